@@ -1,0 +1,1 @@
+"""The offline Messages API. Standard library only: dicts in, dicts out."""

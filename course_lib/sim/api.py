@@ -1,0 +1,80 @@
+"""The simulator: validates a request, asks a policy what to say, and answers as the Messages API does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..models import Model
+from . import staging
+from .blocks import merged, of_type
+from .compose import constrain, cut_at_sequence, cut_to_fit, to_blocks
+from .context import Context, Policy, Reply
+from .thinking import History
+from .usage import Counter, Meter, rough_count
+from .validate import validate
+from .wire import COUNT_TOKENS, Answer, ApiError, Json, digest
+
+
+@dataclass
+class Simulator:
+    """Keeps nothing between requests: the same request gets the same answer."""
+
+    policy: Policy
+    count: Counter = rough_count
+    seed: int = 0
+    language: str = "en"
+
+    def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
+        try:
+            body = self._body(path, request, staging.requested(headers))
+        except ApiError as error:
+            return error.answer()
+        return Answer(200, body, {"request-id": f"req_{digest(str(body))}"})
+
+    def _body(self, path: str, request: Json, staged: str) -> Json:
+        model = validate(path, request)
+        context = Context(request, merged(request["messages"]), self.seed, self.language)
+        history = History(request, context.turns, model)
+        meter = Meter(self.count, model)
+        prompt = meter.prompt(request)
+        if path == COUNT_TOKENS:
+            return {"input_tokens": prompt}
+        if prompt > model.window:
+            raise ApiError(f"prompt is too long: {prompt} tokens > {model.window} maximum")
+
+        reply = staging.stage(staged, constrain(self.policy(context), context), context)
+        content = _thinking(reply, context, model) + to_blocks(reply, history.fingerprint)
+        content, sequence = cut_at_sequence(content, request.get("stop_sequences") or [])
+        stop = "stop_sequence" if sequence else reply.stop or ("tool_use" if reply.calls else "end_turn")
+        room = min(request["max_tokens"], model.window - prompt)
+        if (written := meter.output(content)) > room:
+            content, sequence, written = cut_to_fit(content, room, meter), None, room
+            stop = "max_tokens" if room == request["max_tokens"] else "model_context_window_exceeded"
+        for block in of_type(content, "thinking"):
+            if (request.get("thinking") or {}).get("display") == "omitted":
+                block["thinking"] = ""
+            block["signature"] = history.sign(block["thinking"])
+        refusal = {"type": "refusal", "category": None, "explanation": "A refusal staged by the simulator."}
+        return {
+            "id": f"msg_{history.fingerprint}",
+            "type": "message",
+            "role": "assistant",
+            "model": request["model"],
+            "content": content,
+            "stop_reason": stop,
+            "stop_sequence": sequence,
+            "stop_details": refusal if stop == "refusal" else None,
+            "usage": {
+                "input_tokens": prompt,
+                "cache_creation_input_tokens": 0,
+                "cache_read_input_tokens": 0,
+                "output_tokens": written,
+            },
+        }
+
+
+def _thinking(reply: Reply, context: Context, model: Model) -> list[Json]:
+    asked = (context.request.get("thinking") or {}).get("type", "disabled") != "disabled"
+    if not (model.always_thinks or asked) or not (reply.text or reply.calls):
+        return []
+    thought = reply.thought or context.say("I can reply from what is here.", "Отвечу по тому, что есть в запросе.")
+    return [{"type": "thinking", "thinking": thought}]

@@ -1,0 +1,44 @@
+"""Messages as the API sees them: lists of blocks, with neighbours of one role merged."""
+
+from typing import Any
+
+from .wire import Json
+
+THINKING = ("thinking", "redacted_thinking")
+
+
+def as_blocks(content: Any) -> list[Json]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return list(content or [])
+
+
+def of_type(content: Any, kind: str) -> list[Json]:
+    return [block for block in as_blocks(content) if block["type"] == kind]
+
+
+def text_in(content: Any, separator: str = "") -> str:
+    return separator.join(block["text"] for block in of_type(content, "text"))
+
+
+def merged(messages: list[Json]) -> list[Json]:
+    """The history with consecutive messages of one role joined. Error paths use these indexes."""
+    turns: list[Json] = []
+    for message in messages:
+        if turns and turns[-1]["role"] == message["role"]:
+            turns[-1]["content"] += as_blocks(message["content"])
+        else:
+            turns.append({"role": message["role"], "content": as_blocks(message["content"])})
+    return turns
+
+
+def essence(block: Json) -> Json:
+    """A block without what does not change its meaning: nulls, defaults and cache markers."""
+    kept = {
+        key: value
+        for key, value in block.items()
+        if value is not None and key not in ("cache_control", "caller") and (key, value) != ("is_error", False)
+    }
+    if block.get("type") == "tool_result":
+        kept["content"] = [essence(part) for part in as_blocks(block.get("content"))]
+    return kept

@@ -1,0 +1,69 @@
+"""The part of JSON Schema that tools and structured output use: types, enums, arrays, objects and unions."""
+
+from typing import Any
+
+from .wire import Json
+
+_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,),
+    "array": (list,), "object": (dict,), "null": (type(None),),
+}  # fmt: skip
+
+
+def variants(schema: Any, root: Json) -> list[Json]:
+    """The plain schemas that a schema allows, with references followed and unions taken apart."""
+    if not isinstance(schema, dict):
+        return [{}]
+    if "$ref" in schema:
+        return variants((root.get("$defs") or {}).get(str(schema["$ref"]).rpartition("/")[2]), root)
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        return [variant for option in options for variant in variants(option, root)]
+    if isinstance(schema.get("type"), list):
+        return [schema | {"type": kind} for kind in schema["type"]]
+    return [schema | {"enum": [schema["const"]]} if "const" in schema else schema]
+
+
+def unknown_types(schema: Any, root: Json) -> list[Any]:
+    """Names given as a `type` that JSON Schema does not have, such as Python's "str"."""
+    found = []
+    for variant in variants(schema, root):
+        if "type" in variant and str(variant["type"]) not in _TYPES:
+            found.append(variant["type"])
+        for child in [*(variant.get("properties") or {}).values(), variant.get("items")]:
+            if isinstance(child, dict) and "$ref" not in child:
+                found += unknown_types(child, root)
+    return found
+
+
+def fits(value: Any, schema: Any, root: Json | None = None) -> bool:
+    root = schema if root is None else root
+    return any(_fits_plain(value, variant, root) for variant in variants(schema, root))
+
+
+def _fits_plain(value: Any, schema: Json, root: Json) -> bool:
+    if "type" in schema and type(value) not in _TYPES.get(str(schema["type"]), ()):
+        return False
+    if "enum" in schema and value not in schema["enum"]:
+        return False
+    if isinstance(value, list):
+        return all(fits(item, schema.get("items", {}), root) for item in value)
+    if isinstance(value, dict):
+        properties = schema.get("properties") or {}
+        return (
+            set(schema.get("required") or []) <= value.keys()
+            and (schema.get("additionalProperties") is not False or value.keys() <= properties.keys())
+            and all(fits(item, properties.get(key, {}), root) for key, item in value.items())
+        )
+    return True
+
+
+def placeholder(schema: Any, root: Json, text: str) -> Any:
+    """The emptiest value that fits a schema, with `text` in each free string."""
+    variant = variants(schema, root)[0]
+    if variant.get("enum"):
+        return variant["enum"][0]
+    if variant.get("type") == "object":
+        properties = variant.get("properties") or {}
+        return {key: placeholder(properties.get(key), root, text) for key in variant.get("required") or []}
+    empty = {"integer": 0, "number": 0, "boolean": False, "array": [], "null": None}
+    return empty.get(str(variant.get("type")), text)
