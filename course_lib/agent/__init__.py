@@ -1,0 +1,6 @@
+"""What the lessons build. It knows an `anthropic` client and the table of models, and nothing else of the course."""
+
+from .loop import Agent, Run
+from .tools import Tool, tool
+
+__all__ = ["Agent", "Run", "Tool", "tool"]

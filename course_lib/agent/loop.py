@@ -1,0 +1,112 @@
+"""The agent loop (lesson 01), with a name for every way out of it (lesson 03)."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import anthropic
+from anthropic.types import Message
+
+from ..models import model_id
+from .tools import Toolbox, result
+
+_MOST_ROOM = 21_000  # the SDK refuses a larger max_tokens without streaming
+_MOST_CUTS = 3
+_MOST_PAUSES = 5
+
+
+@dataclass
+class Run:
+    """How a run went. `messages` is always a history that the API accepts."""
+
+    status: str = "running"  # "done" for a complete answer; otherwise why the run stopped
+    text: str = ""  # the model's latest words: the answer only if the status is "done"
+    reason: str = ""  # the status as a sentence
+    steps: int = 0  # requests made
+    messages: list[Any] = field(default_factory=list, repr=False)
+
+    def _stop(self, status: str, reason: str) -> "Run":
+        self.status, self.reason = status, reason
+        return self
+
+
+class Agent:
+    def __init__(
+        self,
+        client: anthropic.Anthropic,
+        *,
+        tools: Iterable[Callable[..., Any]] = (),
+        system: str | None = None,
+        model: str | None = None,
+        max_steps: int = 50,
+        max_tokens: int = 4096,
+        max_result_chars: int = 20_000,
+    ) -> None:
+        if min(max_steps, max_tokens, max_result_chars) < 1:
+            raise ValueError("max_steps, max_tokens and max_result_chars must be at least 1.")
+        self._client = client
+        self._tools = Toolbox(tools, max_result_chars)
+        self._request: dict[str, Any] = {
+            "model": model or model_id("balanced"),
+            "system": system or anthropic.omit,
+            "tools": self._tools.schemas or anthropic.omit,
+        }
+        self._max_steps = max_steps
+        self._max_tokens = max_tokens
+
+    def run(self, task: str) -> Run:
+        if not task.strip():
+            raise ValueError("The task is empty.")
+        run = Run(messages=[{"role": "user", "content": task}])
+        try:
+            return self._loop(run)
+        except anthropic.APIError as error:  # the SDK has already retried whatever is worth retrying
+            return run._stop("api_error", f"The request failed: {error.message}")
+        except KeyboardInterrupt:
+            return run._stop("interrupted", "The run was interrupted.")
+
+    def _loop(self, run: Run) -> Run:
+        room, cuts, pauses = self._max_tokens, 0, 0
+        while run.steps < self._max_steps:
+            run.steps += 1
+            reply = self._client.messages.create(messages=run.messages, max_tokens=room, **self._request)
+            run.text = _text_of(reply) or ("" if reply.stop_reason == "end_turn" else run.text)
+            calls = [block.to_dict() for block in reply.content or [] if block.type == "tool_use"]
+            match reply.stop_reason:
+                case "end_turn" if not calls:
+                    _remember(run, reply)
+                    return run._stop("done", "The model finished its answer.")
+                case "tool_use" if calls:
+                    _remember(run, reply)
+                    self._act(run, calls)
+                    cuts = pauses = 0
+                case "max_tokens" if cuts < _MOST_CUTS and room < _MOST_ROOM:  # a cut call is never run or kept
+                    room, cuts = min(room * 2, _MOST_ROOM), cuts + 1
+                case "pause_turn" if pauses < _MOST_PAUSES and not calls:
+                    _remember(run, reply)
+                    pauses += 1
+                case "end_turn" | "tool_use" | None:
+                    return run._stop("bad_reply", f"The reply does not match its stop_reason, {reply.stop_reason}.")
+                case other:
+                    details = reply.stop_details and reply.stop_details.explanation
+                    return run._stop(other, f"The reply ended with {other}. {details or ''}".strip())
+        return run._stop("step_limit", f"The work was unfinished after {run.steps} steps, the limit.")
+
+    def _act(self, run: Run, calls: list[Any]) -> None:
+        """Answer all the calls in one message. It is written first, so that an interrupt leaves no call open."""
+        results = [result(call, "Not run: the run was interrupted.", failed=True) for call in calls]
+        run.messages.append({"role": "user", "content": results})
+        for i, call in enumerate(calls):
+            results[i] = result(call, "Interrupted: the outcome is unknown.", failed=True)
+            results[i] = self._tools.answer(call)
+
+
+def _text_of(reply: Message) -> str:
+    return "".join(block.text for block in reply.content or [] if block.type == "text")
+
+
+def _remember(run: Run, reply: Message) -> None:
+    """Keep the whole reply, thinking included, but nothing empty: the API would refuse it next time."""
+    blocks = [block.to_dict(exclude_none=True) for block in reply.content or [] if block.type != "text" or block.text]
+    if any(block["type"] != "text" or str(block["text"]).strip() for block in blocks):
+        run.messages.append({"role": "assistant", "content": blocks})
