@@ -1,0 +1,63 @@
+"""`connect()`: a real SDK client for the backend that the user chose."""
+
+import os
+from typing import Any
+
+import anthropic
+
+from ..language import current_language, tr
+from ..scenarios.router import respond
+from ..sim.api import Simulator
+from ..sim.wire import Api
+from . import claude, spending
+from .errors import BackendError
+from .local import LocalApi
+from .tokens import count_tokens
+from .transport import ApiTransport, isolated
+from .watch import AsyncWatchedClient, Observer, WatchedClient
+
+_BACKENDS = ("sim", "local", "claude")
+
+
+def connect(backend: str | None = None) -> anthropic.Anthropic:
+    """A client for "sim", "local" or "claude". With no name, COURSE_BACKEND decides, and then "sim"."""
+    observer, http_options, sdk_options = _plan(backend)
+    client = anthropic.Anthropic(http_client=WatchedClient(observer, **http_options), **sdk_options)
+    if observer.backend == "claude":
+        claude.admit(client)
+    return client
+
+
+def connect_async(backend: str | None = None) -> anthropic.AsyncAnthropic:
+    """The same as `connect`, for code that uses `await`."""
+    observer, http_options, sdk_options = _plan(backend)
+    client = anthropic.AsyncAnthropic(http_client=AsyncWatchedClient(observer, **http_options), **sdk_options)
+    if observer.backend == "claude":
+        claude.admit(client)
+    return client
+
+
+def chosen_backend(backend: str | None = None) -> str:
+    name = (backend or os.environ.get("COURSE_BACKEND", "")).strip().lower() or "sim"
+    if name not in _BACKENDS:
+        known = ", ".join(_BACKENDS)
+        raise BackendError(
+            tr(
+                f"There is no backend {name!r}: connect() and COURSE_BACKEND take one of {known}.",
+                f"Бэкенда {name!r} нет: в connect() и COURSE_BACKEND можно указать {known}.",
+            )
+        )
+    return name
+
+
+def simulator() -> Simulator:
+    return Simulator(respond, count_tokens, language=current_language())
+
+
+def _plan(backend: str | None) -> tuple[Observer, dict[str, Any], dict[str, Any]]:
+    name = chosen_backend(backend)
+    if name == "claude":
+        return claude.Paid(name), {}, {}
+    api: Api = simulator() if name == "sim" else LocalApi.from_settings()
+    observer = spending.Estimate(name) if name == "sim" and backend is None else Observer(name)
+    return observer, {"transport": ApiTransport(api), "trust_env": False}, isolated()
