@@ -21,7 +21,8 @@ NAME = "smollm2-1.7b-instruct"
 HOME = Path(os.environ.get("COURSE_MODEL_HOME") or Path(__file__).resolve().parent.parent / ".local-model")
 
 # The stock template drops tools. This one offers them in the words that the model was trained on, which
-# its model card gives, and repeats the question after each result, without which it loses the thread.
+# its model card gives, and repeats the question after each result. After a result that is not an error it
+# also asks for plain words: without that, this model repeats its call for ever.
 TEMPLATE = """{{- $question := "" }}<|im_start|>system
 {{ if .Tools }}TOOL_PROMPT{{ if .System }}
 
@@ -37,7 +38,8 @@ TEMPLATE = """{{- $question := "" }}<|im_start|>system
 The function returned:
 {{ .Content }}
 
-Use this result to answer in plain words: {{ $question }}<|im_end|>
+{{ if ne (printf "%.6s" .Content) "Error:" }}Use this result to answer in plain words: {{ end -}}
+{{ $question }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
 """
 TOOL_LIST = "[{{ range $i, $tool := .Tools }}{{ if $i }}, {{ end }}{{ $tool }}{{ end }}]"

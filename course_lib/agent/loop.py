@@ -85,7 +85,7 @@ class Agent:
                 case "pause_turn" if pauses < _MOST_PAUSES and not calls:
                     _remember(run, reply)
                     pauses += 1
-                case "end_turn" | "tool_use" | None:
+                case "end_turn" | "tool_use" | "done" | None:
                     return run._stop("bad_reply", f"The reply does not match its stop_reason, {reply.stop_reason}.")
                 case other:
                     details = reply.stop_details and reply.stop_details.explanation

@@ -30,12 +30,13 @@ class Tool(Generic[P, R]):
         doc = docstring_parser.parse(inspect.getdoc(function) or "")
         self._arguments = _arguments_model(function, {p.arg_name: p.description for p in doc.params})
         returns = f"Returns: {doc.returns.description}" if doc.returns else None
+        arguments = self._arguments.model_json_schema(schema_generator=_WithoutTitles)
+        del arguments["title"]
         self.schema: ToolParam = {
             "name": self.name,
             "description": "\n".join(filter(None, [doc.description and doc.description.strip(), returns])),
-            "input_schema": self._arguments.model_json_schema(schema_generator=_WithoutTitles),
+            "input_schema": arguments,
         }
-        self.schema["input_schema"].pop("title")  # type: ignore[attr-defined]
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._function(*args, **kwargs)

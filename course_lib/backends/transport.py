@@ -33,9 +33,9 @@ class ApiTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 def isolated() -> dict[str, Any]:
     """Arguments for an SDK client that keep it from reading keys, addresses and headers in the environment."""
     names = [line.partition(":")[0].strip() for line in os.environ.get("ANTHROPIC_CUSTOM_HEADERS", "").split("\n")]
-    needed = {"x-api-key": "no-key-needed", "content-type": "application/json"}
+    needed = {"authorization": "Bearer no-key-needed", "content-type": "application/json"}
     return {
-        "api_key": needed["x-api-key"],
+        "api_key": "no-key-needed",
         "base_url": "http://course.invalid",
         "webhook_key": "",
         "open_telemetry": False,

@@ -24,7 +24,7 @@ def respond(context: Context) -> Reply | None:
     offered = replace(context, request=context.request | {"tools": list(ours.values())})
     tools = {kind: tool for kind in _KINDS if (tool := find_tool(offered, _KINDS, kind))}
     task = understand(context.task, bool(tools))
-    return task and _Clerk(context, task, tools).next_move()
+    return _Clerk(context, task, tools).next_move() if task else None
 
 
 class _Clerk:

@@ -19,9 +19,10 @@ _REPLY = (
 _SEARCH = r"find|search|look for|which|any|list|about|найд|найти|ищи|поищ|какие|есть ли|про\b"
 _ASK = (
     r"what|why|how|which|who|is\b|was\b|has\b|are\b|read|look|check|show|summar|tell|explain|describe|find|status|fix|"
-    r"solv|solution|resol|investigat|report|hand-?over|compare|help|get\b|open\b|"
-    r"что|чем|как|почему|кто|прочит|прочт|посмотр|провер|покаж|расскаж|объясн|опиш|найд|статус|решен|решил|исправ|выясн|"
-    r"узна|разбер|отч[её]т|сводк|сравн|помог|открой"
+    r"solv|solution|resol|investigat|report|hand-?over|compare|help|get\b|open\b|give|"
+    r"что|чем|как|почему|кто|прочит|прочт|посмотр|провер|покаж|расскаж|объясн|опиш|найд|статус|решен|решил|исправ|"
+    r"выясн|"
+    r"узна|разбер|отч[её]т|сводк|сравн|помог|открой|назов|скажи|дай"
 )
 _BEYOND = (
     r"poem|haiku|song|joke|story|translat|delete|remove|refund|reopen|assign|merge|escalat|create|priorit|label|"

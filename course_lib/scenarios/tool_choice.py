@@ -36,8 +36,9 @@ QUESTIONS = {
     ],
     "query": [
         "Do we have Moby-Dick in stock?", "How much does Pride and Prejudice cost?", "Find books by Jules Verne.",
-        "What do we sell about astronomy?", "How many copies of Dracula are left?", "Look up the price of Anna Karenina.",
-        "Is there a cookbook for beginners?", "Show novels by Mary Shelley.", "Which Sherlock Holmes titles do we carry?",
+        "What do we sell about astronomy?", "How many copies of Dracula are left?",
+        "Look up the price of Anna Karenina.", "Is there a cookbook for beginners?",
+        "Show novels by Mary Shelley.", "Which Sherlock Holmes titles do we carry?",
         "Recommend something on Roman history.", "Can I buy Treasure Island here?", "Search for poetry collections.",
     ],
 }  # fmt: skip
@@ -49,7 +50,7 @@ def tools(style: str) -> list[Json]:
 
 
 def pick(request: Json, response: Json) -> Json:
-    """One recorded exchange as a row: the style of the descriptions, the question, the right tool and the picked one."""
+    """One exchange as a row: the style of the descriptions, the question, the right tool and the picked one."""
     question = text_in(request["messages"][0]["content"])
     calls = of_type(response.get("content"), "tool_use")
     return {

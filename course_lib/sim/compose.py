@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from .context import Call, Context, Reply
 from .schema import fits, placeholder
@@ -69,9 +70,13 @@ def _part_of(block: Json, has_room: Callable[[Json], bool]) -> list[Json]:
         text = longest(block[key], lambda text: block | {key: text})
         return [block | {key: text}] if text.strip() else []
     arguments: Json = {}  # a cut call looks whole: its last arguments are just short or missing
+
+    def with_argument(key: str, value: object) -> Json:
+        return block | {"input": arguments | {key: value}}
+
     for key, value in block["input"].items():
-        if not has_room(block | {"input": arguments | {key: value}}):
-            if isinstance(value, str) and (start := longest(value, lambda s: block | {"input": arguments | {key: s}})):
+        if not has_room(with_argument(key, value)):
+            if isinstance(value, str) and (start := longest(value, partial(with_argument, key))):
                 arguments[key] = start
             break
         arguments[key] = value
