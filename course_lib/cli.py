@@ -1,0 +1,161 @@
+"""The `course` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from .errors import CourseError
+from .language import LANGUAGES, set_language, tr
+
+_DEFAULT_FOLDER = Path("my-course")
+
+
+def _folder(arguments: argparse.Namespace) -> Path:
+    """The student's folder: the one named, the one that we are in, or my-course here. Sets the language to match."""
+    from .study import folder, progress
+
+    named = getattr(arguments, "dir", None)
+    place: Path = named.expanduser() if named else progress.home(Path.cwd()) or _DEFAULT_FOLDER
+    set_language(arguments.lang or folder.language_of(place))
+    return place
+
+
+def _start(arguments: argparse.Namespace) -> bool:
+    from .study import folder
+
+    place = _folder(arguments)
+    added = len(folder.fill(place, solutions=arguments.solutions))
+    where = place.resolve()
+    print(
+        tr(
+            f"Your course is in {where}. Notebooks added: {added}.", f"Ваш курс: {where}. Добавлено блокнотов: {added}."
+        ),
+        flush=True,
+    )
+    folder.open_lab(place, arguments.port, not arguments.no_browser)
+    return True
+
+
+def _check(arguments: argparse.Namespace) -> bool:
+    from .study import feedback, files, folder, progress
+
+    sound = True
+    for given in arguments.paths:
+        found = [path for path in sorted(given.rglob("*.ipynb")) if ".ipynb_checkpoints" not in path.parts]
+        for path in found or [given]:
+            in_folder = path.parent.name if path.parent.name in LANGUAGES else None
+            set_language(arguments.lang or in_folder or folder.language_of(progress.home(path)))
+            try:
+                verdicts = files.check_file(path)
+            except CourseError as error:
+                print(f"✗ {error}")
+                sound = False
+                continue
+            print(path, *(feedback.report(number, verdict) for number, verdict in verdicts.items()), sep="\n")
+            sound &= all(verdict.passed for verdict in verdicts.values())
+    return sound
+
+
+def _progress(arguments: argparse.Namespace) -> bool:
+    from .study import catalog, progress
+
+    place = _folder(arguments)
+    if (home := progress.home(place)) is None:
+        print(
+            tr(
+                f"There is no course in {place} yet: run `course start`.",
+                f"В {place} ещё нет курса: выполните `course start`.",
+            )
+        )
+    passed = progress.load(home)
+    for lesson in catalog.lessons():
+        print(lesson["title"])
+        for each in lesson["exercises"]:
+            print(f"  {progress.mark(passed, each['id'])} {each['id']} {each['title']}")
+    print(progress.summary(passed))
+    return True
+
+
+def _doctor(arguments: argparse.Namespace) -> bool:
+    from .study.doctor import examine
+
+    _folder(arguments)
+    return examine()
+
+
+def _serve(arguments: argparse.Namespace) -> bool:
+    from .backends.clients import simulator
+    from .backends.server import Server
+
+    try:
+        server = Server(simulator(), arguments.port)
+    except OSError as error:
+        raise CourseError(
+            f"Can't listen on port {arguments.port}: {error.strerror}. Choose another with --port."
+        ) from None
+    with server:
+        print(f"The simulator is at {server.url} and takes any API key. Ctrl-C stops it.", flush=True)
+        try:
+            server.serve_forever()
+        except KeyboardInterrupt:
+            print("Stopped.")
+    return True
+
+
+def _build(arguments: argparse.Namespace) -> bool:
+    from .teach.build import build
+
+    stale = build(Path.cwd(), check=arguments.check)
+    for path in stale:
+        print("stale:" if arguments.check else "wrote", path.as_posix())
+    if not stale:
+        print("Everything is up to date.")
+    return not (stale and arguments.check)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="course", description="A course on how LLM agents work.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    made = {}
+    for run, text in (
+        (_start, "copy the course into your own folder and open it in JupyterLab"),
+        (_check, "check exercise notebooks or .py files; exits 0 only if all pass"),
+        (_progress, "show what is done and what is next"),
+        (_doctor, "say what is wrong with the set-up and how to mend it"),
+        (_serve, "serve the simulator on 127.0.0.1, for any SDK"),
+        (_build, "make the notebooks from their sources"),
+    ):
+        made[run] = commands.add_parser(run.__name__[1:], help=text, description=text)
+        made[run].set_defaults(run=run)
+    for run in (_start, _check, _progress, _doctor):
+        made[run].add_argument("--lang", choices=LANGUAGES, help="default: the language of your course folder, or en")
+    for run in (_start, _progress):
+        made[run].add_argument("--dir", type=Path, help="default: the course folder that you are in, or ./my-course")
+    made[_start].add_argument("--port", type=_port, help="default: 8888, or the next free one")
+    made[_start].add_argument("--no-browser", action="store_true", help="only print the address")
+    made[_start].add_argument("--solutions", action="store_true", help="copy the solutions too")
+    made[_check].add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of notebooks")
+    made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
+    made[_build].add_argument("--check", action="store_true", help="write nothing, and fail if anything is stale")
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows would refuse ✓ and Cyrillic
+    arguments = _parser().parse_args(argv)
+    try:
+        return 0 if arguments.run(arguments) else 1
+    except (CourseError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""What surrounds a student's work: their folder, feedback and hints, progress, and a check of the set-up."""

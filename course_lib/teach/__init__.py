@@ -1,0 +1,1 @@
+"""For authors and instructors: making the notebooks from their sources."""
