@@ -1,0 +1,266 @@
+# %% [markdown] id="title"
+# # 00. One call
+#
+# Someone hands a program a repository and says: "The tests fail. Make them pass." Nobody tells it which file to open or what to change. A little later the tests are green.
+#
+# That program is an agent. Before we take one apart, watch one work. Run each cell with **Shift+Enter**.
+
+# %% id="setup"
+from course_lib import Agent, connect, model_id, record, set_language
+from course_lib.scenarios.repo import Repo
+from course_lib.views import replay, show, show_cost
+
+set_language(_("en"))
+
+# %% [markdown] id="watch"
+# ## Where this course leads
+#
+# Press **Next** to go one message at a time, or ▶ to let it play. You need not understand the code yet. Look for two things: the moment when the agent gets something wrong, and who tells it what to do about that.
+
+# %% id="replay"
+repo = Repo()
+agent = Agent(connect("sim"), tools=[repo.run_tests, repo.read_file, repo.edit_file])
+with record() as recording:
+    agent.run(_("The tests fail. Make them pass."))
+replay(recording)
+
+# %% [markdown] id="request"
+# It asked for a file that is not there, read the error, and took the right path from it. Nobody told it to. Then it mended one bug, and only the next test run showed it the second.
+#
+# This run is simulated, and the end of the lesson says what that means. Its shape is real, though, and all of it is made of one move, repeated: send a model some messages, get one message back. Today we study that move.
+#
+# ## A request
+#
+# Our examples come from the support desk of a made-up bookshop. A customer has written in, and we want to know whose problem it is.
+#
+# `connect()` gives us a client from Anthropic's Python SDK, the same one that you would use at work. A request needs three things: which **model**, the most that it may write (**`max_tokens`**), and the **messages**. Each message has a **role**: `user` for our side and `assistant` for the model's.
+
+# %% id="first-call"
+client = connect()
+MODEL = model_id("balanced")  # model names come and go, so we ask for a kind of model
+
+question = _("Billing, delivery or technical: who should take this? I was charged twice for one book.")
+reply = client.messages.create(model=MODEL, max_tokens=1024, messages=[{"role": "user", "content": question}])
+
+# %% [markdown] id="blocks"
+# ## A reply is a list of blocks
+#
+# **Predict:** the answer is in `reply.content`. Is that a string?
+
+# %% id="print-blocks"
+for block in reply.content:
+    print(block.to_dict())
+
+# %% [markdown] id="first-block"
+# It is a list of **content blocks**, each with a `type`. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is a seal: if you send the notes back, the API can tell that you have not edited them.
+#
+# Many tutorials read the answer as `reply.content[0].text`. Try it.
+
+# %% id="naive"
+try:
+    print(reply.content[0].text)
+except (AttributeError, IndexError) as error:
+    print(f"{type(error).__name__}: {error}")
+
+# %% [markdown] id="text-of-intro"
+# That line works until the day someone switches to a model that thinks. A reply may also have several text blocks, or no blocks at all. So pick blocks by their type, and never by their place.
+
+# %% id="text-of"
+def text_of(reply):
+    return "".join(block.text for block in reply.content if block.type == "text")
+
+
+print(text_of(reply))
+
+# %% [markdown] id="system"
+# *Practise: [exercise 00.1](exercise:00_one_call#final-text).*
+#
+# ## The system prompt
+#
+# Standing instructions, such as who the model is and how it should answer, go in the **system prompt**. It is a parameter of its own and not one of the messages. Here it lets us send the customer's words untouched, and get back something that code can use.
+
+# %% id="system-call"
+def ask(messages, **options):
+    return client.messages.create(model=MODEL, max_tokens=1024, messages=messages, **options)
+
+
+rules = _("You sort a bookshop's mail into billing, delivery or technical. Answer with one word.")
+letter = _("The courier left my parcel in the rain.")
+reply = ask([{"role": "user", "content": letter}], system=rules)
+print(text_of(reply))
+
+# %% [markdown] id="memory"
+# Change `letter` to a complaint of your own, and run the cell again.
+#
+# ## The model remembers nothing
+#
+# Now two calls, one after the other, through the same client.
+#
+# **Predict:** what will the second one answer?
+
+# %% id="forgets"
+fact = {"role": "user", "content": _("My order number is 4417.")}
+query = {"role": "user", "content": _("What is my order number?")}
+
+first = ask([fact])
+print(text_of(first))
+print(text_of(ask([query])))
+
+# %% [markdown] id="history-intro"
+# The second call has never heard of the first. There is no session on the server: **a model knows what it learned in training and what is in this request, and nothing else.**
+#
+# A chat only seems to remember, because the program behind it keeps a list and sends all of it every time, the model's own replies included. We will call that list the **history**.
+
+# %% id="remembers"
+history = [fact, {"role": "assistant", "content": first.content}, query]
+second = ask(history)
+show([*history, {"role": "assistant", "content": second.content}])
+
+# %% [markdown] id="tokens"
+# *Practise: [exercise 00.2](exercise:00_one_call#follow-up).*
+#
+# ## Tokens and the window
+#
+# Sending everything again has a price. Models read and write in **tokens**, pieces of text about the size of a short word, and you pay for each one in both directions. Every reply reports its `usage`.
+
+# %% id="usage"
+for name, each in [(_("one message"), first), (_("three messages"), second)]:
+    print(_(f"{name}: {each.usage.input_tokens} tokens in, {each.usage.output_tokens} out"))
+
+# %% [markdown] id="window-intro"
+# The second request paid again for everything in the first, and for the model's reply as well.
+#
+# There is also a ceiling. The request and its reply must fit together in the model's **context window**. Let us hit it with a very long message. This cell stages a failure, so it always uses the simulator: `connect("sim")`.
+
+# %% id="window"
+import anthropic
+
+
+def try_on_simulator(messages):
+    try:
+        connect("sim").messages.create(model=MODEL, max_tokens=1024, messages=messages)
+        print(_("accepted"))
+    except anthropic.BadRequestError as error:
+        print(error.status_code, error.body["error"]["message"])
+
+
+try_on_simulator([{"role": "user", "content": _("Where is my parcel? ") * 200_000}])
+
+# %% [markdown] id="errors"
+# The API does not quietly drop the oldest part. It refuses, and what to leave out is your decision.
+#
+# ## How to read a 400
+#
+# Status **400** means that the request itself is wrong, so sending it again will not help. The message is in English and often begins with a path to the fault.
+#
+# **Predict:** which part of this history will the API object to?
+
+# %% id="bad-request"
+broken = [
+    fact,
+    {"role": "assistant", "content": [{"type": "text", "text": _("Noted.")}, {"type": "text", "text": ""}]},
+    query,
+]
+try_on_simulator(broken)
+
+# %% [markdown] id="path"
+# Read the path as Python: `messages.1.content.1` is `messages[1]["content"][1]`, the empty block. One catch: the API first merges neighbouring messages of the same role, and counts after that.
+#
+# *Practise: [exercise 00.3](exercise:00_one_call#mend-request).*
+#
+# ## Structured output
+#
+# Prose suits people. If the answer is for code, ask for **structured output**: describe the shape that you want, and the API holds the model to it.
+#
+# <details><summary>New to JSON Schema?</summary>
+#
+# A schema is a dict that describes other data. `"type": "object"` means a dict, `properties` lists its keys with their types, `required` names those that must be there, and `"additionalProperties": False` forbids any others.
+#
+# </details>
+
+# %% id="structured"
+import json
+
+invoice = _("Invoice from the print shop, 2026-03-02. 40 posters. Total: 318.50. Due by 2026-04-01.")
+shape = {
+    "type": "object",
+    "properties": {"total": {"type": "number"}, "due_date": {"type": "string"}},
+    "required": ["total", "due_date"],
+    "additionalProperties": False,
+}
+reply = ask([{"role": "user", "content": invoice}], output_config={"format": {"type": "json_schema", "schema": shape}})
+print(json.loads(text_of(reply)) if reply.stop_reason == "end_turn" else reply.stop_reason)
+
+# %% [markdown] id="simulator"
+# That is a dict with a real number in it. The shape is guaranteed only for a reply that finished normally, which is why we looked at `stop_reason` first; lesson 03 is about that field. And the shape is all that is guaranteed: a model can still put the wrong number in the right place.
+#
+# ## What the simulator is, and is not
+#
+# Your code was real, and so was the SDK. But no request left this computer. A simulator answered, and it has two halves.
+#
+# | half | what it does | how far to trust it |
+# |---|---|---|
+# | the API | rejects bad requests, counts tokens, cuts off long replies | It is checked against recordings of the real API. Token counts are estimates. |
+# | the "model" | follows hand-written rules for the course's tasks | It reads only your request, so your mistakes have real effects. It proves nothing about how clever a real model is. |
+#
+# Ask it something outside its rules, and it says so.
+
+# %% id="your-own"
+my_question = _("Write a haiku about a late parcel.")
+print(text_of(ask([{"role": "user", "content": my_question}])))
+
+# %% [markdown] id="recap" role="terms"
+# ## Recap
+#
+# One call is messages in and one message out. All memory is yours to keep, to send again and to pay for.
+#
+# - **role**: who a message is from: `user` for your side, `assistant` for the model
+# - **content block**: one typed part of a message, such as `text` or `thinking`
+# - **system prompt**: standing instructions, sent in the `system` parameter
+# - **history**: the list of messages that your code keeps and sends with every request
+# - **token**: the unit in which text is measured and billed
+# - **context window**: the most tokens that a request and its reply can take together
+# - **structured output**: a reply held to a JSON schema
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# Choose an answer, then click it.
+#
+# **1.** You set a system prompt in one call and leave it out of the next. What does the second call know of it?
+#
+# - [ ] All of it, as long as you use the same client :: A client holds an address and a key. It holds no conversation.
+# - [x] Nothing at all :: Each request stands alone. The system prompt must be sent every time, like the history.
+# - [ ] A summary that the server keeps for a while :: The server adds nothing from your earlier calls to what the model sees.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** This history gets a 400 that begins with `messages.1.content.0`. Where do you look?
+#
+# ```text
+# user       Hello.
+# user       Where is order 4417?
+# assistant  [text, text]
+# user       Thanks.
+# ```
+#
+# - [ ] At the question about the order :: It is item 1 of your list, but the API merges it into the message before it.
+# - [ ] At the assistant's second block :: Blocks are counted from zero, so that would be `content.1`.
+# - [x] At the assistant's first block :: The two user messages merge into message 0, which makes the assistant's message number 1.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** In a chat, every message takes 100 tokens. About how many input tokens does your third question cost?
+#
+# - [x] 500 :: Three questions and the two answers between them all go in.
+# - [ ] 300 :: The model's own two answers are part of the history too.
+# - [ ] 100 :: That would be the question alone, and the model would not know what came before.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the call that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
+
+# %% id="cost"
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:00_one_call), then [01. The loop](lesson:01_the_loop). Or back to the [contents](lesson:contents).

@@ -1,0 +1,39 @@
+# %% [markdown] id="title"
+# # How LLM agents work
+#
+# An agent is a loop of four lines around a language model. In this course you write that loop, break it in the ways that real ones break, and mend it. You need Python functions, dicts and exceptions. You need no API key.
+#
+# **Start with [lesson 00](lesson:00_one_call).** In any notebook, **Shift+Enter** runs a cell and moves to the next. Each lesson takes 30 to 40 minutes, and its exercises about as long again.
+#
+# ## Contents
+#
+# Run the cell below to bring the marks up to date: ✓ solved, ✗ tried, ○ not started.
+
+# %% id="contents"
+from course_lib import set_language
+from course_lib.views import show_contents, show_glossary
+
+set_language(_("en"))
+show_contents()
+
+# %% [markdown] id="real-model"
+# ## Using a real model
+#
+# The lessons run on a simulator until you say otherwise. To change that, put two lines at the very top of a lesson's first code cell, restart the kernel, and run the lesson again:
+#
+# ```python
+# import os
+# os.environ["COURSE_BACKEND"] = "local"  # or "claude"
+# ```
+#
+# | backend | what it needs | what it costs |
+# |---|---|---|
+# | `local` | [Ollama](https://ollama.com) with a model that can call tools | nothing |
+# | `claude` | `ANTHROPIC_API_KEY`, set in the terminal before you start the course | money: each kernel stops at \$1 |
+#
+# If something is missing, the first call says what it is and how to mend it. Checks always use the simulator, so they stay free.
+#
+# ## Glossary
+
+# %% id="glossary"
+show_glossary()
