@@ -1,0 +1,60 @@
+"""A student's first hour, in real Chromium. COURSE_SCREENSHOT=docs/stepper.png renews the README's picture."""
+
+import os
+import sys
+
+import pytest
+from helpers import cells_of
+from lab import browser_page, notebook, run_all, started
+
+pytestmark = pytest.mark.browser
+SCREENSHOT = os.environ.get("COURSE_SCREENSHOT")
+RIGHT = cells_of("solutions/en/01_the_loop.ipynb")["my-agent-answer"]
+WRONG = RIGHT.replace('        messages.append({"role": "assistant", "content": reply.content})\n', "")
+
+
+def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
+    from playwright.sync_api import expect
+
+    # The page is tall, because JupyterLab draws only the cells that are in view.
+    with started([sys.executable, "-m", "course_lib", "start"], tmp_path) as (url, token), browser_page(12_000) as page:
+        hosts = set()
+        page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
+        page.goto(f"{url}/?token={token}")
+        notebook(page).get_by_role("link", name="01. The loop").click()
+        expect(notebook(page)).to_contain_text("who decides what happens next")
+        run_all(page)
+        expect(notebook(page)).to_contain_text("On Claude this lesson")
+        expect(notebook(page).locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+        widget = notebook(page).locator(".widget-vbox")
+        expect(widget).to_contain_text("No request yet")
+        for _ in range(8):
+            widget.get_by_role("button", name="Next").click()
+        expect(widget).to_contain_text("Request 2, about to be sent")
+        expect(widget).to_contain_text("duplicate of 104")
+        expect(widget.locator("pre", has_text="▶  ")).to_contain_text("reply = ask(messages, tools=tools)")
+        if SCREENSHOT:
+            notebook(page).locator(".jp-Cell", has=page.locator(".widget-vbox")).screenshot(path=SCREENSHOT)
+
+        notebook(page).get_by_role("link", name="exercise 01.2").click()
+        answer = notebook(page).locator(".jp-CodeCell .cm-content", has_text="def my_agent")
+        for source, verdict in [
+            (
+                "def my_agent(*args, **options):\n    while len(args) > 0 and args[0] is not client: pass\n",
+                "still running",
+            ),
+            (WRONG, "the model's reply with that call is not right before it"),
+            (RIGHT, "✓ 01.2 my_agent: passed"),
+        ]:
+            answer.fill(source)
+            run_all(page)
+            expect(notebook(page)).to_contain_text(verdict)
+            if SCREENSHOT and source == WRONG:
+                cell = notebook(page).locator(".jp-CodeCell", has_text='check("01.2"')
+                cell.screenshot(path=SCREENSHOT.replace("stepper", "diagnosis"))
+
+        page.locator(".lm-DockPanel-tabBar").get_by_text("contents.ipynb").click()
+        run_all(page)
+        expect(notebook(page)).to_contain_text("Solved: 1 of")
+        assert hosts == {url.split("/")[2]}

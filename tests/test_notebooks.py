@@ -1,0 +1,85 @@
+"""The committed notebooks against their sources, and the build's refusals."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, cells_of
+
+from course_lib.errors import CourseError
+from course_lib.models import table
+from course_lib.teach import build, translation
+
+NOTEBOOKS, CATALOG = build.plan(ROOT)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
+def test_a_notebook_matches_its_source_and_was_run(path):
+    assert cells_of(path) == {cell.id: cell.source for cell in NOTEBOOKS[path].cells}
+    text = (ROOT / path).read_text(encoding="utf-8")
+    code = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    assert all(bool(cell["execution_count"]) == (path.parts[0] != "exercises") for cell in code)
+    assert "widget-view" not in text and len(text.encode()) < 120_000
+    source = "".join("".join(cell["source"]) for cell in code)
+    assert not re.search(r"\b_\(", source) and not any(name in source for name in table().models)
+    for cell in code:
+        if re.search(r"^(replay|step_through|flip_through)\(", "".join(cell["source"]), re.M):
+            assert "image/png" in cell["outputs"][-1]["data"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
+def test_links_lead_somewhere(path):
+    links = re.findall(r"\]\(\.\./\.\./([^)#]+)(?:#cell-id=([^)]+))?\)", "\n".join(cells_of(path).values()))
+    assert links
+    for target, cell in links:
+        assert not cell or cell in cells_of(target)
+        assert (ROOT / target).exists()
+
+
+@pytest.mark.parametrize("language", CATALOG)
+def test_each_lesson_has_its_parts(language):
+    longest_is_right = []
+    for lesson in CATALOG[language]:
+        cells = cells_of(f"lessons/{language}/{lesson['name']}.ipynb")
+        quizzes = [re.findall(r"<summary>(.*?)</summary><blockquote><b>(.)", cells[id]) for id in cells if "quiz" in id]
+        assert 3 <= len(quizzes) <= 5 and lesson["terms"] and "real" in cells and "show_cost()" in cells["cost"]
+        assert all(f"#cell-id={each['cell']})" in str(cells) for each in lesson["exercises"])
+        longest_is_right += [max(options, key=lambda option: len(option[0]))[1] == "✓" for options in quizzes]
+    assert sum(longest_is_right) <= len(longest_is_right) / 2
+
+
+def test_the_catalogue_is_current():
+    assert json.loads((ROOT / build.CATALOG).read_bytes()) == CATALOG
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"),
+    [
+        (".py", "Two out of three.", "Two of three."),
+        (".py", "def chatbot(number):", "def chatbot(number):  # a new comment"),
+        (".ru.po", "Что помогло по заявке {number}?", "Что помогло по заявке {n}?"),
+    ],
+)
+def test_a_missing_or_stale_translation_fails(tmp_path, suffix, old, new):
+    for path in (ROOT / "lessons/src").glob("01_*"):
+        shutil.copy(path, tmp_path)
+    source = tmp_path / "01_the_loop.py"
+    edited = source.with_suffix(suffix)
+    edited.write_text(edited.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    for _ in range(2):  # updating the catalogue lists the work, and does not pass for it
+        with pytest.raises(CourseError, match="workflow|pseudocode|chatbot"):
+            translation.translated(source, "ru")
+        translation.update_catalogue(source, "ru")
+
+
+@pytest.mark.parametrize(
+    ("strict", "paths", "summary"), [("0", "exercises", "passed"), ("1", "exercises/ru/00_one_call.ipynb", "3 failed")]
+)
+def test_untouched_exercises_run_to_the_end_unless_strict(strict, paths, summary):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--nbval-lax", paths]
+    done = subprocess.run(command, cwd=ROOT, env=os.environ | {"COURSE_STRICT": strict}, capture_output=True)
+    assert done.returncode == int(strict) and summary in done.stdout.decode(errors="replace").splitlines()[-1]
