@@ -48,13 +48,15 @@ def browser_page(height=1000):
         browser.close()
 
 
-def notebook(page):
-    return page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+def opened(page, path):
+    """The notebook's panel, once its tab is in front."""
+    tab = page.locator(f".lm-DockPanel-tabBar .lm-mod-current[title*='{path}']")
+    return page.locator(f"#{tab.get_attribute('data-id', timeout=90_000)}")
 
 
-def run_all(page):
+def run_all(page, notebook):
     from playwright.sync_api import expect
 
-    expect(notebook(page).locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+    expect(notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from helpers import cells_of
-from lab import browser_page, notebook, run_all, started
+from lab import browser_page, opened, run_all, started
 
 pytestmark = pytest.mark.browser
 SCREENSHOT = os.environ.get("COURSE_SCREENSHOT")
@@ -21,24 +21,26 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
         hosts = set()
         page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
         page.goto(f"{url}/?token={token}")
-        notebook(page).get_by_role("link", name="01. The loop").click()
-        expect(notebook(page)).to_contain_text("who decides what happens next")
-        run_all(page)
-        expect(notebook(page)).to_contain_text("On Claude this lesson")
-        expect(notebook(page).locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+        opened(page, "contents").get_by_role("link", name="01. The loop").click()
+        notebook = opened(page, "lessons/en/01")
+        expect(notebook).to_contain_text("who decides what happens next")
+        run_all(page, notebook)
+        expect(notebook).to_contain_text("On Claude this lesson")
+        expect(notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
-        widget = notebook(page).locator(".widget-vbox")
+        widget = notebook.locator(".widget-vbox")
         expect(widget).to_contain_text("No request yet")
         for _ in range(8):
             widget.get_by_role("button", name="Next").click()
         expect(widget).to_contain_text("Request 2, about to be sent")
         expect(widget).to_contain_text("duplicate of 104")
-        expect(widget.locator("pre", has_text="▶  ")).to_contain_text("reply = ask(messages, tools=tools)")
+        expect(widget).to_contain_text("▶ reply = ask(messages, tools=tools)")
         if SCREENSHOT:
-            notebook(page).locator(".jp-Cell", has=page.locator(".widget-vbox")).screenshot(path=SCREENSHOT)
+            notebook.locator(".jp-Cell", has=page.locator(".widget-vbox")).screenshot(path=SCREENSHOT)
 
-        notebook(page).get_by_role("link", name="exercise 01.2").click()
-        answer = notebook(page).locator(".jp-CodeCell .cm-content", has_text="def my_agent")
+        notebook.get_by_role("link", name="exercise 01.2").click()
+        notebook = opened(page, "exercises/en/01")
+        answer = notebook.locator(".jp-CodeCell .cm-content", has_text="def my_agent")
         for source, verdict in [
             (
                 "def my_agent(*args, **options):\n    while len(args) > 0 and args[0] is not client: pass\n",
@@ -48,13 +50,14 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
             (RIGHT, "✓ 01.2 my_agent: passed"),
         ]:
             answer.fill(source)
-            run_all(page)
-            expect(notebook(page)).to_contain_text(verdict)
+            run_all(page, notebook)
+            expect(notebook).to_contain_text(verdict)
             if SCREENSHOT and source == WRONG:
-                cell = notebook(page).locator(".jp-CodeCell", has_text='check("01.2"')
+                cell = notebook.locator(".jp-CodeCell", has_text='check("01.2"')
                 cell.screenshot(path=SCREENSHOT.replace("stepper", "diagnosis"))
 
         page.locator(".lm-DockPanel-tabBar").get_by_text("contents.ipynb").click()
-        run_all(page)
-        expect(notebook(page)).to_contain_text("Solved: 1 of")
+        notebook = opened(page, "contents")
+        run_all(page, notebook)
+        expect(notebook).to_contain_text("Solved: 1 of")
         assert hosts == {url.split("/")[2]}
