@@ -8,6 +8,7 @@ import anthropic
 from anthropic.types import Message
 
 from ..models import model_id
+from .layers import Layer, NoRoom
 from .tools import Toolbox, result
 
 _MOST_ROOM = 21_000  # the SDK refuses a larger max_tokens without streaming
@@ -38,6 +39,7 @@ class Agent:
         tools: Iterable[Callable[..., Any]] = (),
         system: str | None = None,
         model: str | None = None,
+        memory: Iterable[Layer] = (),
         max_steps: int = 50,
         max_tokens: int = 4096,
         max_result_chars: int = 20_000,
@@ -45,12 +47,10 @@ class Agent:
         if min(max_steps, max_tokens, max_result_chars) < 1:
             raise ValueError("max_steps, max_tokens and max_result_chars must be at least 1.")
         self._client = client
-        self._tools = Toolbox(tools, max_result_chars)
-        self._request: dict[str, Any] = {
-            "model": model or model_id("balanced"),
-            "system": system or anthropic.omit,
-            "tools": self._tools.schemas or anthropic.omit,
-        }
+        self._memory = list(memory)
+        self._tools = Toolbox([*tools, *(each for layer in self._memory for each in layer.tools())], max_result_chars)
+        self._system = system
+        self._model = model or model_id("balanced")
         self._max_steps = max_steps
         self._max_tokens = max_tokens
 
@@ -59,17 +59,31 @@ class Agent:
             raise ValueError("The task is empty.")
         run = Run(messages=[{"role": "user", "content": task}])
         try:
-            return self._loop(run)
+            return self._loop(run, self._prefix())
+        except NoRoom as error:
+            return run._stop("no_room", str(error))
         except anthropic.APIError as error:  # the SDK has already retried whatever is worth retrying
             return run._stop("api_error", f"The request failed: {error.message}")
         except KeyboardInterrupt:
             return run._stop("interrupted", "The run was interrupted.")
 
-    def _loop(self, run: Run) -> Run:
+    def _prefix(self) -> dict[str, Any]:
+        """What every request of one run has in common."""
+        system = "\n\n".join(filter(None, [self._system, *(layer.prompt() for layer in self._memory)]))
+        prefix = {"model": self._model, "system": system, "tools": self._tools.schemas}
+        return {key: value for key, value in prefix.items() if value}
+
+    def _fit(self, run: Run, prefix: dict[str, Any]) -> None:
+        reminder = "\n\n".join(filter(None, (layer.reminder() for layer in self._memory)))
+        for layer in self._memory:
+            run.messages = layer.fit(self._client, prefix | {"messages": run.messages}, reminder)
+
+    def _loop(self, run: Run, prefix: dict[str, Any]) -> Run:
         room, cuts, pauses = self._max_tokens, 0, 0
         while run.steps < self._max_steps:
+            self._fit(run, prefix)
             run.steps += 1
-            reply = self._client.messages.create(messages=run.messages, max_tokens=room, **self._request)
+            reply = self._client.messages.create(messages=run.messages, max_tokens=room, **prefix)
             run.text = _text_of(reply) or ("" if reply.stop_reason == "end_turn" else run.text)
             calls = [block.to_dict() for block in reply.content or [] if block.type == "tool_use"]
             match reply.stop_reason:

@@ -4,11 +4,12 @@ import random
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from ..language import tr
 from ..transcript import as_text, lines_of
-from . import lesson00, lesson01, lesson02, lesson03
 from .bench import Bench, Case, ClientFactory, Failure
 from .limits import Tail, finishes
 from .my_agent import STAGES
@@ -17,7 +18,12 @@ from .standin import standin_client
 _SECONDS = 5
 _SHOWN_LINES = 10
 
-CASES: dict[str, list[Case]] = lesson00.CASES | lesson01.CASES | lesson02.CASES | lesson03.CASES
+_LESSONS = [
+    import_module(f".{module.name}", __package__)
+    for module in iter_modules(import_module(__package__).__path__)
+    if module.name.startswith("lesson")
+]
+CASES: dict[str, list[Case]] = {number: cases for lesson in _LESSONS for number, cases in lesson.CASES.items()}
 CASES |= {stage: [case for other in STAGES if other <= stage for case in STAGES[other]] for stage in STAGES}
 
 

@@ -3,6 +3,10 @@
 An answer is a whole source, or a tuple of old and new texts to replace in the English solution.
 """
 
-from . import lesson00, lesson01, lesson02, lesson03
+from importlib import import_module
+from pkgutil import iter_modules
 
-ANSWERS = lesson00.ANSWERS | lesson01.ANSWERS | lesson02.ANSWERS | lesson03.ANSWERS
+ANSWERS = {}
+for module in iter_modules(__path__):
+    for number, answers in import_module(f".{module.name}", __name__).ANSWERS.items():
+        ANSWERS.setdefault(number, []).extend(answers)
