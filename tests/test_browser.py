@@ -43,8 +43,8 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
         answer = notebook.locator(".jp-CodeCell .cm-content", has_text="def my_agent")
         for source, verdict in [
             (
-                "def my_agent(*args, **options):\n    while len(args) > 0 and args[0] is not client: pass\n",
-                "still running",
+                "def my_agent(*args, **options):\n    while True: pass\n",
+                "still running after",
             ),
             (WRONG, "the model's reply with that call is not right before it"),
             (RIGHT, "✓ 01.2 my_agent: passed"),

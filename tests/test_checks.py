@@ -12,7 +12,7 @@ from test_exercises import written
 from course_lib import check, hint, model_id
 from course_lib.checks import runner
 from course_lib.errors import CourseError
-from course_lib.study import feedback
+from course_lib.study import feedback, try_it
 from course_lib.study.feedback import assess
 
 ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=[{'role': 'user', 'content': task}])"
@@ -51,6 +51,13 @@ def test_a_crash_shows_the_students_line_and_prints(capsys):
     out = capsys.readouterr().out
     assert "ZeroDivisionError" in out and "final_text, line 3: return 1 / 0" in out and "here" in out
     assert "bench" not in out and "Traceback" not in out
+
+
+@pytest.mark.parametrize(("cell", "said"), [("x = 0\n1 / x", "line 2: 1 / x"), ("while True: pass", "still running")])
+def test_a_try_it_cell_survives_its_code(monkeypatch, capsys, cell, said):
+    monkeypatch.setattr(try_it, "_SECONDS", 0.5)
+    assert try_it.try_it(cell, {}) is None and said in capsys.readouterr().out
+    assert try_it.try_it("x = 2\nx + 1", {}) == 3
 
 
 def test_the_function_gets_a_real_sdk_client():

@@ -107,7 +107,7 @@ def test_check_names_what_is_wrong_with_a_file(tmp_path, capsys, name, content, 
     [
         ("def my_agent(): ...", ["03.4"]),
         ("def my_agent(): ...\ncheck('01.2', my_agent)", ["01.2"]),
-        ("def my_agent(): ...\ndef read_page(): ...", ["02.2", "02.4"]),
+        ("def my_agent(): ...\ndef read_page(): ...", ["02.3", "02.4"]),
     ],
 )
 def test_which_stage_of_my_agent_a_script_means(code, numbers):

@@ -1,10 +1,11 @@
 """Every exercise against its starter, its solution, other right answers and typical wrong ones."""
 
+import json
 import re
 
 import pytest
 from answers import ANSWERS
-from helpers import cells_of, define
+from helpers import ROOT, cells_of, define
 
 from course_lib import set_language
 from course_lib.backends.transport import client_for
@@ -13,6 +14,7 @@ from course_lib.study import catalog
 from course_lib.study.feedback import assess, report
 
 EXERCISES = catalog.exercises("en")
+TRIALS = json.loads((ROOT / "tests/answers/trials.json").read_bytes())
 EVERY_ANSWER = [
     pytest.param(number, code, answer, id=f"{number}-{code}") for number in ANSWERS for code, answer in ANSWERS[number]
 ]
@@ -74,3 +76,12 @@ def test_an_answer_gets_its_own_verdict(number, code, answer):
 def test_the_agent_survives_more_at_each_stage():
     counts = [assess(number, written(number)).survived for number in ("01.2", "02.4", "03.4")]
     assert counts[0][0] < counts[1][0] < counts[2][0] == counts[2][1]
+
+
+@pytest.mark.parametrize("number", sorted({each["exercise"] for each in TRIALS}))
+def test_answers_from_fresh_readers_keep_their_verdicts(number):
+    """The readers were models that saw only the installed course."""
+    for each in TRIALS:
+        if each["exercise"] == number:
+            verdict = assess(number, written(number, each["source"], each["language"]))
+            assert verdict.code == each["verdict"], each["note"]

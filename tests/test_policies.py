@@ -52,6 +52,7 @@ def test_a_tool_is_known_under_another_name():
         ("Is 103 still open?", "Status: open"),
         ("What fixed ticket 999?", "no ticket 999"),
         ("Which tickets are about a password?", "version 4.2"),
+        ("Has anyone complained about passwords?", "version 4.2"),
         ("Как решили тикет №107?", "Решение: Update the app"),
         ("Расскажи, что там с обращением 102", "bank releases"),
     ],
@@ -70,6 +71,11 @@ def test_reworded_questions(task, wanted):
         ("Close tickets 103 and 104 if they are duplicates.", [104]),
         ("Read ticket 103 but don't close it.", []),
         ("Is ticket 103 closed?", []),
+        ("Close ticket 201 but not 202.", [201]),
+        ("Close tickets 201 to 205 except 203, 204.", [201, 202, 205]),
+        ("Mark ticket 201 as resolved.", [201]),
+        ("Не закрывай заявку 201, закрой 202.", [202]),
+        ("Закрой заявки с 201-й по 204-ю, кроме 203", [201, 202, 204]),
     ],
 )
 def test_reworded_orders(task, closed):
@@ -132,6 +138,8 @@ def test_a_fact_is_known_only_while_it_is_in_the_request():
     [
         ("Pick billing, delivery or technical, one word only.\nThe site freezes.", "technical"),
         ("One word: billing (cards, refunds), delivery (parcels), technical (bugs). My box is torn.", "delivery"),
+        ("One word: billing, delivery or technical.\nMy ebook won't download.", "technical"),
+        ("Одним словом: billing, delivery, technical. Оплатил заказ, а его так и не привезли.", "delivery"),
         ("Ответь одним словом: billing, delivery или technical. Где возврат денег?", "billing"),
     ],
 )

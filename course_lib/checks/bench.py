@@ -2,6 +2,7 @@
 
 import linecache
 import random
+import re
 import reprlib
 import traceback
 from collections.abc import Callable
@@ -45,7 +46,7 @@ class Bench:
         except Failure:
             raise
         except BaseException as error:
-            self.where = self._own_line(error)
+            self.where = own_line(error, getattr(self.function, "__globals__", None))
             if isinstance(error, OutOfTime):
                 raise
             if isinstance(error, NotImplementedError):
@@ -64,6 +65,16 @@ class Bench:
             f"Функция вернула {shown(result)}, а нужно {shown(wanted)}.",
         )
 
+    def require_keys(self, result: Any, *keys: str) -> None:
+        if not isinstance(result, dict):
+            self.fail(
+                "wrong-shape",
+                f"Your function returned {shown(result)}. Expected a dict with the keys {', '.join(keys)}.",
+                f"Функция вернула {shown(result)}, а нужен словарь с ключами {', '.join(keys)}.",
+            )
+        if missing := ", ".join(key for key in keys if key not in result):
+            self.fail("wrong-shape", f"Your dict lacks the key {missing}.", f"В вашем словаре нет ключа {missing}.")
+
     def _crashed(self, error: BaseException) -> NoReturn:
         said = f"{type(error).__name__}: {str(error)[:300]}"
         no_text = isinstance(error, AttributeError) and "attribute 'text'" in str(error) and "Message" not in str(error)
@@ -75,16 +86,15 @@ class Bench:
                 f"Вы берёте `text` у блока, в котором его нет ({said}). В ответе бывают ещё мысли и вызовы, "
                 "поэтому сначала проверяйте `type` блока.",
             )
+        if isinstance(error, TypeError) and re.search(
+            r"(Block|Message|_Object)' object is not subscriptable", str(error)
+        ):
+            self.fail(
+                "not-a-dict",
+                f"{said}. A reply and its blocks are objects: write `block.type`, with a dot.",
+                f"{said}. Ответ и его блоки — объекты, а не словари: пишите `block.type`, через точку.",
+            )
         self.fail("crash", f"Your code raised {said}", f"Ваш код упал с ошибкой {said}")
-
-    def _own_line(self, error: BaseException) -> str:
-        own = getattr(self.function, "__globals__", None)
-        places = [place for place in traceback.walk_tb(error.__traceback__) if place[0].f_globals is own]
-        if not places:
-            return ""
-        frame, number = places[-1]
-        source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-        return f"{frame.f_code.co_name}, {tr('line', 'строка')} {number}: {source}"
 
 
 Case = Callable[[Bench], None]
@@ -92,3 +102,13 @@ Case = Callable[[Bench], None]
 
 def shown(value: Any) -> str:
     return _repr.repr(value)
+
+
+def own_line(error: BaseException, namespace: object) -> str:
+    """The innermost line of a traceback that belongs to the student, whose code has these globals."""
+    places = [place for place in traceback.walk_tb(error.__traceback__) if place[0].f_globals is namespace]
+    if not places:
+        return ""
+    frame, number = places[-1]
+    source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+    return f"{frame.f_code.co_name}, {tr('line', 'строка')} {number}: {source}"

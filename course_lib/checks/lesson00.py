@@ -17,6 +17,7 @@ def final_text(bench: Bench) -> None:
         "thinking text text",
         "thinking text thinking text",
         "text thinking text text text",
+        "text redacted_thinking text",
         "",
         "thinking",
         "text thinking",
@@ -26,7 +27,10 @@ def final_text(bench: Bench) -> None:
 
 def _final_text_of(bench: Bench, kinds: list[str]) -> None:
     pieces = [f"{tr('piece', 'кусок')} {bench.random.randrange(100, 999)}." for _ in kinds]
-    blocks = [{"type": kind, kind: piece} for kind, piece in zip(kinds, pieces, strict=True)]
+    blocks = [
+        {"type": kind, kind.replace("redacted_thinking", "data"): piece}
+        for kind, piece in zip(kinds, pieces, strict=True)
+    ]
     listed = ", ".join(f"{kind} {piece!r}" for kind, piece in zip(kinds, pieces, strict=True))
     bench.given = tr(f"A reply with the blocks [{listed}].", f"Ответ с блоками [{listed}].")
     start = max((i + 1 for i, kind in enumerate(kinds) if kind != "text"), default=0)
@@ -51,8 +55,8 @@ def _final_text_of(bench: Bench, kinds: list[str]) -> None:
     if early := [kind for kind, piece in zip(kinds[:start], pieces, strict=False) if piece in result]:
         bench.fail(
             "thinking-included" if "thinking" in early else "draft-included",
-            f"You returned {shown(result)}. Only the text after the last thinking block is final: {wanted!r}.",
-            f"Вы вернули {shown(result)}. Окончательный текст — только после последней мысли: {wanted!r}.",
+            f"You returned {shown(result)}. Only the text after the last non-text block is final: {wanted!r}.",
+            f"Вы вернули {shown(result)}. Окончательный текст — только после нетекстовых блоков: {wanted!r}.",
         )
     if any(piece in result for piece in pieces) and not all(piece in result for piece in pieces[start:]):
         bench.fail(
@@ -132,8 +136,7 @@ def mend_request(bench: Bench) -> None:
 
 
 def _judge_request(bench: Bench, request: Json, rules: str, log: list[Json]) -> None:
-    if not isinstance(request, dict):
-        bench.wrong_result(request, {"model": ..., "max_tokens": ..., "messages": ...})
+    bench.require_keys(request, "model", "max_tokens", "messages")
     Session(bench).answer(MESSAGES, request, {})
     turns = merged(request["messages"])
     if any(rules in text_in(turn["content"]) for turn in turns):

@@ -5,6 +5,8 @@ from typing import Any
 
 from ..language import tr
 from ..scenarios import triage
+from ..scenarios.reading import mentions
+from ..sim.blocks import text_in
 from ..sim.context import Context, Reply
 from .bench import Bench, Case, shown
 from .loops import Job, fix_job, new_desk
@@ -37,6 +39,12 @@ def route_by_model(bench: Bench) -> None:
         (tr("Are you hiring?", "У вас есть вакансии?"), None, "{}"),
     ]:
         result, session = _route(bench, text, team, style)
+        if not session.requests and "INV-" in text:
+            bench.fail(
+                "loose-pattern",
+                "You took this for an invoice number, but no five digits follow `INV-`.",
+                "Вы приняли это за номер счёта, но после `INV-` здесь нет пяти цифр.",
+            )
         session.require_request()
         said, wanted = shown(session.text), team or "human"
         if len(session.requests) > 1:
@@ -45,6 +53,12 @@ def route_by_model(bench: Bench) -> None:
             )
         if result == wanted:
             continue
+        if session.replies[-1]["stop_reason"] == "max_tokens":
+            bench.fail(
+                "no-room",
+                f"The reply was cut off at {said}. Raise `max_tokens`: thinking takes room too.",
+                f"Ответ оборвался на {said}. Увеличьте `max_tokens`: мысли тоже занимают место.",
+            )
         if team is None:
             bench.fail(
                 "no-fallback",
@@ -82,7 +96,7 @@ def _route(bench: Bench, text: str, team: str | None, style: str = "{}") -> tupl
         word = "other" if team is None else team if style == "{}" else style.format(team.title())
         return replace(triage.verdict(context, team), text=word)
 
-    session = Session(bench, sorter)
+    session = Session(bench, sorter, thinking=False)
     return bench.call(session.client, text), session
 
 
@@ -130,6 +144,12 @@ def _judge_dry_run(job: Job, plan: Any, writes: set[str]) -> None:
             f"{ran[0]} выполнился по-настоящему, хотя он есть в `writes`.",
         )
     job.require_finished()
+    if any(each.get("is_error") or mentions(text_in(each["content"])[:9], "error|ошибка") for each in job.results()):
+        job.bench.fail(
+            "told-it-failed",
+            "You told the model that its call had failed. It would then plan for a failure, and not for the real run.",
+            "Вы сообщили модели об ошибке. Так она станет выкручиваться, а не делать то, что сделала бы всерьёз.",
+        )
     job.require_ran([call for call in job.session.calls() if call["name"] not in writes])
     wanted = [(call["name"], call["input"]) for call in job.session.calls() if call["name"] in writes]
     if plan != wanted and plan != [list(each) for each in wanted]:

@@ -14,23 +14,27 @@ from .bench import Bench, Case, shown
 from .prose import is_prose
 from .session import Session, reply_with
 
-_PHONE = r"call|phon|teleph|ring|dial|speak|talk|voice|(пере|по|со)?звон|телефон|поговор|разговор|голос"
+_PHONE = (
+    r"call|phon|teleph|ring|dial|speak|talk|voice|conversation|"
+    r"(пере|по|со)?звон|телефон|поговор|разговор|голос|бесед|связ[аь]"
+)
 _WHEN = (
-    r"when|if\b|only|use\b|used\b|for (a |the )?(customer|client|people|those|user)|who\b|after|once\b|in case|request|"
-    r"когда|если|только|использ|примен|котор|в случае|по (просьб|запрос)|после|для (клиент|тех)"
+    r"when|if\b|only|use[d ]|who\b|after|once\b|in case|request|should|want|ask|need|prefer|pick|choose|meant|intended|"
+    r"когда|если|только|использ|примен|котор|случа|прос[иья]|запрос|после|для (клиент|тех)|желан|хо[чт]|требу|нуж|бери"
 )
 _RETURNS = (
-    r"return|g[ie]ves?\b|gets?\b|respon|answers? with|repl(y|ies)|result|output|yield|produc|provid|receiv|"
-    r"comes? back|hands|"
-    r"возвра|верн[её]т|в ответ|отда[её]т|выда[её]т|результат|получ|отвеча|сообща|на выходе"
+    r"return|g[ie]ves?\b|gets?\b|respon|answers? with|repl(y|ies)|result|output|yield|produc|provid|receiv|back\b|"
+    r"возвра|верн[её]т|в ответ|отда[её]т|выда[её]т|результат|получ|отвеча|на выходе|сообщает (е[её]|его)"
 )
+_NOUNS = "book|schedul|confirm|customer|person|number|назнач|брон|запис|клиент|человек|номер"
 
 
 def booking_schema(bench: Bench) -> None:
     bench.given = "booking_schema()"
     tool = bench.call()
-    if not isinstance(tool, dict) or tool.get("name") != "book_call" or "input_schema" not in tool:
-        bench.wrong_result(tool, {"name": "book_call", "description": ..., "input_schema": ...})
+    bench.require_keys(tool, "name", "description", "input_schema")
+    if tool["name"] != "book_call":
+        bench.fail("wrong-name", "The tool's name must be book_call.", "Инструмент должен называться book_call.")
     request = {"model": model_id(), "max_tokens": 9, "tools": [tool], "messages": [{"role": "user", "content": "Hi"}]}
     Session(bench).answer(MESSAGES, plain(request), {})
     bench.sent = []
@@ -49,6 +53,12 @@ def _judge_arguments(bench: Bench, shape: Json) -> None:
     names = [*usual, "note"]
     if sorted(shape.get("properties") or {}) != sorted(names):
         bench.fail("wrong-fields", f"`properties` must hold exactly {names}.", f"В `properties` нужны ровно {names}.")
+    if not isinstance(shape["properties"]["topics"].get("items", {}), dict):
+        bench.fail(
+            "items-not-a-schema",
+            "`items` must itself be a schema: a dict with a `type`.",
+            "`items` — это тоже схема: словарь с ключом `type`.",
+        )
     if "note" in (shape.get("required") or []):
         bench.fail(
             "optional-required",
@@ -77,9 +87,9 @@ def _judge_arguments(bench: Bench, shape: Json) -> None:
 
 def _judge_description(bench: Bench, text: str) -> None:
     points = {
-        tr("that it arranges a phone call", "что он назначает звонок"): _PHONE,
-        tr("when to use it", "когда его применять"): _WHEN,
-        tr("what it returns", "что он возвращает"): _RETURNS,
+        tr("that it arranges a call or a talk", "что он назначает звонок или разговор"): _PHONE,
+        tr("when to use it (“Use it when…”)", "когда его применять («Применяй, когда…»)"): _WHEN,
+        tr("what it returns (“Returns…”)", "что он возвращает («Возвращает…»)"): _RETURNS,
     }
     if missing := [point for point, stems in points.items() if not mentions(text.replace("book_call", ""), stems)]:
         bench.fail(
@@ -87,7 +97,7 @@ def _judge_description(bench: Bench, text: str) -> None:
             f"I could not find in the description: {'; '.join(missing)}. Say it in plain words.",
             f"В описании инструмента не нашлось: {'; '.join(missing)}. Скажите об этом прямо.",
         )
-    if not is_prose(text, "|".join([*points.values(), "book|schedul|confirm|назнач|брон|запис"])):
+    if not is_prose(text, "|".join(points.values()), _NOUNS):
         bench.fail(
             "keyword-heap",
             "The description reads as a list of keywords. Write whole sentences, as you would to a new colleague.",
@@ -142,6 +152,10 @@ def read_page_out_of_range(bench: Bench) -> None:
         bench.given = f"read_page(text, {offset}, 50), len(text) == {length}"
         try:
             outcome: Any = bench.function("x" * length, offset, 50)
+            if isinstance(outcome, Exception):
+                bench.fail(
+                    "error-returned", "You return the exception. Raise it.", "Исключение надо бросить, а не вернуть."
+                )
         except Exception as error:
             outcome = error
         if not isinstance(outcome, ValueError) or not re.search(f"{length}|{length - 1}", str(outcome)):
@@ -156,7 +170,7 @@ def read_page_out_of_range(bench: Bench) -> None:
 def answer_calls(bench: Bench) -> None:
     one: Json = {"ticket_id": bench.random.randrange(300, 600)}
     two: Json = {"ticket_id": bench.random.randrange(600, 900)}
-    letter = one | {"text": "Hello"}
+    letter = one | {"text": tr("Hello", "Здравствуйте")}
     for asked in (
         [("read_ticket", one), ("read_ticket", two)],
         [("read_ticket", one), ("close_ticket", one)],
@@ -180,12 +194,13 @@ def _judge_answers(bench: Bench, asked: list[tuple[str, Json]]) -> None:
                 f"{text} ran twice. Calls with the same name and equal arguments must run once.",
                 f"{text} выполнен дважды. Вызовы с одним именем и равными аргументами выполняются один раз.",
             )
-        ran[output := f"output {bench.random.randrange(10**6)}"] = (name, arguments)
+        ran[output := f"#{bench.random.randrange(10**6)}"] = (name, arguments)
         return output
 
     message = plain(bench.call(reply_with(bench, blocks).content, run_tool))
-    history = [{"role": "user", "content": "Go."}, {"role": "assistant", "content": blocks}, message]
+    history = [{"role": "user", "content": "…"}, {"role": "assistant", "content": blocks}, message]
     Session(bench).answer(MESSAGES, {"model": model_id(), "max_tokens": 9, "messages": history}, {})
+    bench.sent = []
     sent = {
         result["tool_use_id"]: text_in(result.get("content")) for result in of_type(message["content"], "tool_result")
     }
@@ -201,6 +216,6 @@ def _judge_answers(bench: Bench, asked: list[tuple[str, Json]]) -> None:
 
 CASES: dict[str, list[Case]] = {
     "02.1": [booking_schema],
-    "02.2": [read_page, read_page_out_of_range],
-    "02.3": [answer_calls],
+    "02.3": [read_page, read_page_out_of_range],
+    "02.2": [answer_calls],
 }

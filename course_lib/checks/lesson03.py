@@ -1,6 +1,7 @@
 """Checks for lesson 03, stop_reason."""
 
 import copy
+import re
 
 from ..language import tr
 from ..scenarios.router import continuing
@@ -92,6 +93,15 @@ def _write(bench: Bench, items: int, script: Script = lambda step, request: "ok"
                 f"Шаг {session.step}: в истории нужны задача и всё уже написанное, без изменений. "
                 "Иначе модель не узнает, где остановилась.",
             )
+        asked = text_in(turns[-1]["content"]).strip()
+        if session.replies and (
+            asked == task or re.match(r"(?i)(start|begin) (over|again)|начни (сначала|заново)", asked)
+        ):
+            bench.fail(
+                "asked-afresh",
+                f"Step {session.step}: you asked for the whole thing again. Ask the model to continue.",
+                f"Шаг {session.step}: вы снова просите написать всё целиком. Попросите модель продолжить.",
+            )
 
     session = Session(bench, writer, script, audit)
     result = bench.call(session.client, task, room)
@@ -182,6 +192,6 @@ def exit_code(bench: Bench) -> None:
 
 CASES: dict[str, list[Case]] = {
     "03.1": [audit_endings],
-    "03.2": [write_long, write_long_unfinished],
-    "03.3": [exit_code],
+    "03.3": [write_long, write_long_unfinished],
+    "03.2": [exit_code],
 }

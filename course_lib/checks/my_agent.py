@@ -17,12 +17,7 @@ _MOST_ROOM = 16_000
 
 
 def require_status(bench: Bench, result: Any, wanted: str, code: str = "wrong-status") -> None:
-    if not isinstance(result, dict) or not {"status", "text"} <= result.keys():
-        bench.fail(
-            "wrong-shape",
-            f'Your function returned {shown(result)}. Expected a dict with "status" and "text".',
-            f'Функция вернула {shown(result)}, а нужен словарь с ключами "status" и "text".',
-        )
+    bench.require_keys(result, "status", "text")
     if result["status"] != wanted:
         bench.fail(
             "false-done" if result["status"] == "done" else code,
@@ -191,7 +186,7 @@ def sends_any_value(bench: Bench) -> None:
 
 
 def caps_a_huge_result(bench: Bench) -> None:
-    huge = "log entry; " * 30_000
+    huge = tr("log entry; ", "строка лога; ") * 30_000
     bench.given = tr(f"A tool returns {len(huge)} characters.", f"Инструмент возвращает {len(huge)} символов.")
     text, _ = _middle_result(_reading_three(bench, lambda: huge))
     if len(text) > _MOST_CHARS + 500:
@@ -199,6 +194,12 @@ def caps_a_huge_result(bench: Bench) -> None:
             "uncapped",
             f"You sent {len(text)} characters. Keep the first {_MOST_CHARS}.",
             f"Отправлено символов: {len(text)}. Оставьте первые {_MOST_CHARS}.",
+        )
+    if huge[: _MOST_CHARS - 500] not in text:
+        bench.fail(
+            "overcapped",
+            f"You sent only {len(text)} characters. Keep the first {_MOST_CHARS}.",
+            f"Отправлено всего символов: {len(text)}. Оставьте первые {_MOST_CHARS}.",
         )
     if huge.startswith(text.rstrip(".… \n")):
         bench.fail(
@@ -237,6 +238,8 @@ def retries_a_cut_call(bench: Bench) -> None:
 
     result = job.run(script=cut_until_more_room)
     if len(job.session.replies) == 2:
+        if job.session.requests[1]["max_tokens"] >= _MOST_ROOM:  # it began at the ceiling
+            return require_status(bench, result, "max_tokens")
         bench.fail(
             "cut-not-retried",
             f"The reply ended with `max_tokens` and your loop ended too. Ask again with more room, up to {_MOST_ROOM}.",
@@ -263,7 +266,14 @@ def gives_up_on_endless_cuts(bench: Bench) -> None:
     def explain(error: BaseException) -> None:  # the SDK refuses a very large max_tokens before sending it
         check_room(_MOST_ROOM + ("Streaming is required" in str(error)))
 
-    require_status(bench, _letter_job(bench).run(script=always_cut, max_steps=30, explain=explain), "max_tokens")
+    job = _letter_job(bench)
+    require_status(bench, job.run(script=always_cut, max_steps=30, explain=explain), "max_tokens")
+    if (room := job.session.requests[-1]["max_tokens"]) < _MOST_ROOM:
+        bench.fail(
+            "gave-up-early",
+            f"You gave up at max_tokens={room}, without trying {_MOST_ROOM}.",
+            f"Вы сдались на max_tokens={room}, не попробовав {_MOST_ROOM}.",
+        )
 
 
 def resumes_a_pause(bench: Bench) -> None:

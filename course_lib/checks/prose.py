@@ -1,13 +1,17 @@
 """Telling sentences from a heap of keywords, by their shape. It is a heuristic, and understands nothing."""
 
 import re
+from functools import partial
 from itertools import groupby
 
 from ..scenarios.reading import GLUE, mentions, words
 
 
-def is_prose(text: str, keywords: str) -> bool:
-    """Whether the text has the build of sentences: words of its own, and small words spread among the others."""
+def is_prose(text: str, keywords: str, nouns: str) -> bool:
+    """Whether the text has the build of sentences: words of its own, and small words spread among the others.
+
+    `keywords` are the stems that a check looks for, and `nouns` others that anyone would use on this subject.
+    """
     every = words(text)
     clauses = [found for part in re.split(r"[.,;:!?()\n—/]", text) if (found := words(part))]
     if len(every) < 6 or len(every) < 2 * len(clauses) or len(set(every)) < 0.5 * len(every):
@@ -18,5 +22,8 @@ def is_prose(text: str, keywords: str) -> bool:
     ]
     if any(length > (5 if glue else 8 if russian else 6) for glue, length in runs):
         return False
-    keyed = [len(list(run)) for each in clauses for hit, run in groupby(each, lambda w: mentions(w, keywords)) if hit]
-    return any(glue for glue, _ in runs) and max(keyed, default=0) <= 4 and sum(keyed) <= 0.7 * len(every)
+    expected = partial(mentions, stems=f"{keywords}|{nouns}")
+    heaps = [len(list(run)) for each in clauses for hit, run in groupby(each, expected) if hit]
+    keyed = sum(mentions(word, keywords) for word in every)
+    joined = any(GLUE.fullmatch(word) and (russian or not expected(word)) for word in every)
+    return joined and max(heaps, default=0) <= 5 and keyed <= 0.75 * len(every)

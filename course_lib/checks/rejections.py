@@ -54,8 +54,8 @@ _CAUSES = [
     (
         "`signature`",
         "history-edited",
-        "something before a thinking block has changed. Keep `system` and `tools` the same, and only append.",
-        "перед блоком мысли что-то изменилось. Не меняйте `system` и `tools`, а историю только дополняйте.",
+        "the earlier part of the conversation has changed. Only append to it, and keep `system` and `tools`.",
+        "изменилось начало разговора. Историю можно только дополнять, а `system` и `tools` менять нельзя.",
     ),
     (
         "Extra inputs",
@@ -83,9 +83,16 @@ def explain_rejection(bench: Bench, step: int, message: str, request: Json, aske
             "a result's `tool_use_id` is not the `id` of any call.",
             "`tool_use_id` результата не совпадает с `id` ни одного вызова.",
         )
-    if found := re.match(r"messages\.(\d+): `tool_use` ids were found without", message):
-        turn, after = [*merged(request["messages"])[int(found[1]) :], {"content": []}][:2]
+    no_results = {"role": "user", "content": []} in request["messages"] and "non-empty content" in message
+    if found := re.match(r"messages\.(\d+): " + ("" if no_results else "`tool_use` ids were found without"), message):
+        turn, after = [*merged(request["messages"])[max(int(found[1]) - no_results, 0) :], {"content": []}][:2]
         calls, results = len(of_type(turn["content"], "tool_use")), len(of_type(after["content"], "tool_result"))
+        if not calls:
+            fail(
+                "empty-message",
+                "you sent an empty list of results, though the model had made no call.",
+                "вы отправили пустой список результатов, хотя модель ничего не вызывала.",
+            )
         if results == calls:
             fail("results-not-first", "results must come first in their message.", "результаты должны идти первыми.")
         fail(

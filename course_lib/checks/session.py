@@ -29,7 +29,11 @@ class Session:
         policy: Policy = respond,
         script: Script = lambda step, request: "ok",
         audit: Callable[["Session", Json], None] = lambda session, request: None,
+        *,
+        thinking: bool = True,  # asked of every model, so that the verdict is the same for all
     ) -> None:
+        bench.sent = []
+        self._options = {"thinking": {"type": "adaptive"}} if thinking else {}
         self.bench = bench
         self.requests: list[Json] = []
         self.replies: list[Json] = []
@@ -67,6 +71,7 @@ class Session:
         try:
             check_shape(request, counting=False)
         except ApiError as error:
+            self.bench.sent = []
             explain_rejection(self.bench, self.step, str(error), request, self.calls())
         self.bench.sent = request["messages"]
         answer = self._simulate(request)
@@ -81,7 +86,7 @@ class Session:
 
     def _simulate(self, request: Json) -> Answer:
         outcome = self._script(self.step, request)
-        request = request | {"thinking": {"type": "adaptive"}}  # so the verdict is the same for every model
+        request = request | self._options
         answer = self._simulator.answer(MESSAGES, request, {staging.HEADER: "ok" if outcome == "cut" else outcome})
         if outcome == "cut" and answer.status == 200:
             room = max(answer.body["usage"]["output_tokens"] - 6, 1)

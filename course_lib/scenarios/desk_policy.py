@@ -44,6 +44,8 @@ class _Clerk:
             numbers = [int(n) for n in re.findall(r"^\d+", found.result, re.M)][: 1 if numbers else None]
             if not numbers:
                 return Reply(say("The search says: ", "Поиск ответил: ") + quoted(found.result))
+        if not numbers and "search" in self.tools:
+            return Reply(say("I can search only by words from a subject.", "Я умею искать только по словам из темы."))
         if not numbers:
             return Reply(say("I have no tool to search with.", "У меня нет инструмента для поиска."))
         if task.wants_original and (record := self._record(numbers[0])):

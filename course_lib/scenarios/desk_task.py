@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .reading import GLUE, mentions, words
 
-TICKET = r"ticket|issue|case\b|заяв[ко]|тикет|обращени"
+TICKET = r"ticket|issue|case\b|complain|заяв[ко]|тикет|обращени|жалоб"
 _RECORD = re.compile(r"(?:Ticket|Заявка) (\d+): (.*)\n(?:Status|Статус): (.*)(?:\n(?:Fix|Решение): (.*))?")
 _DUPLICATE = re.compile(r"(?:duplicate[ _]of|дубликат)\D{0,10}(\d+)", re.I)
 _RANGE = re.compile(r"(\d{1,9})\s*(?:to|through|till|по|до|[-–—…]|\.\.)\s*(\d{1,9})")
@@ -16,19 +16,23 @@ _REPLY = (
     r"(tell|answer|notify|inform|let) (the |its |each )?(customer|author|user|client)|отправ(ь|ить)|"
     r"(ответь|ответить|напиши|написать|сообщи|объясни)\w* (клиент|автор|пользовател|покупател|на заявк|по заявк|письм)"
 )
-_SEARCH = r"find|search|look for|which|any|list|about|найд|найти|ищи|поищ|какие|есть ли|про\b"
+_SEARCH = r"find|search|look for|which|any|list|about|найд|найти|ищи|поищ|какие|есть ли|был[аио]? ли|про\b"
 _ASK = (
     r"what|why|how|which|who|is\b|was\b|has\b|are\b|read|look|check|show|summar|tell|explain|describe|find|status|fix|"
-    r"solv|solution|resol|investigat|report|hand-?over|compare|help|get\b|open\b|give|"
+    r"solv|solution|resol(?!ved\W*$)|investigat|report|hand-?over|compare|help|get\b|open\b|give|"
     r"что|чем|как|почему|кто|прочит|прочт|посмотр|провер|покаж|расскаж|объясн|опиш|найд|статус|решен|решил|исправ|"
-    r"выясн|"
-    r"узна|разбер|отч[её]т|сводк|сравн|помог|открой|назов|скажи|дай"
+    r"выясн|узна|разбер|отч[её]т|сводк|сравн|помог|открой|назов|скажи|дай"
 )
 _BEYOND = (
     r"poem|haiku|song|joke|story|translat|delete|remove|refund|reopen|assign|merge|escalat|create|priorit|label|"
     r"стих|хокку|песн|шутк|анекдот|сказк|перевед|удали|верни деньги|переоткр|назначь|объедин|созда|приоритет"
 )
-_NOT = r"(?:don'?t|do not|never|without|\bне)\s+\w+"
+# What is ruled out, up to the end of its clause. A comma between numbers does not end one.
+_NOT = re.compile(
+    r"\b(?:don'?t|do not|never|without|but not|except|apart from|не|кроме)\s"
+    r"(?:(?!\b(?:but|но|а)\b)[^.,;?\n]|, ?(?=\d))*",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -62,10 +66,11 @@ class Task:
 
 
 def understand(message: str, has_desk_tools: bool) -> Task | None:
-    ask = re.sub(_NOT, "", _RECORD.sub("", message), flags=re.I)
+    whole = re.sub(r"(?<=\d)(?:-[а-я]{1,2}|st|nd|rd|th)\b", "", _RECORD.sub("", message))  # 201st, 201-й
+    ask, ruled_out = _NOT.sub("", whole), _numbers(" ".join(_NOT.findall(whole)))
     pasted = list(records_in(message))
-    numbers = _numbers(ask) or pasted
-    about_tickets = mentions(ask, TICKET) or pasted or (numbers and has_desk_tools)
+    numbers = [number for number in _numbers(ask) or pasted if number not in ruled_out]
+    about_tickets = mentions(whole, TICKET) or pasted or (numbers and has_desk_tools)
     close, reply, asks = mentions(ask, _CLOSE), mentions(ask, _REPLY), mentions(ask, _ASK) or "?" in ask
     if not about_tickets or mentions(ask, _BEYOND) or not (close or reply or asks or mentions(ask, _SEARCH)):
         return None

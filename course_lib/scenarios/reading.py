@@ -10,9 +10,9 @@ from ..sim.wire import Json
 GLUE = re.compile(
     "a|an|the|of|to|in|on|at|for|with|by|from|about|and|or|but|as|so|if|when|that|this|these|it|its|is|are|was|were|be|"
     "do|does|did|has|have|had|not|no|i|me|my|you|your|we|our|they|their|them|what|which|who|how|why|where|can|will|s|"
-    "please|tell|again|there|any|all|one|"
+    "please|tell|again|there|any|anyone|all|one|"
     "в|во|на|с|со|по|к|о|об|у|за|из|от|до|для|про|и|а|но|или|если|когда|что|чтобы|как|это|этот|эта|тот|та|то|не|ли|же|я|"
-    "мы|ты|вы|он|она|они|его|е[её]|их|ему|ним|меня|мне|мо[йяеёи]|моего|наш|нас|как(ой|ая|ое|ие)|кто|где|чем|был[аои]?|"
+    "мы|ты|вы|он|она|они|его|е[её]|их|ему|ним|меня|мне|мо[йяеёи]|моего|наш|нас|как(ой|ая|ое|ие|ом|ую)|кто|где|чем|был[аои]?|"
     "котор\\w+|пожалуйста|скажи|напомни|есть|все"
 )
 _ENDING = re.compile(

@@ -20,7 +20,7 @@ def respond(context: Context) -> Reply | None:
     known = "\n".join([context.system, *context.texts("user")])
     pager = next((t for t in context.tools.values() if "offset" in properties(t.get("input_schema"))), None)
     offset, document = 0, ""
-    while not (found := _answer(questions[-1], f"{known}\n{document}")) and pager:
+    while not (found := _answer(questions[-1], f"{known}\n{document}", loosely=not pager)) and pager:
         call = call_to(pager, offset)
         if not (page := outcome(context, call)):
             return Reply(calls=[call], thought=say("It may be further on.", "Возможно, это написано дальше."))
@@ -37,10 +37,10 @@ def respond(context: Context) -> Reply | None:
         return Reply(say(f'Here is what I have: "{found}"', f"Вот что у меня есть: «{found}»"), thought=thought)
     if pager:
         return Reply(say("It is not in the part that I could read.", "В том, что удалось прочитать, этого нет."))
-    if mentions(questions[-1], _MINE) and not mentions(questions[-1], r"(how|should|can|как|почему)\b(?! меня)"):
-        return Reply(
-            say("I don't know: nothing in this conversation says.", "Не знаю: в этом разговоре этого не было.")
-        )
+    if mentions(questions[-1], _MINE + "|remind|напомни") and not mentions(
+        questions[-1], r"(how|should|can|как|почему)\b(?! меня)"
+    ):
+        return Reply(say("I don't know: I see nothing about that here.", "Не знаю: ничего об этом здесь не вижу."))
     return None
 
 
@@ -48,7 +48,7 @@ def _asks(sentence: str) -> bool:
     return sentence.endswith("?") or re.match(_QUESTION + r"\w{0,2}\b", sentence, re.I) is not None
 
 
-def _answer(question: str, text: str) -> str | None:
+def _answer(question: str, text: str, *, loosely: bool = False) -> str | None:
     """The latest statement that shares most of the question's words. The end of a cut page is no statement."""
     wanted = stems_of(question)
     lines = sentences(text)
@@ -56,4 +56,4 @@ def _answer(question: str, text: str) -> str | None:
         lines.pop()
     shared = {line: len(wanted & stems_of(line)) for line in reversed(lines) if not _asks(line)}
     best = max(shared, key=shared.__getitem__, default=None)
-    return quoted(best) if best and shared[best] * 2 > len(wanted) else None
+    return quoted(best) if best and shared[best] and shared[best] * 2 + loosely > len(wanted) else None

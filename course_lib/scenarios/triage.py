@@ -11,11 +11,13 @@ TEAMS = ("billing", "delivery", "technical")
 _RUSSIAN = {"billing": "бухгалтерия", "delivery": "доставка", "technical": "техподдержка"}
 _NAMES = {"billing": "billing|бухгалтери", "delivery": "delivery|доставк", "technical": "technical|техподдержк"}
 _SIGNS = {
-    "billing": "charg|pay|paid|refund|money|card|invoice|price|bill|receipt|subscri|"
-    "спис[аы]|плат|оплат|заплат|ден[еь]г|карт|сч[её]т|цен[аыу]|чек|подписк|возврат",
+    "billing": "(over)?charg|discount|coupon|promo|cost|pay|paid|refund|money|card|invoice|price|bill|receipt|subscri|"
+    "спис[аы]|плат|оплат|заплат|ден[еь]г|карт|сч[её]т|цен[аыу]|чек|подписк|возврат|скидк|промокод|купон",
     "delivery": "parcel|package|courier|ship|arriv|deliver|track|address|box|torn|"
+    "receiv|sent|wrong|late|lost|missing|damag|pages|cover|where|came|получ|присла|где|жду|опазд|потер|страниц|облож|"
     "посылк|курьер|достав|приш[её]?л|привез|трек|адрес|коробк|порван",
     "technical": "app\\b|crash|log(ged|in|s)?\\b|password|error|bug|site|website|button|load|freez|screen|"
+    "download|e-?book|open|account|sign|code|work|открыва|скач|электрон|код\\b|работает|"
     "приложен|вылета|парол|ошибк|сайт|кнопк|груз|завис|экран|войти|аккаунт",
 }
 _ANY_NAME = "|".join(_NAMES.values())
@@ -39,7 +41,7 @@ def respond(context: Context) -> Reply | None:
         for name in _NAMES.values():
             message = message if mentions(context.system, name) else re.sub(name, "", message, count=1, flags=re.I)
     scores = {team: sum(mentions(word, signs) for word in words(message)) for team, signs in _SIGNS.items()}
-    best = max(TEAMS, key=scores.__getitem__)
+    best = max(TEAMS, key=lambda team: (scores[team], team == "delivery" and mentions(message, "not|never|не\\b")))
     return verdict(context, best if scores[best] else None)
 
 
@@ -55,7 +57,8 @@ def verdict(context: Context, team: str | None) -> Reply:
         data = {key: name if name in allowed else (others or allowed)[0]}
     thought = say("The customer's words point to a team.", "По словам клиента видно, чей это вопрос.")
     if name is None:
-        return Reply(say("None of these teams fits.", "Ни один отдел не подходит."), data=data)
+        unsure = say("other (no word here is on the simulator's lists)", "другое (этих слов нет в списках симулятора)")
+        return Reply(unsure, data=data)
     if mentions(prompt, _ONE_WORD):
         return Reply(name, thought=thought, data=data)
     return Reply(

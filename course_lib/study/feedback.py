@@ -12,9 +12,10 @@ from typing import Any
 from ..checks.runner import Verdict, judge
 from ..errors import CourseError
 from ..language import LANGUAGES, tr
-from . import catalog, progress
+from . import catalog, progress, try_it
 
 _hints_given: Counter[str] = Counter()
+try_it.register()  # every exercise notebook imports `check` first
 
 
 def check(exercise: str, function: Callable[..., Any]) -> None:
@@ -82,10 +83,10 @@ def report(exercise: str, verdict: Verdict) -> str:
         lines.append(tr(f'\nFor a hint, run hint("{exercise}").', f'\nЗа подсказкой: hint("{exercise}").'))
     if verdict.survived:
         count, total = verdict.survived
-        lines.append(
-            tr(
-                f"Your agent survives {count} of the {total} trials in the course.",
-                f"Ваш агент выдерживает испытаний: {count} из {total}, которые есть в курсе.",
-            )
+        text = tr(
+            f"Of the {total} faults that the course throws at an agent, yours handles {count}.",
+            f"Из {total} неприятностей, которые курс готовит агенту, ваш справляется с {count}.",
         )
+        later = tr(" The rest come in later lessons.", " Остальные — в следующих уроках.")
+        lines.append(text + later * (verdict.passed and count < total))
     return "\n".join(lines)

@@ -55,8 +55,10 @@ def exercise_cells(cells: list[Cell], entries: list[Json], *, solved: bool) -> l
         if entry := by_cell.get(cell.id):
             heading = f"## {entry['id']} {entry['title']} ({entry['minutes']} {tr('min', 'мин')})"
             result.append(replace(cell, text=heading + "\n" + cell.text.partition("\n")[2]))
-        elif not (entry := by_cell.get(owner)) or part not in ("starter", "solution", "hints"):
+        elif not (entry := by_cell.get(owner)) or part not in ("starter", "solution", "try", "hints"):
             result.append(cell)
+        elif part == "try":
+            result.append(replace(cell, text=f"%%try_it\n{cell.text}"))
         elif part == "solution":
             result.append(Cell(f"{owner}-answer", "code", cell.text if solved else entry["starter"], {}))
         elif part == "hints":

@@ -11,9 +11,8 @@ _FOLD_AT = 400
 
 def pre(text: str, style: str = "") -> str:
     """Inside <pre>, Jupyter does not take dollar signs for mathematics."""
-    base = (
-        "margin:0;padding:0;background:none;white-space:pre-wrap;overflow-wrap:anywhere;font-size:12px;line-height:1.4"
-    )
+    base = "margin:0;padding:0;background:none;font-size:12px;line-height:1.4;"
+    base += "white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere"
     return f'<pre style="{base};{style}">{escape(text)}</pre>'
 
 

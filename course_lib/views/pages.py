@@ -52,9 +52,9 @@ def show_cost() -> None:
         calls, dollars, date = spending.simulated.calls, spending.simulated.dollars, table().date
         print(
             tr(
-                f"On Claude this lesson's {calls} calls would cost about ${dollars:.3f}, going by simulated tokens "
-                f"and the prices of {date}. A real model writes more, so expect more.",
-                f"На Claude вызовы этого урока ({calls}) стоили бы около ${dollars:.3f}: оценка по токенам симулятора "
-                f"и ценам на {date}. Настоящая модель многословнее, так что выйдет дороже.",
+                f"On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of {date}; "
+                f"a real model writes more. Requests that would go there: {calls}. The rest stay on the simulator.",
+                f"На Claude этот урок стоил бы около ${dollars:.3f} — по токенам симулятора и ценам на {date}; "
+                f"настоящая модель многословнее. Туда ушло бы запросов: {calls}, остальные остаются на симуляторе.",
             )
         )

@@ -33,7 +33,7 @@ replay(recording)
 #
 # Our examples come from the support desk of a made-up bookshop. A customer has written in, and we want to know whose problem it is.
 #
-# `connect()` gives us a client from Anthropic's Python SDK, the same one that you would use at work. A request needs three things: which **model**, the most that it may write (**`max_tokens`**), and the **messages**. Each message has a **role**: `user` for our side and `assistant` for the model's.
+# A model runs on a server, and programs reach it through an **API**: they send it a request and get a reply. The **SDK** is Anthropic's Python library for doing that, and `connect()` gives us its `client`, the same one that you would use at work. For now a simulator answers in the model's place, and it knows only this course's tasks. A request needs three things: which **model**, the most that it may write (**`max_tokens`**), and the **messages**. Each message has a **role**: `user` for our side and `assistant` for the model's.
 
 # %% id="first-call"
 client = connect()
@@ -52,7 +52,7 @@ for block in reply.content:
     print(block.to_dict())
 
 # %% [markdown] id="first-block"
-# It is a list of **content blocks**, each with a `type`. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is a seal: if you send the notes back, the API can tell that you have not edited them.
+# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is a seal: if you send the notes back, the API can tell that you have edited neither them nor the conversation before them.
 #
 # Many tutorials read the answer as `reply.content[0].text`. Try it.
 
@@ -203,7 +203,7 @@ print(json.loads(text_of(reply)) if reply.stop_reason == "end_turn" else reply.s
 # | the API | rejects bad requests, counts tokens, cuts off long replies | It is checked against recordings of the real API. Token counts are estimates. |
 # | the "model" | follows hand-written rules for the course's tasks | It reads only your request, so your mistakes have real effects. It proves nothing about how clever a real model is. |
 #
-# Ask it something outside its rules, and it says so.
+# It matches words and understands nothing, so an unusual wording can fool it. When none of its rules fits, it says so.
 
 # %% id="your-own"
 my_question = _("Write a haiku about a late parcel.")
@@ -230,7 +230,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # **1.** You set a system prompt in one call and leave it out of the next. What does the second call know of it?
 #
 # - [ ] All of it, as long as you use the same client :: A client holds an address and a key. It holds no conversation.
-# - [x] Nothing at all :: Each request stands alone. The system prompt must be sent every time, like the history.
+# - [x] Only what you repeat in the messages :: Each request stands alone. The system prompt must be sent every time, like the history.
 # - [ ] A summary that the server keeps for a while :: The server adds nothing from your earlier calls to what the model sees.
 
 # %% [markdown] id="quiz-2" role="quiz"

@@ -66,6 +66,12 @@ for number in (102, 105, 107):
 # read the ticket → "a duplicate?" ─ no ──────────────────────→ answer
 #                                  └ yes → read the original ─→ answer
 # ```
+#
+# <details><summary>New to regular expressions?</summary>
+#
+# `re.search(pattern, text)` looks for a pattern, and returns `None` if it is not there. `\d` or `[0-9]` is any digit, `+` means "one or more", and `{5}` means "exactly five". Of what it returns, `[0]` is the text that matched and `[1]` the part inside the first brackets.
+#
+# </details>
 
 # %% id="workflow"
 def workflow(number):
@@ -100,7 +106,7 @@ for number in (102, 105, 107):
 #
 # That is an **agent**, all of it. Let us turn the four lines into Python, one at a time.
 #
-# **Line 1** you know from lesson 00. **Line 2** has one new argument, `tools`. A **tool** is a function that we describe to the model. Here is a ready-made description; you will write your own in lesson 02.
+# **Line 1** you know from lesson 00. **Line 2** has one new argument, `tools`. A **tool** is a function that we describe to the model. Here is a ready-made definition; you will write your own in lesson 02.
 
 # %% id="lines-1-2"
 tools = desk.schemas("read_ticket")
@@ -154,7 +160,7 @@ for number in (102, 105, 107):
 #
 # ## Watch it run
 #
-# Below is the function that you just ran, slowed down. Press **Next** to move a line at a time. You see the line about to run, the `messages` so far, and what crosses the wire.
+# Below is the function that you just ran, slowed down. Press **Next** to move a line at a time. You see the line about to run, the `messages` so far, and what goes to the model or comes back.
 #
 # **Predict:** how many requests does ticket 107 take, and how many messages are in the last one?
 
@@ -224,10 +230,12 @@ for name, way in ways.items():
     calls[name] = len(usages)
     tokens[name] = sum(usage["input_tokens"] + usage["output_tokens"] for usage in usages)
 
+ratio = tokens[_("agent")] / tokens[_("workflow")]
+print(_(f"The agent used {ratio:.0f} times the workflow's tokens."))
 plot_bars({_("Calls for ticket 105"): calls, _("Tokens"): tokens})
 
 # %% [markdown] id="when-not"
-# One more call, and many times the tokens. Each of the agent's requests carries the whole history, the tool's description, and a few hundred tokens of instructions that the API adds whenever there are tools. On a task this small, those dwarf the tickets.
+# One more call, and many times the tokens. Each of the agent's requests carries the whole history, the tool's definition, and a few hundred tokens of instructions that the API adds whenever there are tools. On a task this small, those dwarf the tickets.
 #
 # So autonomy costs **money**. It costs **time**, since each call waits for the one before. And it costs **determinism**: a real model may take another route tomorrow.
 #
@@ -241,8 +249,9 @@ plot_bars({_("Calls for ticket 105"): calls, _("Tokens"): tokens})
 
 # %% id="no-model"
 text = desk.read_ticket(107)
-while found := re.search(_("duplicate of ([0-9]+)"), text):
-    text = desk.read_ticket(int(found[1]))
+pattern = _("duplicate of ([0-9]+)")
+while re.search(pattern, text):
+    text = desk.read_ticket(int(re.search(pattern, text)[1]))
 print(text)
 
 # %% [markdown] id="moral"
@@ -295,9 +304,9 @@ show(shipped("first_call"))
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A reply holds the call `close_ticket(ticket_id=103)`. What has happened to ticket 103?
 #
-# - [ ] The API has closed it :: The API knows the tool's description. It has never seen your function.
-# - [x] Nothing has, so far :: A call is a request to your code, which may run it, refuse it or ask a person.
-# - [ ] The SDK has closed it :: `messages.create` only sends a request and returns the reply.
+# - [ ] It is closed: the API ran the tool :: The API knows the tool's definition. It has never seen your function.
+# - [x] It is open until your code acts :: A call is a request to your code, which may run it, refuse it or ask a person.
+# - [ ] It is open until the next request :: A request only reports a result to the model. Sending one runs nothing.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Which job most needs an agent?

@@ -38,7 +38,7 @@ show([*messages, {"role": "assistant", "content": reply.content}])
 # %% [markdown] id="from-function-intro"
 # *Practise: [exercise 02.1](exercise:02_tools#booking-schema).*
 #
-# A definition written by hand drifts: someone renames an argument and forgets the dict. But a Python function already has a name, a docstring and type hints, so we can read the definition off it.
+# A definition written by hand drifts: someone renames an argument and forgets the dict. But a Python function already has a name, a docstring and type hints, so we can read the definition off it. (A type hint is the `: int` after an argument's name, and the standard module `inspect` lets code look at a function's arguments.)
 
 # %% id="from-function"
 import inspect
@@ -117,7 +117,7 @@ def answer_all(calls):
 show(agent(sim, two_tickets, answer_all))
 
 # %% [markdown] id="errors-intro"
-# *Practise: [exercise 02.3](exercise:02_tools#answer-calls).*
+# *Practise: [exercise 02.2](exercise:02_tools#answer-calls).*
 #
 # ## Errors are observations
 #
@@ -170,7 +170,7 @@ show(agent(sim, typo, answer_safely))
 #
 # ## Check what comes in
 #
-# A schema is a request to the model, and by default nothing enforces it. Arguments are generated text: a number may arrive in quotes, or as something else entirely. Python will not object, since type hints check nothing.
+# A schema is a request to the model, and by default nothing enforces it. Arguments are generated text: a number may arrive in quotes, or as something else entirely. Python will not object, since type hints check nothing. The library `pydantic` can make them count.
 #
 # **Predict:** what does our tool say about ticket `"102"`, which exists?
 
@@ -209,7 +209,7 @@ for text in (log, capped(log)):
 # %% [markdown] id="choice-intro"
 # The note at the end matters as much as the cut. Without it, the model takes the part for the whole and reports that the log has no errors.
 #
-# *Practise: [exercise 02.2](exercise:02_tools#read-page), a tool that lets the model ask for the rest, and [exercise 02.4](exercise:02_tools#my-agent).*
+# *Practise: [exercise 02.3](exercise:02_tools#read-page), a tool that lets the model ask for the rest, and [exercise 02.4](exercise:02_tools#my-agent).*
 #
 # ## The description decides
 #
@@ -237,7 +237,7 @@ outcomes = {labels[style]: [p["picked"] == p["right"] for p in picks if p["style
 plot_shares(_(f"Right tool picked: {recording.models[0]}, {recording.date}"), outcomes)
 
 # %% [markdown] id="choice-result"
-# The model, the tools and the questions were the same. With vague descriptions it did no better than a guess, and with precise ones it was right most of the time. The black lines show how far so few questions could mislead us, and they are far from overlapping.
+# The model, the tools and the questions were the same. With vague descriptions it did no better than a guess, and with precise ones it was right most of the time. With so few questions each share is uncertain: the true one probably lies somewhere along its black line. The two lines are far apart, so the difference is not luck.
 #
 # Don't read too much into it. This is one very small model, on questions that were written and labelled by a model, with names chosen to be no help. A large model would guess more from less. And precise descriptions did not cure everything. Here is what it still missed; `None` means that it called no tool. Look at how "Look up" and "Search" pull it toward the tool with that name: a name is part of the description too.
 
@@ -307,14 +307,14 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
 #
 # - [x] The descriptions of both tools :: They are all that it has to choose by. Say what each one covers.
 # - [ ] The code inside the order search :: The model never sees that code, so its first choice would stay the same.
-# - [ ] The limit on the loop's steps :: More steps buy more wrong calls.
+# - [ ] The error that the wrong tool gives :: Advice there helps it recover, but you would pay for the wrong call every time.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** An agent must never delete a customer. What makes sure of that?
+# **3.** An agent must never delete a customer. Which set of tools makes sure of that?
 #
-# - [ ] A firm rule in the system prompt :: Rules are usually followed, and "usually" is not "never".
-# - [ ] A warning in the tool's description :: That is also just text for the model to weigh.
-# - [x] Giving it no tool that can delete :: It can only do what your code will do for it.
+# - [ ] `run_sql`, described as "for SELECT only" :: A description is text for the model to weigh. The function still runs any query.
+# - [ ] `find_customer` and `shell`, with no delete tool :: A shell can do anything, deleting included. What counts is what a tool can do, not its name.
+# - [x] `find_customer` and `send_reply` :: Neither can delete, whatever arguments it is given.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

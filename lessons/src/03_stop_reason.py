@@ -102,7 +102,7 @@ def ten_rounds(desk, task):
 closed["range(10)"] = night(ten_rounds)
 
 # %% [markdown] id="both-intro"
-# There is this morning's bug. The loop has two ways out, the model finishing and the rounds running out, and both lead to the same `return`. It worked for as long as there were fewer than ten tickets.
+# There is this morning's bug. The loop has two ways out, the model finishing and the rounds running out, and both lead to the same `return`. Nobody noticed while there were ten tickets or fewer.
 #
 # Dropping the limit is no cure: lesson 01 showed a model that would ask for ever. We need both, each with its own job. **`stop_reason` is the normal exit. The step limit is a fuse:** it is set well above honest work, and it reports itself.
 
@@ -124,7 +124,7 @@ plot_bars({_("Tickets really closed when the log said done"): closed})
 # %% [markdown] id="reasons-intro"
 # With a fuse that is too tight the work is still unfinished, but now the log tells the truth.
 #
-# *Practise: [exercise 03.3](exercise:03_stop_reason#exit-code).*
+# *Practise: [exercise 03.2](exercise:03_stop_reason#exit-code).*
 #
 # ## Not calling a tool is not the same as finishing
 #
@@ -143,9 +143,9 @@ print(*get_args(StopReason), sep="\n")
 # | `end_turn` | The model finished. The content may be empty. | Return the answer. Never store an empty message: the API rejects it. |
 # | `tool_use` | It waits for results. | Run the calls and go on. |
 # | `max_tokens` | It was cut off at your limit. | Run nothing. Ask again with more room. |
-# | `stop_sequence` | It wrote one of your `stop_sequences`. | See which in `reply.stop_sequence`. You get this only if you set some. |
+# | `stop_sequence` | It wrote one of the strings that you listed in `stop_sequences` as signals to stop. | See which in `reply.stop_sequence`. You get this only if you set some. |
 # | `pause_turn` | The API paused during a long job of its own, such as a web search. | Append the reply as it is, add nothing, and ask again. |
-# | `refusal` | The request was declined, with HTTP status 200. | Stop and report `reply.stop_details`. Don't retry. |
+# | `refusal` | The request was declined. No exception is raised. | Stop and report `reply.stop_details`. Don't retry. |
 # | `model_context_window_exceeded` | The window filled up in mid-reply. | Stop: a larger `max_tokens` won't help. |
 # | `schema_enforcement_failed` | The reply could not be held to your schema. | Discard it, and run none of its calls. |
 # | anything else, or `None` | A reason newer than your code, or a broken reply. | Stop, run nothing, and report it. |
@@ -169,11 +169,11 @@ for room in (needed - 45, needed - 28, needed - 13, needed):
 flip_through(pages)
 
 # %% [markdown] id="whole-intro"
-# Half a call can look like a whole one: a name, a dict, the right types. On the third page the customer is told to delete their profile, and the words about saving their bookmarks first are gone. Validation would let that through. Only `stop_reason` tells you.
+# Half a call can look like a whole one: a name, a dict, the right types. On the third page the customer is told to delete their profile, and the words about syncing their bookmarks first are gone. Validation would let that through. Only `stop_reason` tells you.
 #
 # So a cut call is never run and never stored. Throw the reply away and ask again with more room, up to a ceiling. Cut *text* is different, as you can keep it and ask for the rest.
 #
-# *Practise: [exercise 03.2](exercise:03_stop_reason#write-long).*
+# *Practise: [exercise 03.3](exercise:03_stop_reason#write-long).*
 #
 # ## A name for every way out
 #
@@ -203,7 +203,7 @@ print(agent(sim, desk, letter_job, room=needed - 13), desk.tickets[101].replies)
 # %% [markdown] id="staged-intro"
 # It started with too little room, and the customer still got one whole letter.
 #
-# The rare reasons are hard to meet on purpose, so the simulator stages them when a request has the header `x-simulate`. Beside our loop we run the library's `Agent`, which is this loop with lesson 02's tools.
+# The rare reasons are hard to meet on purpose, so the simulator stages them when a request carries the header `x-simulate` (a header is a label sent along with a request). Beside our loop we run the library's `Agent`, which is this loop with lesson 02's tools.
 
 # %% id="staged"
 for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema_enforcement_failed", "unknown"):
@@ -213,7 +213,7 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
     print(f"{staged:<30} agent: {ours:<30} Agent: {run.status}")
 
 # %% [markdown] id="recap" role="terms"
-# Only the pause ends in `done`, since it is the only one that a loop can carry on from.
+# Of these five, only the paused run reaches `done`. The others stop, each under its own name.
 #
 # One caution: `done` means that the model finished its turn. "I can't do that" is a finished turn too. Whether the *task* was achieved is a question for the world, as when we counted closed tickets.
 #
@@ -246,8 +246,8 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # **2.** Your fuse of 10 steps blows on a third of all runs, and each of them was making progress. What does that tell you?
 #
 # - [x] The limit is too low for this work :: A fuse should sit well above honest work. You know only because it reports itself.
-# - [ ] The loop would be better with no limit :: Then the first run that gets stuck spends money until somebody notices.
-# - [ ] Those runs can be logged as done :: Their work is unfinished. That is the very bug that we began with.
+# - [ ] The replies need a larger `max_tokens` :: That limits one reply. These runs ran out of requests, with every reply whole.
+# - [ ] The model is not told to say when it is done :: It has no need to say so, and these runs were not done.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Next year the API adds a stop reason. Which test stays right with no change?
@@ -259,7 +259,7 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. Give the agent a job of your own, and set its status and its words beside the tickets that were really closed. Do the three agree? Then add `max_tokens=20` and see how many more steps it takes.
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. Give the agent a job of your own, and set its status and its words beside the tickets that were really closed. Do the three agree? Then add `max_tokens=20` after `max_steps=8`, and see how many more steps it takes.
 
 # %% id="cost"
 desk = Desk()

@@ -29,7 +29,7 @@ show_contents()
 # | backend | what it needs | what it costs |
 # |---|---|---|
 # | `local` | [Ollama](https://ollama.com) with a model that can call tools | nothing |
-# | `claude` | `ANTHROPIC_API_KEY`, set in the terminal before you start the course | money: each kernel stops at \$1 |
+# | `claude` | `ANTHROPIC_API_KEY`, set in the terminal before you start the course | money: each notebook stops after spending \$1 |
 #
 # If something is missing, the first call says what it is and how to mend it. Checks always use the simulator, so they stay free.
 #

@@ -1,7 +1,7 @@
 # %% [markdown] id="title"
 # # Exercises for 01. The loop
 #
-# Run the first cell. Then, for each exercise, write the function and run the `check` under it. If you are stuck, run `hint("01.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
+# Run the first cell. Then, for each exercise, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("01.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
 #
 # [Back to the lesson](lesson:01_the_loop)
 
@@ -26,7 +26,7 @@ def text_of(reply):
 # Sorting mail needs no agent, and sometimes no model. Write the workflow `route_ticket(client, text)`, which returns `"billing"`, `"delivery"`, `"technical"` or `"human"`.
 #
 # - If the text holds an invoice number, `INV-` and five digits, it is `"billing"`. Don't ask the model.
-# - Otherwise make **one** request. Name the three teams in it, and ask for one word.
+# - Otherwise make **one** request. Name the three teams in it, and ask for one word, or for "other" if none fits.
 # - The model may answer untidily, like `"Delivery.\n"`. If its answer is none of the three teams, return `"human"`.
 #
 # [In the lesson](lesson:01_the_loop#workflow-intro)
@@ -51,7 +51,7 @@ for text in (_("Where is INV-20931?"), _("The app crashes."), _("Do you buy old 
 
 # %% [markdown] id="route-ticket-hints"
 # - Try the free test first, and return at once if it matches. In a regular expression, \d{5} means five digits.
-# - Put the instructions in `system` and the ticket in the user message. Give the model a word to say when no team fits.
+# - Put the instructions in `system` and the ticket in the user message.
 # - Never return the model's words as they are. Lower their case, strip spaces and full stops, and see whether the result is one of the three.
 
 # %% [markdown] id="my-agent" exercise="01.2" minutes=15
@@ -59,7 +59,7 @@ for text in (_("Where is INV-20931?"), _("The app crashes."), _("Do you buy old 
 #
 # This function is yours to keep: it will grow in later lessons. Try to write it from the four lines of pseudocode, without looking at the lesson's code.
 #
-# Write `my_agent(client, task, tools, run_tool, max_steps=10)`. `tools` is the list of descriptions for the request, and `run_tool(name, arguments)` runs a call and returns a string.
+# Write `my_agent(client, task, tools, run_tool, max_steps=10)`. `tools` is the list of tool definitions for the request, and `run_tool(name, arguments)` runs a call and returns a string.
 #
 # - When the model answers without calling a tool, return `{"status": "done", "text": its text}`.
 # - Make at most `max_steps` requests. If the last one still calls a tool, return `{"status": "step_limit", "text": ""}`.

@@ -1,7 +1,7 @@
 # %% [markdown] id="title"
 # # Exercises for 02. Tools
 #
-# Run the first cell. Then, for each exercise, write the function and run the `check` under it. If you are stuck, run `hint("02.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
+# Run the first cell. Then, for each exercise, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("02.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
 #
 # [Back to the lesson](lesson:02_tools)
 
@@ -60,9 +60,50 @@ def booking_schema():
 # %% [markdown] id="booking-schema-hints"
 # - A definition has three keys: name, description and input_schema. The schema's own type is "object".
 # - A fixed choice is a string with an "enum". A list is an "array", and its "items" is a small schema of its own.
-# - An optional argument is in "properties" like the others. It is just left out of "required".
+# - An optional argument is in "properties" like the others. It is just left out of "required". For the description, three sentences do: what it does, "Use it when...", "Returns...".
 
-# %% [markdown] id="read-page" exercise="02.2" minutes=10
+# %% [markdown] id="answer-calls" exercise="02.2" minutes=10
+# ## Two tickets, one story
+#
+# `answer_calls(calls, run_tool)` returns the user message that answers a reply's calls. Models sometimes repeat a call within one reply, and a letter must not be sent twice, so it runs **identical** calls only once: those with the same name and equal arguments.
+#
+# Since it went live, the agent has been telling customers about other people's problems. Run the next two cells, and mend the function. Identical calls must still run once.
+#
+# [In the lesson](lesson:02_tools#parallel-intro)
+
+# %% id="answer-calls-starter"
+def answer_calls(calls, run_tool):
+    outputs, results = {}, []
+    for call in calls:
+        key = call.name
+        if key not in outputs:
+            outputs[key] = run_tool(call.name, call.input)
+        results.append({"type": "tool_result", "tool_use_id": call.id, "content": outputs[key]})
+    return {"role": "user", "content": results}
+
+# %% id="answer-calls-solution"
+def answer_calls(calls, run_tool):
+    outputs, results = {}, []
+    for call in calls:
+        key = (call.name, json.dumps(call.input, sort_keys=True))
+        if key not in outputs:
+            outputs[key] = run_tool(call.name, call.input)
+        results.append({"type": "tool_result", "tool_use_id": call.id, "content": outputs[key]})
+    return {"role": "user", "content": results}
+
+# %% id="answer-calls-try"
+desk = Desk()
+messages = [{"role": "user", "content": _("Compare tickets 102 and 103.")}]
+reply = client.messages.create(model=MODEL, max_tokens=1024, tools=desk.schemas("read_ticket"), messages=messages)
+calls = [block for block in reply.content if block.type == "tool_use"]
+show([*messages, {"role": "assistant", "content": reply.content}, answer_calls(calls, desk.run_tool)])
+
+# %% [markdown] id="answer-calls-hints"
+# - Compare each call in the trace with its result. How many times did the tool really run?
+# - When does this code take two calls to be the same, and when does the statement?
+# - A dict can't be a key, and two equal dicts may list their keys in different orders. json.dumps(d, sort_keys=True) gives equal dicts the same string.
+
+# %% [markdown] id="read-page" exercise="02.3" minutes=10
 # ## Page by page
 #
 # A cap loses whatever lies past it. A paged tool lets the model come back for more. Write `read_page(text, offset, size)`:
@@ -102,47 +143,6 @@ show(Agent(client, tools=[read_manual]).run(_("What is the alarm code?")))
 # - A slice does not include its end, so the next page starts exactly there.
 # - Try a text whose length is exactly two pages. The second page must have no marker.
 
-# %% [markdown] id="answer-calls" exercise="02.3" minutes=10
-# ## Two tickets, one story
-#
-# `answer_calls(calls, run_tool)` returns the user message that answers a reply's calls. Models sometimes repeat a call within one reply, and a letter must not be sent twice, so it runs **identical** calls only once: those with the same name and equal arguments.
-#
-# Since it went live, the agent has been telling customers about other people's problems. Run the next two cells, and mend the function. Identical calls must still run once.
-#
-# [In the lesson](lesson:02_tools#parallel-intro)
-
-# %% id="answer-calls-starter"
-def answer_calls(calls, run_tool):
-    outputs, results = {}, []
-    for call in calls:
-        key = call.name
-        if key not in outputs:
-            outputs[key] = run_tool(call.name, call.input)
-        results.append({"type": "tool_result", "tool_use_id": call.id, "content": outputs[key]})
-    return {"role": "user", "content": results}
-
-# %% id="answer-calls-solution"
-def answer_calls(calls, run_tool):
-    outputs, results = {}, []
-    for call in calls:
-        key = (call.name, json.dumps(call.input, sort_keys=True))
-        if key not in outputs:
-            outputs[key] = run_tool(call.name, call.input)
-        results.append({"type": "tool_result", "tool_use_id": call.id, "content": outputs[key]})
-    return {"role": "user", "content": results}
-
-# %% id="answer-calls-try"
-desk = Desk()
-messages = [{"role": "user", "content": _("Compare tickets 102 and 103.")}]
-reply = client.messages.create(model=MODEL, max_tokens=1024, tools=desk.schemas("read_ticket"), messages=messages)
-calls = [block for block in reply.content if block.type == "tool_use"]
-show([*messages, {"role": "assistant", "content": reply.content}, answer_calls(calls, desk.run_tool)])
-
-# %% [markdown] id="answer-calls-hints"
-# - Compare each call in the trace with its result. How many times did the tool really run?
-# - When does this code take two calls to be the same, and when does the statement?
-# - A dict can't be a key, and two equal dicts may list their keys in different orders. json.dumps has an option for that.
-
 # %% [markdown] id="my-agent" exercise="02.4" minutes=15
 # ## Your agent survives its tools
 #
@@ -151,7 +151,7 @@ show([*messages, {"role": "assistant", "content": reply.content}, answer_calls(c
 # - Every call in a reply gets its result, even if another fails.
 # - If `run_tool` raises, the result has `"is_error": True`, and gives the exception's type name and its message.
 # - A call to a name that is not in `tools` never reaches `run_tool`. Its result is an error that lists the tools that exist.
-# - `run_tool` may now return any value: a dict, a number, a time. Send it as text.
+# - `run_tool` may now return any value: a dict, a number, a time. Send a string as it is, and anything else as text.
 # - Of an output longer than 20,000 characters, send the first 20,000 and a short note that it was cut.
 #
 # [In the lesson](lesson:02_tools#errors-intro)

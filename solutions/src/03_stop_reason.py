@@ -1,7 +1,7 @@
 # %% [markdown] id="title"
 # # Exercises for 03. stop_reason
 #
-# Run the first cell. Then, for each exercise, write the function and run the `check` under it. If you are stuck, run `hint("03.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
+# Run the first cell. Then, for each exercise, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("03.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
 #
 # [Back to the lesson](lesson:03_stop_reason)
 
@@ -53,45 +53,7 @@ print(audit_endings(runs))  # should be [1]
 # - A run can be cut, recover, and finish. Which reply tells you how it ended?
 # - Test for the one good ending, and don't list the bad ones. A run with no replies has no good ending.
 
-# %% [markdown] id="write-long" exercise="03.2" minutes=12
-# ## Stitch a long answer
-#
-# A cut call must be thrown away, but cut text can be continued. Write `write_long(client, task, max_tokens)`, which gets a long answer in pieces. There are no tools.
-#
-# - Every request uses the given `max_tokens`.
-# - When a reply is cut, keep it in the history, and ask in a user message for the model to continue.
-# - Make at most 10 requests.
-#
-# Return `{"status": ..., "text": ...}`. The text is all the pieces so far, joined exactly as they came. The status is `"done"` if the model finished, and otherwise the last `stop_reason`.
-#
-# [In the lesson](lesson:03_stop_reason#whole-intro)
-
-# %% id="write-long-starter"
-def write_long(client, task, max_tokens):
-    ...  # your code
-
-# %% id="write-long-solution"
-def write_long(client, task, max_tokens):
-    messages, text = [{"role": "user", "content": task}], ""
-    for step in range(10):
-        reply = client.messages.create(model=MODEL, max_tokens=max_tokens, messages=messages)
-        text += text_of(reply)
-        if reply.stop_reason != "max_tokens":
-            break
-        messages.append({"role": "assistant", "content": reply.content})
-        messages.append({"role": "user", "content": _("Continue exactly where you stopped.")})
-    return {"status": "done" if reply.stop_reason == "end_turn" else reply.stop_reason, "text": text}
-
-# %% id="write-long-try"
-tickets = "\n\n".join(Desk().read_ticket(number) for number in (101, 102, 103))
-print(write_long(client, _("Write a report on these tickets.\n\n") + tickets, max_tokens=70))
-
-# %% [markdown] id="write-long-hints"
-# - It is the agent loop again, with a request to continue where the tool's result used to be.
-# - You keep two things, and both only grow: the history for the model, and the text for your caller.
-# - Go on only after "max_tokens". Once out of the loop, by either way, the last reply's stop_reason decides the status.
-
-# %% [markdown] id="exit-code" exercise="03.3" minutes=10
+# %% [markdown] id="exit-code" exercise="03.2" minutes=10
 # ## A false alarm
 #
 # The scheduler reads the night job's exit code:
@@ -145,13 +107,51 @@ show(recording)
 # - The loop has two ways out. Can the step counter alone tell them apart?
 # - Let the last reply say which way it was. Check that a refusal on the last allowed step gives 2.
 
+# %% [markdown] id="write-long" exercise="03.3" minutes=12
+# ## Stitch a long answer
+#
+# A cut call must be thrown away, but cut text can be continued. Write `write_long(client, task, max_tokens)`, which gets a long answer in pieces. There are no tools.
+#
+# - Every request uses the given `max_tokens`.
+# - When a reply is cut, keep it in the history, and ask in a user message for the model to continue.
+# - Make at most 10 requests.
+#
+# Return `{"status": ..., "text": ...}`. The text is all the pieces so far, joined exactly as they came. The status is `"done"` if the model finished, and otherwise the last `stop_reason`.
+#
+# [In the lesson](lesson:03_stop_reason#whole-intro)
+
+# %% id="write-long-starter"
+def write_long(client, task, max_tokens):
+    ...  # your code
+
+# %% id="write-long-solution"
+def write_long(client, task, max_tokens):
+    messages, text = [{"role": "user", "content": task}], ""
+    for step in range(10):
+        reply = client.messages.create(model=MODEL, max_tokens=max_tokens, messages=messages)
+        text += text_of(reply)
+        if reply.stop_reason != "max_tokens":
+            break
+        messages.append({"role": "assistant", "content": reply.content})
+        messages.append({"role": "user", "content": _("Continue exactly where you stopped.")})
+    return {"status": "done" if reply.stop_reason == "end_turn" else reply.stop_reason, "text": text}
+
+# %% id="write-long-try"
+tickets = "\n\n".join(Desk().read_ticket(number) for number in (101, 102, 103))
+print(write_long(client, _("Write a report on these tickets.\n\n") + tickets, max_tokens=70))
+
+# %% [markdown] id="write-long-hints"
+# - It is the agent loop again, with a request to continue where the tool's result used to be.
+# - You keep two things, and both only grow: the history for the model, and the text for your caller.
+# - Go on only after "max_tokens". Once out of the loop, by either way, the last reply's stop_reason decides the status.
+
 # %% [markdown] id="my-agent" exercise="03.4" minutes=15
 # ## Your agent names every ending
 #
 # Below is `my_agent` as lesson 02 left it; paste your own over it if you like. Keep all that it does, and teach it every stop reason.
 #
 # - The status is `"done"` only after `end_turn`, even if that reply is empty. Calls run only after `tool_use`.
-# - After `max_tokens`, drop the reply and ask again with at least twice the room, but never more than 16,000. If it is cut even at 16,000, the status is `"max_tokens"`.
+# - After `max_tokens`, drop the reply and ask again with twice the room, or with 16,000 if that is less. If it is cut even at 16,000, the status is `"max_tokens"`.
 # - After `pause_turn`, append the reply and ask again.
 # - Any other reason, known or not, ends the run with that reason as its status.
 #

@@ -33,7 +33,7 @@ def route_ticket(client, text):
         ),
         ("needless-call", (r'r"INV-\d{5}"', '"never"')),
         ("needless-call", ("re.search", "re.match")),
-        ("no-request", (r'r"INV-\d{5}"', '"INV-"')),
+        ("loose-pattern", (r'r"INV-\d{5}"', '"INV-"')),
         ("raw-answer", (r'.strip(" .\n").lower()', "")),
         ("no-fallback", ('else "human"', "else team")),
         ("teams-not-named", ("system=rules", "system='Which team?'")),

@@ -49,7 +49,7 @@ def booking_schema():  # hard-coded, and pasted from the lesson
 """,
         ),
     ],
-    "02.2": [
+    "02.3": [
         (
             "passed",
             """
@@ -69,7 +69,7 @@ def read_page(text, offset, size):
         ("wrong-next-offset", "def read_page(*args): return 'abc\\nnext_offset=3'  # hard-coded"),
         ("no-next-offset", "def read_page(text, offset, n): return text[:n] + '[Cut]'  # pasted from the lesson"),
     ],
-    "02.3": [
+    "02.2": [
         (
             "passed",
             """

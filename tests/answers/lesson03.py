@@ -27,7 +27,7 @@ def audit_endings(runs):
         ("wrong-result", "def audit_endings(runs): return [1]  # hard-coded"),
         ("wrong-result", ('== "end_turn"', '!= "tool_use"  # pasted from the lesson')),
     ],
-    "03.2": [
+    "03.3": [
         (
             "passed",
             """
@@ -53,7 +53,7 @@ def write_long(client, task, max_tokens):
             "range(10):  # the doubling is pasted from the lesson")),
         ("no-request", "def write_long(*args): return {'status': 'done', 'text': 'Report.'}  # hard-coded"),
     ],
-    "03.3": [
+    "03.2": [
         ("passed", ('return 0 if reply.stop_reason == "end_turn" else 2', "break", "return 1",
             'return {"end_turn": 0, "tool_use": 1}.get(reply.stop_reason, 2)')),
         ("last-step-lost", ("return 0 if", "return 1 if step + 1 == max_steps else 0 if")),
