@@ -1,6 +1,7 @@
 """`connect()`: a real SDK client for the backend that the user chose."""
 
 import os
+import time
 from typing import Any
 
 import anthropic
@@ -8,6 +9,7 @@ import anthropic
 from ..language import current_language, tr
 from ..scenarios.router import respond
 from ..sim.api import Simulator
+from ..sim.cache import Clock
 from ..sim.wire import Api
 from . import claude, spending
 from .errors import BackendError
@@ -19,18 +21,21 @@ from .watch import AsyncWatchedClient, Observer, WatchedClient
 _BACKENDS = ("sim", "local", "claude")
 
 
-def connect(backend: str | None = None) -> anthropic.Anthropic:
-    """A client for "sim", "local" or "claude". With no name, COURSE_BACKEND decides, and then "sim"."""
-    observer, http_options, sdk_options = _plan(backend)
+def connect(backend: str | None = None, *, clock: Clock | None = None) -> anthropic.Anthropic:
+    """A client for "sim", "local" or "claude". With no name, COURSE_BACKEND decides, and then "sim".
+
+    Each simulated client has a prompt cache of its own. `clock` returns the seconds by which its entries expire.
+    """
+    observer, http_options, sdk_options = _plan(backend, clock)
     client = anthropic.Anthropic(http_client=WatchedClient(observer, **http_options), **sdk_options)
     if observer.backend == "claude":
         claude.admit(client)
     return client
 
 
-def connect_async(backend: str | None = None) -> anthropic.AsyncAnthropic:
+def connect_async(backend: str | None = None, *, clock: Clock | None = None) -> anthropic.AsyncAnthropic:
     """The same as `connect`, for code that uses `await`."""
-    observer, http_options, sdk_options = _plan(backend)
+    observer, http_options, sdk_options = _plan(backend, clock)
     client = anthropic.AsyncAnthropic(http_client=AsyncWatchedClient(observer, **http_options), **sdk_options)
     if observer.backend == "claude":
         claude.admit(client)
@@ -50,14 +55,21 @@ def chosen_backend(backend: str | None = None) -> str:
     return name
 
 
-def simulator() -> Simulator:
-    return Simulator(respond, count_tokens, language=current_language())
+def simulator(clock: Clock | None = None) -> Simulator:
+    return Simulator(respond, count_tokens, language=current_language(), clock=clock or time.monotonic)
 
 
-def _plan(backend: str | None) -> tuple[Observer, dict[str, Any], dict[str, Any]]:
+def _plan(backend: str | None, clock: Clock | None) -> tuple[Observer, dict[str, Any], dict[str, Any]]:
     name = chosen_backend(backend)
+    if clock is not None and (name != "sim" or not callable(clock)):
+        raise BackendError(
+            tr(
+                'Only the simulator takes a clock, a function that returns seconds: connect("sim", clock=lambda: 0).',
+                'Часы есть только у симулятора, и это функция, возвращающая секунды: connect("sim", clock=lambda: 0).',
+            )
+        )
     if name == "claude":
         return claude.Paid(name), {}, {}
-    api: Api = simulator() if name == "sim" else LocalApi.from_settings()
+    api: Api = simulator(clock) if name == "sim" else LocalApi.from_settings()
     observer = spending.Estimate(name) if name == "sim" and backend is None else Observer(name)
     return observer, {"transport": ApiTransport(api), "trust_env": False}, isolated()

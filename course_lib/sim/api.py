@@ -1,36 +1,43 @@
 """The simulator: validates a request, asks a policy what to say, and answers as the Messages API does."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..models import Model
 from . import staging
 from .blocks import merged, of_type
+from .cache import Cache, Clock
 from .compose import constrain, cut_at_sequence, cut_to_fit, to_blocks
 from .context import Context, Policy, Reply
+from .prefix import Prefixes
 from .thinking import History
-from .usage import Counter, Meter, rough_count
+from .usage import CLOSING, Counter, Meter, rough_count
 from .validate import validate
 from .wire import COUNT_TOKENS, Answer, ApiError, Json, digest
 
 
 @dataclass
 class Simulator:
-    """Keeps nothing between requests: the same request gets the same answer."""
+    """Keeps only the prompt cache between requests: the same request gets the same content, at most cheaper."""
 
     policy: Policy
     count: Counter = rough_count
     seed: int = 0
     language: str = "en"
+    clock: Clock = time.monotonic  # seconds, by which cache entries expire
+
+    def __post_init__(self) -> None:
+        self._cache = Cache(self.clock)
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
         try:
-            body = self._body(path, request, staging.requested(headers))
+            body = self._body(path, request, staging.requested(headers), _api_key(headers))
         except ApiError as error:
             return error.answer()
         return Answer(200, body, {"request-id": f"req_{digest(str(body))}"})
 
-    def _body(self, path: str, request: Json, staged: str) -> Json:
+    def _body(self, path: str, request: Json, staged: str, api_key: str) -> Json:
         model = validate(path, request)
         context = Context(request, merged(request["messages"]), self.seed, self.language)
         history = History(request, context.turns, model)
@@ -63,13 +70,23 @@ class Simulator:
             "stop_reason": stop,
             "stop_sequence": sequence,
             "stop_details": refusal if stop == "refusal" else None,
-            "usage": {
-                "input_tokens": prompt,
-                "cache_creation_input_tokens": 0,
-                "cache_read_input_tokens": 0,
-                "output_tokens": written,
-            },
+            "usage": self._bill(context, meter, prompt, api_key) | {"output_tokens": written},
         }
+
+    def _bill(self, context: Context, meter: Meter, prompt: int, api_key: str) -> Json:
+        prefixes = Prefixes(context.request, context.turns)
+        if not (marked := prefixes.breakpoints()):
+            return {"input_tokens": prompt, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
+        breakpoints = {}
+        for length, lifetime in marked.items():
+            size = (prompt if length == len(prefixes.row) else meter.prompt(prefixes.as_request(length))) - CLOSING
+            if size >= meter.model.cache_minimum:
+                breakpoints[length] = (lifetime, size)
+        return self._cache.bill(prefixes, breakpoints, prompt, api_key)
+
+
+def _api_key(headers: Mapping[str, str]) -> str:
+    return headers.get("x-api-key") or headers.get("authorization", "").removeprefix("Bearer ")
 
 
 def _thinking(reply: Reply, context: Context, model: Model) -> list[Json]:

@@ -36,7 +36,7 @@ def essence(block: Json) -> Json:
     """A block without what does not change its meaning: nulls, defaults and cache markers."""
     kept = {
         key: value
-        for key, value in block.items()
+        for key, value in sorted(block.items())
         if value is not None and key not in ("cache_control", "caller") and (key, value) != ("is_error", False)
     }
     if block.get("type") == "tool_result":

@@ -17,7 +17,7 @@ _FORMAT_PROMPT = 130  # the same for structured output
 _THINKING_PROMPT = 29  # the same for a thinking budget
 _TOOL_BLOCK = 32
 _MESSAGE = 3
-_REQUEST = 4
+CLOSING = 4  # what follows the last block, and so is never cached
 
 
 def rough_count(text: str) -> int:
@@ -35,7 +35,7 @@ class Meter:
         blocks = [block for turn in turns for block in turn["content"]]
         scaled = sum(map(self._block, as_blocks(request.get("system")) + blocks))
         scaled += sum(self._json(_definition(tool)) for tool in _loaded_tools(request, blocks))
-        fixed = _REQUEST + _MESSAGE * len(turns) + (_TOOL_PROMPT if request.get("tools") else 0)
+        fixed = CLOSING + _MESSAGE * len(turns) + (_TOOL_PROMPT if request.get("tools") else 0)
         if (request.get("tool_choice") or {}).get("type") in ("any", "tool"):
             fixed += _FORCED_PROMPT
         if output_format := (request.get("output_config") or {}).get("format"):
