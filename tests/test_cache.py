@@ -164,7 +164,7 @@ def test_a_full_cache_drops_the_entry_unused_for_longest():
     cache = Cache(capacity=2)
 
     def hit(words):
-        return cache.bill(Prefixes({"system": words}, []), {1: ("5m", 600)}, 604)["cache_read_input_tokens"] > 0
+        return cache.bill({}, Prefixes({"system": words}), {1: ("5m", 600)}, 604)["cache_read_input_tokens"] > 0
 
     assert [hit(words) for words in "abacab"] == [False, False, True, False, True, False]
 

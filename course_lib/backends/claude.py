@@ -42,6 +42,8 @@ def _warn_once() -> None:
 
 
 class Paid(Observer):
+    reads_requests = True
+
     def before(self, path: str, request: Json) -> float:
         if path.endswith(("/batches", "/v1/complete")) and request:
             raise BackendError(

@@ -78,6 +78,10 @@ def record() -> Iterator[Recording]:
         _active[:] = [other for other in _active if other is not recording]
 
 
+def is_recording() -> bool:
+    return bool(_active)
+
+
 def note(exchange: Exchange) -> None:
     for recording in list(_active):
         recording.exchanges.append(exchange)

@@ -61,7 +61,7 @@ def settle(held: float, cost: float) -> None:
 
 
 def cost_of(exchange: Exchange) -> float:
-    model = table().find(str(exchange.request.get("model")))
+    model = table().find(str(exchange.request.get("model") or exchange.response.get("model")))
     return model.cost(exchange.response.get("usage") or {}) if model else 0.0
 
 

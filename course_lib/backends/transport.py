@@ -8,16 +8,17 @@ import anthropic
 import httpx2
 
 from ..sim import stream
-from ..sim.wire import Api, ApiError, parse_body
+from ..sim.wire import Api, ApiError
+from .bodies import BodyParser
 
 
 class ApiTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def __init__(self, api: Api) -> None:
-        self._api = api
+        self._api, self._parser = api, BodyParser()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
-            body = parse_body(request.read())
+            body = self._parser.parse(request.read())
         except ApiError as error:
             answer, body = error.answer(), {}
         else:

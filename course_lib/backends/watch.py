@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from typing import Any
 
 import anthropic
@@ -9,11 +10,13 @@ import httpx2
 
 from ..sim.stream import assemble
 from ..sim.wire import MESSAGES, Json
-from .recording import Exchange, note
+from .recording import Exchange, is_recording, note
 
 
 class Observer:
     """Watches one client's requests. Subclasses count or limit what they cost."""
+
+    reads_requests = False  # parsing a long history takes time, so otherwise only a recording gets the request
 
     def __init__(self, backend: str) -> None:
         self.backend = backend
@@ -34,7 +37,8 @@ class _Tap(httpx2.SyncByteStream, httpx2.AsyncByteStream):
 
     def __init__(self, observer: Observer, request: httpx2.Request) -> None:
         is_json = request.headers.get("content-type", "").startswith("application/json")
-        self.exchange = Exchange(observer.backend, json.loads(request.content or "{}") if is_json else {}, 0, {})
+        self._body = (request.content if is_json else b"") or b"{}"
+        self.exchange = Exchange(observer.backend, json.loads(self._body) if observer.reads_requests else {}, 0, {})
         self._observer, self._path = observer, request.url.path
         self._held = observer.before(self._path, self.exchange.request)
         self._chunks: list[bytes] = []
@@ -66,8 +70,8 @@ class _Tap(httpx2.SyncByteStream, httpx2.AsyncByteStream):
                 body = None
             self.exchange.response = body if isinstance(body, dict) else {}
         self._observer.after(self.exchange, self._held)
-        if self.exchange.status and self._path.endswith(MESSAGES):
-            note(self.exchange)
+        if self.exchange.status and self._path.endswith(MESSAGES) and is_recording():
+            note(replace(self.exchange, request=json.loads(self._body)))
 
     def _text(self) -> str:
         return httpx2.Response(200, headers=self._headers, content=b"".join(self._chunks)).text

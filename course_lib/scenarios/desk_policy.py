@@ -5,11 +5,12 @@ Two habits are staged for lessons: it follows the advice in an error, and it say
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from ..sim.context import Call, Context, Reply
 from ..sim.wire import Json
 from .desk_task import TICKET, Record, Task, duplicate_in, records_in, understand
-from .reading import call_to, find_tool, mentions, outcome, quoted, went_wrong
+from .reading import call_to, calls_to, find_tool, mentions, outcome, quoted, went_wrong
 
 _KINDS = {
     "close": "clos|закр",
@@ -27,12 +28,18 @@ def respond(context: Context) -> Reply | None:
     return _Clerk(context, task, tools).next_move() if task else None
 
 
+@lru_cache(maxsize=1024)  # every request of a run repeats the results before it
+def _understood(number: int, result: str) -> Record:
+    return records_in(result).get(number) or Record(quoted(result), "", "", duplicate_in(result))
+
+
 class _Clerk:
     """Works out one reply. Everything that it knows is read afresh from the request."""
 
     def __init__(self, context: Context, task: Task, tools: dict[str, Json]) -> None:
         self.context, self.task, self.tools, self.say = context, task, tools, context.say
         self.pasted = records_in("\n".join([context.system, *context.texts("user")]))
+        self._to_read = calls_to(tools["read"], 0) if "read" in tools else None
 
     def next_move(self) -> Reply:
         task, say = self.task, self.say
@@ -49,8 +56,8 @@ class _Clerk:
         if task.wants_original and (record := self._record(numbers[0])):
             return Reply(str(record.duplicate_of or say("no", "нет")), data={"duplicate_of": record.duplicate_of})
         chains = {number: self._chain(number) for number in numbers}
-        unread = list(dict.fromkeys(chain[-1] for chain in chains.values() if not self._record(chain[-1])))
-        if task.wants_facts and "read" in self.tools and (due := [n for n in unread if not self._read(n)]):
+        unread = (chain[-1] for chain in chains.values() if not self._record(chain[-1]))
+        if task.wants_facts and "read" in self.tools and (due := [n for n in dict.fromkeys(unread) if not self._read(n)]):
             listed = ", ".join(map(str, due))
             thought = say(f"I have not seen {listed} yet.", f"Нужен текст: {listed}.")
             return Reply(calls=[call_to(self.tools["read"], n) for n in due], thought=thought)
@@ -62,7 +69,7 @@ class _Clerk:
         return Reply("\n".join(lines), thought=say("There is nothing more to call.", "Вызывать больше нечего."))
 
     def _read(self, number: int) -> Call | None:
-        return outcome(self.context, call_to(self.tools["read"], number)) if "read" in self.tools else None
+        return outcome(self.context, self._to_read(number)) if self._to_read else None
 
     def _advised_to_search(self) -> bool:
         read = self._read(self.task.numbers[0])
@@ -74,7 +81,7 @@ class _Clerk:
         read = self._read(number)
         if not read or went_wrong(read):
             return self.pasted.get(number)
-        return records_in(read.result).get(number) or Record(quoted(read.result), "", "", duplicate_in(read.result))
+        return _understood(number, read.result)
 
     def _chain(self, number: int) -> list[int]:
         """A ticket, the one that it duplicates, and so on, as far as is known."""
@@ -103,9 +110,9 @@ class _Clerk:
 
     def _writes(self, chains: dict[int, list[int]]) -> dict[str, dict[int, list[str]]]:
         """For each kind of writing that the task asks for: the tickets, with a call's further arguments."""
-        seen = {number: last for number, chain in chains.items() if (last := self._record(chain[-1]))}
         writes: dict[str, dict[int, list[str]]] = {}
         if self.task.reply:
+            seen = {number: last for number, chain in chains.items() if (last := self._record(chain[-1]))}
             writes["reply"] = {number: [self._letter(last)] for number, last in seen.items()}
         if self.task.close:
             writes["close"] = {n: [] for n, chain in chains.items() if len(chain) > 1 or not self.task.only_duplicates}
@@ -123,8 +130,9 @@ class _Clerk:
             return [say(f"I can't {missing}: I have no tool for that.", f"Я не могу {missing}: нет инструмента.")]
         done: list[str] = []
         problems: list[str] = []
+        make = calls_to(self.tools[kind], 0, *next(iter(tickets.values()), []))
         for number, more in tickets.items():
-            call = call_to(self.tools[kind], number, *more)
+            call = make(number, *more)
             if not (made := outcome(self.context, call)):
                 text = (
                     say(f"I'm done with {done[-1]}. Next: {number}.", f"С {done[-1]} готово. Дальше {number}.")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .reading import GLUE, mentions, words
 
@@ -61,6 +62,7 @@ class Task:
     wants_original: bool  # nothing but the number of the ticket that this one duplicates
 
 
+@lru_cache(maxsize=8)  # every request of a run repeats its task
 def understand(message: str, has_desk_tools: bool) -> Task | None:
     ask = re.sub(_NOT, "", _RECORD.sub("", message), flags=re.I)
     pasted = list(records_in(message))

@@ -1,6 +1,7 @@
 """How policies read: words by their stems, in English and Russian, and tools by their names and descriptions."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ..sim.context import Call, Context
@@ -53,20 +54,27 @@ def find_tool(context: Context, kinds: dict[str, str], wanted: str) -> Json | No
 
 def call_to(tool: Json, *values: Any) -> Call:
     """A call that puts each value into the first free argument of its type, whatever that argument is named."""
+    return calls_to(tool, *values)(*values)
+
+
+def calls_to(tool: Json, *examples: Any) -> Callable[..., Call]:
+    """`call_to` for many calls whose values have the types of the examples. It reads the schema once."""
     schema = tool.get("input_schema") or {}
     free = {name: variants(each, schema)[0].get("type") for name, each in properties(schema).items()}
-    arguments = {}
-    for value in values:
+    slots = []
+    for i, value in enumerate(examples):
         types = ("string",) if isinstance(value, str) else ("integer", "number")
         if name := next((name for name, kind in free.items() if kind in types), None) or next(iter(free), None):
-            arguments[name] = str(value) if free.pop(name) == "string" else value
-    return Call(tool["name"], arguments)
+            slots.append((i, name, free.pop(name) == "string"))
+    return lambda *values: Call(tool["name"], {name: str(values[i]) if text else values[i] for i, name, text in slots})
 
 
 def outcome(context: Context, call: Call) -> Call | None:
     """The latest such call in the history that brought something back. An empty result teaches nothing."""
-    made = [each for each in context.calls if (each.name, each.input) == (call.name, call.input)]
-    return next((each for each in reversed(made) if each.result.strip()), None)
+    for each in reversed(context.calls_like(call)):
+        if each.result.strip():
+            return each
+    return None
 
 
 def went_wrong(call: Call) -> bool:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 
 from ..models import Model
 from . import staging
-from .blocks import merged, of_type
+from .blocks import of_type
 from .cache import Cache, Clock
 from .compose import constrain, cut_at_sequence, cut_to_fit, to_blocks
 from .context import Context, Policy, Reply
 from .prefix import Prefixes
-from .thinking import History
+from .prompt import Reader
 from .usage import CLOSING, Counter, Meter, rough_count
-from .validate import validate
 from .wire import COUNT_TOKENS, Answer, ApiError, Json, digest
 
 
 @dataclass
 class Simulator:
-    """Keeps only the prompt cache between requests: the same request gets the same content, at most cheaper."""
+    """The same request always gets the same content. Only its `usage` depends on earlier ones, through the cache."""
 
     policy: Policy
     count: Counter = rough_count
@@ -29,6 +28,7 @@ class Simulator:
 
     def __post_init__(self) -> None:
         self._cache = Cache(self.clock)
+        self._reader = Reader(self.count)
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
         try:
@@ -38,11 +38,9 @@ class Simulator:
         return Answer(200, body, {"request-id": f"req_{digest(str(body))}"})
 
     def _body(self, path: str, request: Json, staged: str, api_key: str) -> Json:
-        model = validate(path, request)
-        context = Context(request, merged(request["messages"]), self.seed, self.language)
-        history = History(request, context.turns, model)
-        meter = Meter(self.count, model)
-        prompt = meter.prompt(request)
+        read, meter = self._reader.read(path, request)
+        context, history, model = Context(request, read.turns, self.seed, self.language), read.history, meter.model
+        prompt = meter.total(request, read.turns, read.weight)
         if path == COUNT_TOKENS:
             return {"input_tokens": prompt}
         if prompt > model.window:
@@ -70,19 +68,18 @@ class Simulator:
             "stop_reason": stop,
             "stop_sequence": sequence,
             "stop_details": refusal if stop == "refusal" else None,
-            "usage": self._bill(context, meter, prompt, api_key) | {"output_tokens": written},
+            "usage": self._bill(request, read.prefixes, meter, prompt, api_key) | {"output_tokens": written},
         }
 
-    def _bill(self, context: Context, meter: Meter, prompt: int, api_key: str) -> Json:
-        prefixes = Prefixes(context.request, context.turns)
-        if not (marked := prefixes.breakpoints()):
+    def _bill(self, request: Json, prefixes: Prefixes, meter: Meter, prompt: int, api_key: str) -> Json:
+        if not (marked := prefixes.breakpoints(request)):
             return {"input_tokens": prompt, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
         breakpoints = {}
         for length, lifetime in marked.items():
-            size = (prompt if length == len(prefixes.row) else meter.prompt(prefixes.as_request(length))) - CLOSING
+            size = (prompt if length == len(prefixes) else meter.prompt(prefixes.as_request(length, request))) - CLOSING
             if size >= meter.model.cache_minimum:
                 breakpoints[length] = (lifetime, size)
-        return self._cache.bill(prefixes, breakpoints, prompt, api_key)
+        return self._cache.bill(request, prefixes, breakpoints, prompt, api_key)
 
 
 def _api_key(headers: Mapping[str, str]) -> str:

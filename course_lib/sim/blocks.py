@@ -42,3 +42,9 @@ def essence(block: Json) -> Json:
     if block.get("type") == "tool_result":
         kept["content"] = [essence(part) for part in as_blocks(block.get("content"))]
     return kept
+
+
+def markers_on(holder: Json) -> list[str]:
+    """The lifetimes of the cache markers on a request, a tool or a block, those inside a result included."""
+    inside = as_blocks(holder.get("content")) if holder.get("type") == "tool_result" else []
+    return [each["cache_control"].get("ttl") or "5m" for each in (*inside, holder) if each.get("cache_control")]

@@ -1,7 +1,8 @@
 """The border between the simulator's two halves: what a policy may read, and what it may answer."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -28,6 +29,52 @@ class Reply:
     stop: str | None = None  # a staged stop reason
 
 
+class Turns(list[Json]):
+    """A history that notes, as each turn is added, what policies will ask of it."""
+
+    def __init__(self, turns: Iterable[Json] = ()) -> None:
+        self.texts: dict[str, tuple[str, ...]] = {}
+        self.calls: list[Call] = []
+        self.alike: dict[Hashable, tuple[Call, ...]] = {}  # the calls again, by name and input
+        self.task = (False, 0)  # whether the task's turn is free of results, and its index
+        self._asked: dict[str, int] = {}
+        for turn in turns:
+            self.add(turn)
+
+    def add(self, turn: Json) -> None:
+        role, content = turn["role"], turn["content"]
+        results = of_type(content, "tool_result")
+        if role == "user" and of_type(content, "text"):
+            self.task = max(self.task, (not results, len(self)))
+        self.texts[role] = (*self.texts.get(role, ()), text_in(content, "\n"))
+        for result in results:
+            if (i := self._asked.get(result["tool_use_id"])) is not None:
+                said, failed = text_in(result.get("content"), "\n"), bool(result.get("is_error"))
+                asked, key = self.calls[i], _likeness(self.calls[i])
+                self.calls[i] = replace(asked, result=said, failed=failed)
+                self.alike[key] = tuple(self.calls[i] if each is asked else each for each in self.alike[key])
+        for block in of_type(content, "tool_use"):
+            call, i = Call(block["name"], block["input"]), len(self.calls)
+            self.calls.append(call)
+            self._asked[block["id"]] = i
+            self.alike[_likeness(call)] = (*self.alike.get(_likeness(call), ()), call)
+        self.append(turn)
+
+    def copy(self) -> "Turns":
+        twin = Turns()
+        twin += self
+        twin.texts, twin.calls, twin.alike = self.texts.copy(), self.calls.copy(), self.alike.copy()
+        twin.task, twin._asked = self.task, self._asked.copy()
+        return twin
+
+
+def _likeness(call: Call) -> Hashable:
+    try:
+        return call.name, frozenset(call.input.items())
+    except TypeError:  # an argument is a list or an object
+        return call.name, json.dumps(call.input, sort_keys=True)
+
+
 @dataclass(frozen=True)
 class Context:
     """One request, arranged for reading. A policy has nothing else to go on."""
@@ -39,8 +86,7 @@ class Context:
 
     @cached_property
     def system(self) -> str:
-        later = [text_in(turn["content"], "\n") for turn in self.turns if turn["role"] == "system"]
-        return "\n".join([text_in(self.request.get("system"), "\n"), *later]).strip()
+        return "\n".join([text_in(self.request.get("system"), "\n"), *self.texts("system")]).strip()
 
     @cached_property
     def tools(self) -> dict[str, Json]:
@@ -59,9 +105,7 @@ class Context:
     @cached_property
     def task_index(self) -> int:
         """The newest user turn that says something of its own and does not merely carry results."""
-        spoken = [i for i, turn in enumerate(self.turns) if turn["role"] == "user" and of_type(turn["content"], "text")]
-        plain = [i for i in spoken if not of_type(self.turns[i]["content"], "tool_result")]
-        return (plain or spoken or [0])[-1]
+        return self._read.task[1]
 
     @cached_property
     def task(self) -> str:
@@ -70,16 +114,18 @@ class Context:
     @cached_property
     def calls(self) -> list[Call]:
         """Every call in the history, with its result."""
-        blocks = [block for turn in self.turns for block in turn["content"]]
-        results = {block["tool_use_id"]: block for block in of_type(blocks, "tool_result")}
-        return [
-            Call(call["name"], call["input"], text_in(result.get("content"), "\n"), bool(result.get("is_error")))
-            for call in of_type(blocks, "tool_use")
-            for result in [results.get(call["id"], {})]
-        ]
+        return self._read.calls[:]
+
+    def calls_like(self, call: Call) -> tuple[Call, ...]:
+        """Those of `calls` that have this call's name and input."""
+        return self._read.alike.get(_likeness(call), ())
 
     def texts(self, role: str) -> list[str]:
-        return [text_in(turn["content"], "\n") for turn in self.turns if turn["role"] == role]
+        return list(self._read.texts.get(role, ()))
+
+    @cached_property
+    def _read(self) -> Turns:
+        return self.turns if isinstance(self.turns, Turns) else Turns(self.turns)
 
     def until(self, index: int) -> "Context":
         """The same request with only the turns before `index`."""

@@ -1,72 +1,82 @@
 """A request as the cache reads it: one row of blocks, the tools first, then the system prompt, then the messages."""
 
-import hashlib
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterable, Iterator
 
-from .blocks import THINKING, as_blocks, essence
-from .wire import Json, compact
+from .blocks import THINKING, as_blocks, essence, markers_on
+from .wire import Json, compact, digest
 
 _LOOKBACK = 20
 _RUNS = ("tool_use", "tool_result")
+# The settings that the API writes into the prompt, and which are therefore part of a prefix that ends in each place.
+_SETTINGS = {"tools": (), "system": ("output_config",), "messages": ("output_config", "tool_choice", "thinking")}
 
 
 class Prefixes:
-    """A prefix is named by its length in blocks, so the whole prompt is `len(self.row)`."""
+    """A prefix is named by its length in blocks, so the whole prompt is `len(prefixes)`."""
 
-    def __init__(self, request: Json, turns: list[Json]) -> None:
-        self.request = request
-        self.row = [("tools", tool) for tool in request.get("tools") or [] if not tool.get("defer_loading")]
-        self.row += [("system", block) for block in as_blocks(request.get("system") or None)]
-        self.row += [(turn["role"] + " message", block) for turn in turns for block in turn["content"]]
+    def __init__(self, request: Json, turns: Iterable[Json] = ()) -> None:
+        self.markers: list[tuple[int, str]] = []  # the prefix and the lifetime of each marker on a block
+        self._row: list[tuple[str, str, Json]] = []  # the place, the role and the block
+        self._hashes = [str(request.get("model"))]
+        self._add("tools", "", [tool for tool in request.get("tools") or [] if not tool.get("defer_loading")])
+        self._add("system", "", as_blocks(request.get("system") or None))
+        for turn in turns:
+            self.add(turn)
 
-    def breakpoints(self) -> dict[int, str]:
+    def __len__(self) -> int:
+        return len(self._row)
+
+    def add(self, turn: Json) -> None:
+        self._add("messages", turn["role"], turn["content"])
+
+    def copy(self) -> "Prefixes":
+        twin = copy.copy(self)
+        twin.markers, twin._row, twin._hashes = self.markers[:], self._row[:], self._hashes[:]
+        return twin
+
+    def breakpoints(self, request: Json) -> dict[int, str]:
         """The lifetime that each marked prefix asks for, the shortest prefix first."""
-        found = {}
-        for length, (_, block) in enumerate(self.row, 1):
-            for holder in (*block["content"], block) if isinstance(block.get("content"), list) else (block,):
-                if marker := holder.get("cache_control"):
-                    found[length] = marker.get("ttl") or "5m"
-        if marker := self.request.get("cache_control"):
-            found.setdefault(self.longest(), marker.get("ttl") or "5m")
-        return dict(sorted(found.items()))
+        top_level = {self.longest(): lifetime for lifetime in markers_on(request)}
+        return dict(sorted((top_level | dict(self.markers)).items()))
 
     def longest(self) -> int:
         """Where a top-level marker lands: on the last block that can hold one."""
-        return next((n for n in range(len(self.row), 0, -1) if self.row[n - 1][1].get("type") not in THINKING), 0)
+        return next((n for n in range(len(self), 0, -1) if self._kind(n) not in THINKING), 0)
 
     def lookback(self, length: int) -> Iterator[int]:
         """The prefixes that a lookup from a breakpoint tries. A run of calls, or of results, is one position."""
         positions, previous = 0, None
         for shorter in range(length, 0, -1):
-            kind = self.row[shorter - 1][1].get("type")
+            kind = self._kind(shorter)
             positions += kind != previous or kind not in _RUNS
             if positions > _LOOKBACK:
                 return
             previous = kind
             yield shorter
 
-    def key(self, length: int) -> bytes:
+    def key(self, length: int, request: Json) -> str:
         """Equal for two prefixes when the model would read the same thing, wherever their markers are."""
-        blocks = [(place, essence(block)) for place, block in self.row[:length]]
-        text = compact([self.request.get("model"), self._options(length), blocks])
-        return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+        settings = self._settings(length, request)
+        return digest(self._hashes[length], compact(settings)) if settings else self._hashes[length]
 
-    def as_request(self, length: int) -> Json:
+    def as_request(self, length: int, request: Json) -> Json:
         """A request that holds only this prefix, for counting its tokens."""
-        deferred = [tool for tool in self.request.get("tools") or [] if tool.get("defer_loading")]
-        request: Json = self._options(length) | {"tools": deferred, "system": [], "messages": []}
-        for place, block in self.row[:length]:
-            if place in ("tools", "system"):
-                request[place].append(block)
-            else:
-                request["messages"].append({"role": place.split()[0], "content": [block]})
-        return request
+        deferred = [tool for tool in request.get("tools") or [] if tool.get("defer_loading")]
+        part: Json = self._settings(length, request) | {"tools": deferred, "system": [], "messages": []}
+        for place, role, block in self._row[:length]:
+            part[place].append({"role": role, "content": [block]} if role else block)
+        return part
 
-    def _options(self, length: int) -> Json:
-        """The settings that the API writes into the prompt, by the point where the prefix ends."""
-        place = self.row[length - 1][0] if length else "tools"
-        names = {"tools": (), "system": ("output_config",)}.get(place, ("output_config", "tool_choice", "thinking"))
-        options = {name: self.request.get(name) or {} for name in names}
-        return {
-            name: dict(sorted(value.items())) for name, value in options.items() if value != {"type": "auto"} and value
-        }
+    def _add(self, place: str, role: str, blocks: list[Json]) -> None:
+        for block in blocks:
+            self._row.append((place, role, block))
+            self._hashes.append(digest(self._hashes[-1], place, role, compact(essence(block))))
+            self.markers += [(len(self), lifetime) for lifetime in markers_on(block)]
+
+    def _kind(self, length: int) -> str | None:
+        return self._row[length - 1][2].get("type")
+
+    def _settings(self, length: int, request: Json) -> Json:
+        names = _SETTINGS[self._row[length - 1][0]] if length else ()
+        return {name: essence(request[name]) for name in names if request.get(name) not in (None, {}, {"type": "auto"})}

@@ -1,5 +1,6 @@
 """Signatures of thinking blocks, which bind a block to its own text and to the history before it."""
 
+import copy
 import hashlib
 import json
 import re
@@ -14,23 +15,29 @@ _canonical = json.JSONEncoder(sort_keys=True).encode
 
 
 class History:
-    """A request's history, hashed block by block. Building it verifies each thinking block on the way.
+    """A request's history, hashed block by block. Adding a turn verifies each thinking block on the way.
 
     Thinking blocks stay out of the hash, and each names the one before it instead. That is why they can be
     removed from the start or the end of a history, but not from its middle.
     """
 
-    def __init__(self, request: Json, turns: list[Json], model: Model) -> None:
+    def __init__(self, request: Json) -> None:
         self._hash = hashlib.sha256()
         self._previous = ""
         self._add("tools", request.get("tools") or [])
         self._add("system", as_blocks(request.get("system") or None))
-        for i, turn in enumerate(turns):
-            for j, block in enumerate(turn["content"]):
-                if block["type"] == "thinking":
-                    self._verify(f"messages.{i}.content.{j}", block, model)
-                elif block["type"] not in THINKING:
-                    self._add(turn["role"], [block])
+
+    def add(self, index: int, turn: Json, model: Model) -> None:
+        for j, block in enumerate(turn["content"]):
+            if block["type"] == "thinking":
+                self._verify(f"messages.{index}.content.{j}", block, model)
+            elif block["type"] not in THINKING:
+                self._add(turn["role"], [block])
+
+    def copy(self) -> "History":
+        twin = copy.copy(self)
+        twin._hash = self._hash.copy()
+        return twin
 
     @property
     def fingerprint(self) -> str:

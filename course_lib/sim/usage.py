@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 from ..models import Model
 from .blocks import as_blocks, merged, text_in
@@ -33,8 +35,15 @@ class Meter:
     def prompt(self, request: Json) -> int:
         turns = merged(request["messages"])
         blocks = [block for turn in turns for block in turn["content"]]
-        scaled = sum(map(self._block, as_blocks(request.get("system")) + blocks))
-        scaled += sum(self._json(_definition(tool)) for tool in _loaded_tools(request, blocks))
+        return self.total(request, turns, self.weigh(as_blocks(request.get("system")) + blocks))
+
+    def weigh(self, blocks: list[Json], earlier: float = 0) -> float:
+        """The tokens of some blocks before the model's scale and rounding, added to those of earlier ones."""
+        return reduce(add, map(self._block, blocks), earlier)  # sum() rounds differently from Python 3.12 on
+
+    def total(self, request: Json, turns: list[Json], weight: float) -> int:
+        """The size of a prompt whose system prompt and turns are already weighed."""
+        scaled = weight + sum(self._json(_definition(tool)) for tool in _loaded_tools(request, turns))
         fixed = CLOSING + _MESSAGE * len(turns) + (_TOOL_PROMPT if request.get("tools") else 0)
         if (request.get("tool_choice") or {}).get("type") in ("any", "tool"):
             fixed += _FORCED_PROMPT
@@ -45,7 +54,7 @@ class Meter:
         return round(fixed + scaled * self.model.token_scale)
 
     def output(self, content: list[Json]) -> int:
-        return round(sum(map(self._block, content)) * self.model.token_scale)
+        return round(self.weigh(content) * self.model.token_scale)
 
     def _json(self, value: Json) -> float:
         return _JSON * self.count(compact(value))
@@ -62,11 +71,12 @@ def _definition(tool: Json) -> Json:
     return {key: tool[key] for key in ("name", "description", "input_schema") if key in tool}
 
 
-def _loaded_tools(request: Json, blocks: list[Json]) -> list[Json]:
+def _loaded_tools(request: Json, turns: list[Json]) -> list[Json]:
     """A tool with `defer_loading` takes no room until the history refers to it."""
     tools: list[Json] = request.get("tools") or []
     if not any(tool.get("defer_loading") for tool in tools):
         return tools
+    blocks = [block for turn in turns for block in turn["content"]]
     parts = [part for block in blocks for part in as_blocks(block.get("content"))]
     named = {part.get("tool_name") for part in parts} | {(block.get("tool") or {}).get("name") for block in blocks}
     return [tool for tool in tools if not tool.get("defer_loading") or tool["name"] in named]

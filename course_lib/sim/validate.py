@@ -1,7 +1,9 @@
 """The API's rules for a request as a whole: what the model allows, and what makes a history valid."""
 
+from itertools import pairwise
+
 from ..models import Model, table
-from .blocks import as_blocks, merged, of_type, text_in
+from .blocks import as_blocks, markers_on, merged, of_type, text_in
 from .shape import check_shape
 from .wire import COUNT_TOKENS, MESSAGES, ApiError, Json
 
@@ -20,7 +22,9 @@ def validate(path: str, request: Json, fallback: Model | None = None) -> Model:
     _check_order(request["messages"], turns)
     _check_pairs(turns)
     _check_tools(request, model)
-    _check_breakpoints(request, turns)
+    blocks = [block for turn in turns for block in turn["content"]]
+    holders = [*(request.get("tools") or []), *as_blocks(request.get("system")), *blocks]
+    check_markers(request, [lifetime for each in holders for lifetime in markers_on(each)])
     if path == MESSAGES:
         _check_limits(request, model)
         _check_prefill(turns, model)
@@ -105,13 +109,16 @@ def _check_tools(request: Json, model: Model) -> None:
         raise ApiError(f"tool_choice.name: Tool '{choice.get('name')}' not found in provided tools.")
 
 
-def _check_breakpoints(request: Json, turns: list[Json]) -> None:
-    blocks = [block for turn in turns for block in turn["content"]]
-    nested = [part for block in blocks if block["type"] == "tool_result" for part in as_blocks(block.get("content"))]
-    holders = [request, *(request.get("tools") or []), *as_blocks(request.get("system")), *blocks, *nested]
-    found = sum(bool(holder.get("cache_control")) for holder in holders)
-    if found > _MAX_BREAKPOINTS:
+def check_markers(request: Json, earlier: list[str]) -> None:
+    """`earlier` holds the lifetimes of the markers on tools and blocks, in order. The top-level one comes last."""
+    lifetimes = earlier + markers_on(request)
+    if (found := len(lifetimes)) > _MAX_BREAKPOINTS:
         raise ApiError(f"A maximum of {_MAX_BREAKPOINTS} blocks with cache_control may be provided. Found {found}.")
+    if ("5m", "1h") in pairwise(lifetimes):
+        raise ApiError(
+            "cache_control.ttl: a ttl='1h' cache_control block must not come after a ttl='5m' cache_control block. "
+            "Blocks are processed in this order: `tools`, `system`, `messages`."
+        )
 
 
 def _check_limits(request: Json, model: Model) -> None:

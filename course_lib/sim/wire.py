@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -11,6 +11,7 @@ Json = dict[str, Any]
 MESSAGES = "/v1/messages"
 COUNT_TOKENS = "/v1/messages/count_tokens"
 MAX_BODY_BYTES = 32 * 1024 * 1024
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 ERROR_TYPES = {
     400: "invalid_request_error",
@@ -72,4 +73,14 @@ def digest(*parts: str) -> str:
 
 
 def compact(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _COMPACT.encode(value)
+
+
+class Messages(list[Any]):
+    """A list of messages that nothing will change, with the compact JSON of each."""
+
+    def __init__(self, messages: Iterable[Any] = (), texts: Iterable[str] = ()) -> None:
+        """`texts` may give the JSON of the first messages, where it is already known."""
+        super().__init__(messages)
+        self.texts = list(texts)
+        self.texts += map(compact, self[len(self.texts) :])

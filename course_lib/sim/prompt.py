@@ -1,0 +1,90 @@
+"""Everything that the simulator works out from a request's history, turn by turn.
+
+Each request of a run repeats the one before. So the work is kept, and only the new turns are read.
+"""
+
+import json
+from collections import deque
+from dataclasses import dataclass, replace
+
+from ..models import Model
+from .blocks import as_blocks, merged
+from .context import Turns
+from .prefix import Prefixes
+from .thinking import History
+from .usage import Counter, Meter
+from .validate import check_markers, validate
+from .wire import ApiError, Json, Messages, compact
+
+_KEPT = 8  # enough for a few runs that take turns on one client
+
+
+@dataclass
+class Prompt:
+    turns: Turns
+    history: History
+    prefixes: Prefixes
+    weight: float  # of the system prompt and the turns, as `Meter.weigh` gives it
+
+    def extended(self, messages: list[Json], meter: Meter) -> "Prompt":
+        longer = replace(self, turns=self.turns.copy(), history=self.history.copy(), prefixes=self.prefixes.copy())
+        for turn in merged(messages):
+            longer.history.add(len(longer.turns), turn, meter.model)
+            longer.turns.add(turn)
+            longer.prefixes.add(turn)
+            longer.weight = meter.weigh(turn["content"], longer.weight)
+        return longer
+
+
+class Reader:
+    """Validates and reads requests. What it remembers changes how long that takes, and never the outcome."""
+
+    def __init__(self, count: Counter) -> None:
+        self._count = count
+        self._recent: deque[tuple[list[str], Prompt]] = deque(maxlen=_KEPT)
+
+    def read(self, path: str, request: Json) -> tuple[Prompt, Meter]:
+        messages = request["messages"] if isinstance(request.get("messages"), list) else []
+        head = {key: request.get(key) for key in ("model", "tools", "system")}
+        # Unlike the objects, their texts tell 1 from true and one order of keys from another, and can't be edited later.
+        parts = [compact(head), *(messages if isinstance(messages, Messages) else Messages(messages)).texts]
+        known, prompt = self._recall(parts, messages)
+        meter = Meter(self._count, _validate(path, request, prompt.turns[-1:] + messages[known:] if prompt else None))
+        if prompt is None:
+            head = json.loads(parts[0])
+            weight = meter.weigh(as_blocks(head["system"]))
+            prompt = Prompt(Turns(), History(head), Prefixes(head), weight)
+        if (settled := _settled(messages)) > known:
+            prompt = prompt.extended([json.loads(part) for part in parts[1 + known : 1 + settled]], meter)
+            self._recent.appendleft((parts[: 1 + settled], prompt))
+        prompt = prompt.extended(messages[max(known, settled) :], meter)
+        check_markers(request, [lifetime for _, lifetime in prompt.prefixes.markers])
+        return prompt, meter
+
+    def _recall(self, parts: list[str], messages: list[Json]) -> tuple[int, Prompt | None]:
+        """A prompt that this request begins with, and how many of its messages that covers."""
+        for earlier, prompt in self._recent.copy():  # a copy, since another thread may add to it
+            known = len(earlier) - 1
+            if len(messages) > known and parts[: len(earlier)] == earlier and not _by_assistant(messages[known]):
+                return known, prompt
+        return 0, None
+
+
+def _validate(path: str, request: Json, tail: list[Json] | None) -> Model:
+    """No rule for turns looks further back than one, so a history whose beginning has passed needs only its tail."""
+    if tail:
+        try:
+            return validate(path, request | {"messages": tail})
+        except ApiError:
+            pass  # the error's path must count from the start
+    return validate(path, request)
+
+
+def _settled(messages: list[Json]) -> int:
+    """How many messages the next request should repeat: up to the newest turn, whose cache marker may move on."""
+    ends = (n for n in range(len(messages) - 1, 0, -1) if _by_assistant(messages[n - 1]))
+    return next((n for n in ends if not _by_assistant(messages[n])), 0)
+
+
+def _by_assistant(message: object) -> bool:
+    return isinstance(message, dict) and message.get("role") == "assistant"
