@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .reading import GLUE, mentions, words
 
@@ -65,6 +66,7 @@ class Task:
     wants_original: bool  # nothing but the number of the ticket that this one duplicates
 
 
+@lru_cache(maxsize=8)  # every request of a run repeats its task
 def understand(message: str, has_desk_tools: bool) -> Task | None:
     whole = re.sub(r"(?<=\d)(?:-[а-я]{1,2}|st|nd|rd|th)\b", "", _RECORD.sub("", message))  # 201st, 201-й
     ask, ruled_out = _NOT.sub("", whole), _numbers(" ".join(_NOT.findall(whole)))
