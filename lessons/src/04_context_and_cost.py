@@ -1,0 +1,393 @@
+# %% [markdown] id="title"
+# # 04. Context and cost
+#
+# The bookshop's app has a fault that customers keep reporting. Each report was closed as a duplicate of the one before, so to find the fix an agent has to walk back along the chain, one ticket a step.
+#
+# You try it on a short chain. It takes 5 steps and costs a few cents. The real chain takes 40 steps, and your manager wants a figure before you run it. Eight times the steps, so eight times the price?
+#
+# Today you learn to give that figure, and to see where the money goes. The runs here are long, so they use the simulator, `sim`, whatever your backend is. The dollars are what their tokens would cost on Claude.
+
+# %% id="setup"
+from course_lib import Agent, connect, model_id, record, set_language
+from course_lib.models import table
+from course_lib.scenarios.archive import Archive
+from course_lib.views import plot_bars, show_cost
+
+set_language(_("en"))
+sim = connect("sim")
+MODEL = model_id("balanced")
+PRICE = table().find(MODEL)
+print(_(f"A million tokens cost ${PRICE.input} to send and ${PRICE.output} to write."))
+print(Archive(tickets=4).read_ticket(504)[:300], "…")
+
+# %% [markdown] id="trial-intro"
+# ## A trial, and a quote
+#
+# Every ticket comes with the app's log attached. Here is our usual loop, with one addition: it keeps each reply's `usage`. From those, the bill is two multiplications.
+
+# %% id="trial"
+def solve(task, run_tool, max_steps=100):
+    messages, usages = [{"role": "user", "content": task}], []
+    for step in range(max_steps):
+        reply = sim.messages.create(model=MODEL, max_tokens=4096, tools=TOOLS, messages=messages)
+        usages.append(reply.usage)
+        if reply.stop_reason != "tool_use":
+            return usages
+        calls = [block for block in reply.content if block.type == "tool_use"]
+        results = [{"type": "tool_result", "tool_use_id": c.id, "content": run_tool(c.name, c.input)} for c in calls]
+        messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
+    raise RuntimeError("step_limit")
+
+
+def bill(usages):
+    return sum(each.input_tokens * PRICE.input + each.output_tokens * PRICE.output for each in usages) / 1e6
+
+
+short = Archive(tickets=4)  # four reads and the answer: five steps
+TOOLS = short.schemas("read_ticket")
+trial = solve(short.task, short.run_tool)
+quote = 8 * bill(trial)
+print(_(f"{len(trial)} steps: ${bill(trial):.3f}. Our quote for 40 steps: ${quote:.2f}"))
+
+# %% [markdown] id="full-intro"
+# **Predict:** the long chain has the same kind of tickets. Will its bill be near the quote, twice the quote, or more still?
+
+# %% id="full"
+long = Archive(tickets=39)
+with record() as recording:
+    full = solve(long.task, long.run_tool)
+print(_(f"{len(full)} steps: ${bill(full):.2f}, which is {bill(full) / quote:.1f} times the quote"))
+
+# %% [markdown] id="stairs-intro"
+# Nothing went wrong: no error, no repeated call, one read for each ticket. The mistake is in our arithmetic, and the trial had already shown it to us.
+
+# %% id="stairs"
+print(_("step  sent written"))
+for step, usage in enumerate(trial, 1):
+    print(f"{step:>4} {usage.input_tokens:>5} {usage.output_tokens:>7}  {'█' * round(usage.input_tokens / 200)}")
+
+# %% [markdown] id="square-intro"
+# ## The bill is a triangle
+#
+# The model remembers nothing, so each request carries the whole history. The first ticket is read once, and then sent again at step 2, at step 3, and at every step to the end. **A result is fetched once and paid for on every later request.**
+#
+# All that one request holds is the model's **context**. The size of a request rises like a staircase, and the bill is the area under the stairs. If the first request takes `first` tokens, and each step adds `growth` more (a reply and its result), the area is a rectangle and a triangle:
+#
+# ```text
+# sent = steps × first  +  growth × steps × (steps − 1) / 2
+# ```
+#
+# <details><summary>Where does the second term come from?</summary>
+#
+# Request 1 carries no additions, request 2 carries one, and request 5 carries four: 0 + 1 + 2 + 3 + 4 = 10 in all. Write the same row backwards under it, 4 + 3 + 2 + 1 + 0, and each of the five columns adds up to 4. The two rows make 5 × 4, so one of them makes half of that.
+#
+# </details>
+#
+# The triangle has `steps` in it twice, so it grows with the *square* of the steps: twice the steps, about four times the tokens. Let us make the quote again, from the same five-step trial.
+
+# %% id="square"
+def total_sent(steps, first, growth):
+    return steps * first + growth * steps * (steps - 1) // 2
+
+
+first = trial[0].input_tokens
+growth = (trial[-1].input_tokens - first) // (len(trial) - 1)
+print(f"first = {first}, growth = {growth}")
+tokens = {
+    _("the trial × 8"): 8 * sum(each.input_tokens for each in trial),
+    _("the formula"): total_sent(40, first, growth),
+    _("the real run"): sum(each.input_tokens for each in full),
+}
+plot_bars({_("Thousands of tokens sent in 40 steps"): {name: round(n / 1000) for name, n in tokens.items()}})
+
+# %% [markdown] id="window-intro"
+# The formula is close, because these tickets are all about one size. With results of uneven size, it gives you the order of the bill, which is still far better than multiplying.
+#
+# *Practise: [exercise 04.1](exercise:04_context_and_cost#steps-affordable).*
+#
+# ## The window is the agent's RAM
+#
+# A computer works only on what is in its RAM; a file on disk is of no use until it is loaded. The context window plays that part for a model. What is in the request it can use, and anything else has to be fetched by a tool, and then takes up room.
+#
+# **Predict:** our model's window is a million tokens, and the long run sent more than that. Why did the API not refuse?
+
+# %% id="window"
+sizes = [each.input_tokens for each in full]
+print(_(f"sent in all:     {sum(sizes):>8} tokens"))
+print(_(f"largest request: {max(sizes):>8} tokens, {max(sizes) / PRICE.window:.0%} of the window"))
+
+# %% [markdown] id="count-intro"
+# These are two different numbers, and they run out separately. **The window limits one request. The bill adds up all of them.** An agent can spend a great deal with its window nearly empty.
+#
+# ## Counting before you send
+#
+# `usage` tells you a size once you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. `tiktoken` is OpenAI's library of them, and the course ships one of its vocabularies, `o200k_base`.
+#
+# **Predict:** here is one complaint in two languages, of nearly the same length. Which takes more tokens?
+
+# %% id="pieces"
+from course_lib.backends.tokens import encoding
+
+tokenizer = encoding()  # tiktoken.get_encoding, without the download
+english = "The parcel has not moved for a week. Please find out where it is, and return my money if it is lost."
+russian = "Посылка уже неделю не двигается. Пожалуйста, выясните, где она, и верните мне деньги, если она потерялась."
+
+for text in (english, russian, long.read_ticket(501).splitlines()[-1]):
+    pieces = [tokenizer.decode([token]) for token in tokenizer.encode(text)]
+    print(_(f"{len(text)} characters, {len(pieces)} tokens"))
+    print("|".join(pieces), end="\n\n")
+
+# %% [markdown] id="three-intro"
+# A common English word is one token, and Russian words break up more often. The third line, from a log, shows that digits and punctuation are dear too. How much dearer Russian is depends on the vocabulary. We counted these same two complaints with two older ones, which the course does not ship:
+#
+# | vocabulary | English | Russian | ratio |
+# |---|---|---|---|
+# | `gpt2` | 25 | 112 | 4.5 |
+# | `cl100k_base` | 25 | 54 | 2.2 |
+# | `o200k_base` | 25 | 32 | 1.3 |
+#
+# So any rule such as "four characters to a token" holds for one kind of text and one tokenizer. And none of these three is Claude's. To get Claude's count you ask the API: `count_tokens` takes a request, runs no model, and is free.
+#
+# **Predict:** we measure three requests in three ways. For which will tiktoken be furthest out?
+
+# %% id="three"
+complaint = _("Where is my parcel? It has not moved for a week.")
+cases = {
+    _("a complaint"): (complaint, []),
+    _("a complaint, one tool"): (complaint, TOOLS),
+    _("a whole ticket, one tool"): (long.read_ticket(501), TOOLS),
+}
+print(f"{'':<26}tiktoken  count_tokens  usage")
+for name, (text, tools) in cases.items():
+    request = {"model": MODEL, "tools": tools, "messages": [{"role": "user", "content": text}]}
+    ours = len(tokenizer.encode(text))
+    counted = sim.messages.count_tokens(**request).input_tokens
+    billed = sim.messages.create(max_tokens=1024, **request).usage.input_tokens
+    print(f"{name:<26}{ours:>8}{counted:>14}{billed:>7}")
+
+# %% [markdown] id="rent-intro"
+# tiktoken is out in two ways. There is a **factor**, since Claude's tokenizer cuts the same text into more pieces. And there is a **fixed overhead**, which is not in your text at all: the marks between messages, the tools' definitions, and the API's own instructions on using tools. On a short request the overhead is nearly everything.
+#
+# | | when you know it | use it for |
+# |---|---|---|
+# | tiktoken | at once, offline | comparing texts; rough sizes, once corrected |
+# | `count_tokens` | before you pay, for one more trip to the API | checking that a request fits |
+# | `usage` | after you pay | the bill |
+#
+# The last two columns of the output come from the simulator, which imitates Claude's counts with just such a factor and overhead, fitted to recorded requests. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
+#
+# *Practise: [exercise 04.2](exercise:04_context_and_cost#fit-estimator).*
+#
+# ## The rent
+#
+# Our agent began at a few hundred tokens, as it has one tool and no instructions. A working assistant is another matter. Meet one that we wrote for Vera, a fictional blogger. Before she has typed a word, its request holds three things.
+
+# %% id="documents"
+from course_lib.scenarios import assistant
+
+system, tools, notes = assistant.system_prompt(), assistant.tool_definitions(), assistant.notes()
+
+
+def headings(text, mark):
+    return "; ".join(line.removeprefix(mark) for line in text.splitlines() if line.startswith(mark))
+
+
+print(_("The system prompt:"), headings(system, "# "), end="\n\n")
+print(_(f"{len(tools)} tools:"), ", ".join(tool["name"] for tool in tools), end="\n\n")
+print(_("Notes from earlier runs:"), headings(notes, "## "))
+
+# %% [markdown] id="rent-predict"
+# The system prompt gives it a persona, rules on secrets, restrictions, and a list of skills, which are instruction files that it can load when it needs them. The notes hold facts about Vera, rules that she gave earlier, and links to past decisions. Run `print(system)` and look for a line that you would dare to delete.
+#
+# To weigh a part, count a request with it and without it.
+#
+# **Predict:** Vera says "Hi". How many tokens is that request?
+
+# %% id="rent"
+def size(**parts):
+    return sim.messages.count_tokens(model=MODEL, messages=[{"role": "user", "content": _("Hi")}], **parts).input_tokens
+
+
+weights = {
+    _("system prompt"): size(system=system) - size(),
+    _("tool definitions"): size(tools=tools) - size(),
+    _("notes"): size(system=notes) - size(),
+    _("her message"): size(),
+}
+rent = sum(weights.values()) - size()
+print(_(f"Before the first word: {rent} tokens, or ${rent * PRICE.input / 1e6:.3f} a request."))
+pages = len(system) / 4000  # a closely printed page holds about 4,000 characters
+in_window = pages * PRICE.window / (size(system=system) - size())
+print(_(f"The system prompt is {pages:.0f} pages. The window would hold {in_window:.0f} such pages."))
+plot_bars({_("Tokens in the first request"): weights})
+
+# %% [markdown] id="hundred-intro"
+# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called pays it in full. These sizes are usual for an assistant of this kind: 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, 1 to 3 thousand of notes.
+#
+# *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
+#
+# The rent is the rectangle in our formula. And a million tokens, about 700 closely printed pages, sounds like room for anything. Give this assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
+
+# %% id="hundred"
+print(_("steps  last request  sent in all  rent's share  cost of sending"))
+for steps in (1, 5, 10, 50, 100):
+    last, sent = rent + 5000 * (steps - 1), total_sent(steps, rent, 5000)
+    print(f"{steps:>5}{last:>14}{sent:>13}{steps * rent / sent:>14.0%}{f'${sent * PRICE.input / 1e6:.2f}':>17}")
+
+# %% [markdown] id="widget-intro"
+# A short run is mostly rent, and a long one is mostly history. By step 100 a single request is past half a million tokens, and costs a dollar to send.
+#
+# Now turn the knobs yourself. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
+#
+# The tick box is a look ahead. The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
+
+# %% id="widget"
+from course_lib.views.ledger import bill_widget
+
+bill_widget(rent=rent)
+
+# %% [markdown] id="ledger-intro"
+# ## Where did the money go?
+#
+# Back to our 40 steps. `usage` gives one number for a request, and does not say what filled it. But we made that run inside `record()`, so we still have every request. We can sort their blocks into piles and weigh the piles. For comparing, tiktoken is good enough.
+#
+# <details><summary>New to <code>Counter</code>?</summary>
+#
+# It is a dict in which a missing key counts as 0, so `piles[key] += 5` works the first time too. `piles.total()` adds up the values, and `piles.most_common()` lists the pairs, largest first.
+#
+# </details>
+#
+# **Predict:** what share of all the tokens sent were the tool's results?
+
+# %% id="piles"
+from collections import Counter
+
+piles = Counter()
+for exchange in recording.exchanges:
+    task, *turns = exchange.request["messages"]
+    piles[_("the task")] += len(tokenizer.encode(task["content"]))
+    piles[_("tool definitions")] += len(tokenizer.encode(str(exchange.request["tools"])))
+    for turn in turns:
+        for block in turn["content"]:
+            text = block.get("content") or block.get("thinking") or block.get("text") or str(block["input"])
+            pile = _("results") if block["type"] == "tool_result" else _("the model's own turns")
+            piles[pile] += len(tokenizer.encode(text))
+
+for pile, weight in piles.most_common():
+    print(f"{weight / piles.total():>6.1%}  {pile}")
+
+# %% [markdown] id="library-intro"
+# An account like this, with a row for each step, is a **ledger**. The library's `Ledger` keeps one for any recording, from any loop and backend. It also allows for the overhead that we have just left out, and scales its piles to add up to `usage`: the totals are exact, and the split is an estimate.
+
+# %% id="library"
+from course_lib.ledger import Ledger
+from course_lib.views.ledger import open_trace, plot_context, plot_cost
+
+ledger = Ledger(recording)
+for step in (ledger.steps[0], ledger.steps[1], ledger.steps[-1]):
+    print(f"{step.number:>2} {step.prompt:>6} ${step.dollars:.3f}", step.parts)
+plot_context(recording)
+
+# %% [markdown] id="trace-intro"
+# There is the triangle, and nearly all of it is one tool's results. What the model *writes* is five times dearer by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
+
+# %% id="trace"
+with record() as short_recording:
+    solve(short.task, short.run_tool)
+open_trace(short_recording, max_chars=600)
+
+# %% [markdown] id="lean-intro"
+# The agent needs two lines of each ticket, and we send it fifty lines of log as well, again and again. So let the tool leave the log out. In a real desk you would add a second tool, `read_log`, for the rare task that needs one.
+#
+# **Predict:** how much of the bill is left? And is it still a triangle?
+
+# %% id="lean"
+def without_log(name, arguments):
+    ticket, _blank_line, _log = long.run_tool(name, arguments).partition("\n\n")
+    return ticket
+
+
+with record() as lean:
+    solve(long.task, without_log)
+
+answers = [each.exchanges[-1].response["content"][-1]["text"] for each in (recording, lean)]
+print(_("The same answer:"), answers[0] == answers[1], "…" + answers[1][-45:])
+print(f"${ledger.dollars:.2f} → ${Ledger(lean).dollars:.2f}")
+plot_context(lean)
+
+# %% [markdown] id="curve-intro"
+# The same answer for about a tenth of the money, and we touched neither the model nor the loop. Look at the scale, though, and then at the shape: the stairs are lower, and they are still stairs. Smaller results shrink the triangle. To be rid of it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
+#
+# One more view of the first, costly run: its bill as it mounted up. The dashed line is where the next lesson will take it.
+
+# %% id="curve"
+plot_cost(recording)
+
+# %% [markdown] id="recap" role="terms"
+# *Practise: [exercise 04.4](exercise:04_context_and_cost#journalled-agent).*
+#
+# ## Recap
+#
+# Each request carries the rent and the whole history, so the tokens sent grow with the square of the steps. The window limits the largest request, and the bill is the sum of them all. Estimate with a tokenizer, check with `count_tokens`, and do the accounts with `usage`. Before you economise, look at the ledger.
+#
+# - **context**: all that one request holds: tool definitions, the system prompt and the history
+# - **tokenizer**: the program that cuts text into tokens; each family of models has its own
+# - **fixed overhead**: the tokens that a request takes besides the text of its messages
+# - **rent**: the tokens that every request carries before the first message: system prompt, tool definitions and notes
+# - **ledger**: an account of a run, step by step: the size of each request, what filled it, and its price
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** This run ends at step 6. Which result added the most to its bill?
+#
+# ```text
+# step  tokens sent  the model calls
+#    1        1,000  search
+#    2        5,000  list_files
+#    3        5,500  grep
+#    4        6,000  read_file
+#    5       13,000  run_tests
+#    6       22,000  (answers)
+# ```
+#
+# - [ ] That of `run_tests` :: It is the largest, at about 9,000 tokens, but it was sent only once.
+# - [x] That of `search` :: About 4,000 tokens, sent five times: 20,000. An early result is paid for most often.
+# - [ ] That of `read_file` :: About 7,000 tokens, sent twice: 14,000. That is second place.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** An agent with a tiny rent and results of one size makes 60 steps in place of 20. What happens to its last request, and to the tokens sent in all?
+#
+# - [ ] Both grow about 3 times :: That would hold if a request carried only the newest result. It carries all of them.
+# - [ ] Both grow about 9 times :: One request grows by the same amount at each step, so it only triples.
+# - [x] They grow about 3 and 9 times :: The staircase is three times as high and three times as long, so its area is nine times as large.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** A help desk's runs take 3 steps. The rent is 20,000 tokens, and each step adds 1,000, nearly all of it the result. Which change saves the most?
+#
+# - [x] Cut the rent by half :: That saves 10,000 on each of three requests: 30,000 out of 63,000. A short run is mostly rent.
+# - [ ] Cut each result by half :: That saves about 1,500. It worked in the lesson because that run was long and had almost no rent.
+# - [ ] Cut the run to two steps :: That saves the third request, 22,000 tokens. Good, but not the best here.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** For a short question, tiktoken counts 30 tokens and `usage` reports 600 sent. What most likely makes up the difference?
+#
+# - [ ] Claude's tokenizer cuts the question finer :: It does, but that turns 30 into 40 or 50, not 600.
+# - [x] The request offered the model a tool :: Its definition and the API's instructions on tools are paid for even if nothing is called.
+# - [ ] The model thought before it answered :: Thinking is written by the model, so it would be in `output_tokens`, and we are looking at the input.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model): the next cell follows it, and draws the ledger of your own run. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
+
+# %% id="cost"
+archive = Archive(tickets=3, log_lines=10)
+with record() as mine:
+    run = Agent(connect(), tools=[archive.read_ticket], max_steps=8).run(archive.task)
+print(run.status, repr(run.text))
+show_cost()
+plot_context(mine)
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:04_context_and_cost), then [lesson 05](lesson:05_prompt_cache). Or back to the [contents](lesson:contents).
