@@ -61,3 +61,17 @@ def test_no_tool_looks_like_one_of_the_support_desk():
     tools = assistant.tool_definitions()
     assert len(tools) >= 20
     assert not re.search("ticket|issue|case|offset|заявк|тикет|обращени", str(tools), re.I)
+
+
+def test_the_draft_and_its_critique_have_their_sizes():
+    assert count(assistant.draft()) == pytest.approx(7_900, rel=0.03)
+    critique = "\n".join(text for point in assistant.critique_points() for text in point)
+    assert count(critique) == pytest.approx(1_850, rel=0.05)
+
+
+def test_each_quotation_occurs_once_and_on_one_line():
+    points = assistant.critique_points()
+    assert len(dict(points)) == len(points) == 8
+    for quotation, _comment in points:
+        assert assistant.draft().count(quotation) == 1
+        assert "\n" not in quotation

@@ -28,5 +28,15 @@ def notes() -> str:
     return _read("MEMORY.md")
 
 
+def draft() -> str:
+    """The essay that the assistant is asked to critique, in Markdown. Its flaws are deliberate."""
+    return _read("draft.md")
+
+
+def critique_points() -> list[tuple[str, str]]:
+    """A sentence of the draft and a comment on it for each flaw, the most damaging first."""
+    return [(point["quotation"], point["comment"]) for point in json.loads(_read("critique.json"))]
+
+
 def _read(name: str) -> str:
     return (_TEXTS / current_language() / name).read_text(encoding="utf-8-sig").strip()
