@@ -72,5 +72,5 @@ def test_an_answer_gets_its_own_verdict(number, code, answer):
 
 
 def test_the_agent_survives_more_at_each_stage():
-    counts = [assess(number, written(number)).survived for number in ("01.2", "02.4", "03.4")]
-    assert counts[0][0] < counts[1][0] < counts[2][0] == counts[2][1]
+    counts = [assess(number, written(number)).survived for number in ("01.2", "02.4", "03.4", "07.4")]
+    assert counts[0][0] < counts[1][0] < counts[2][0] < counts[3][0] == counts[3][1]

@@ -1,6 +1,6 @@
 """Memory is the choice of which bytes go into the next call. A layer is one way of choosing (lessons 07 to 09)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import anthropic
@@ -24,7 +24,25 @@ class Layer:
         """Text that must be put back whenever the history is shortened."""
         return ""
 
-    def fit(self, client: anthropic.Anthropic, request: dict[str, Any], reminder: str) -> list[Any]:
+    def fit(self, client: anthropic.Anthropic, request: dict[str, Any], reminder: str = "") -> list[Any]:
         """The history to send: `request["messages"]` itself, or a shorter new list. May raise NoRoom."""
         messages: list[Any] = request["messages"]
         return messages
+
+
+def fit_all(layers: Sequence[Layer], client: anthropic.Anthropic, request: dict[str, Any]) -> list[Any]:
+    """The history after each layer has had its turn. Where one finds no room, a later one may still make some."""
+    reminder = "\n\n".join(filter(None, (layer.reminder() for layer in layers)))
+    messages: list[Any] = request["messages"]
+    failure = None
+    for layer in layers:
+        try:
+            fitted = layer.fit(client, request | {"messages": messages}, reminder)
+        except NoRoom as error:
+            failure = error
+        else:
+            if fitted is not messages:
+                messages, failure = fitted, None
+    if failure:
+        raise failure
+    return messages

@@ -10,6 +10,7 @@ from ..sim.blocks import of_type, text_in
 from ..sim.context import Call, Context, Reply
 from ..sim.wire import Json
 from .bench import Bench, Case, shown
+from .clearing import CLEARING
 from .loops import Job, at_step, closing_job, fix_job, new_desk
 
 _MOST_CHARS = 20_000
@@ -320,4 +321,5 @@ STAGES: dict[str, list[Case]] = {
         *map(_stops_on, ["refusal", "model_context_window_exceeded", "schema_enforcement_failed", "unknown"]),
         accepts_an_empty_reply,
     ],
+    "07.4": CLEARING,
 }

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
-from . import arithmetic, desk_policy, invoice, recall, repo_policy, triage
+from . import arithmetic, desk_policy, flaky, invoice, payments, recall, repo_policy, summary, triage
 from .reading import mentions
 
 _POLICIES = (
+    summary.respond,
+    payments.respond,
+    flaky.respond,
     triage.respond,
     invoice.respond,
     desk_policy.respond,
