@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import pytest
 from answers import ANSWERS
@@ -9,6 +10,7 @@ from helpers import ROOT, cells_of, define
 
 from course_lib import set_language
 from course_lib.backends.transport import client_for
+from course_lib.checks.my_agent import STAGES
 from course_lib.checks.runner import CASES, judge
 from course_lib.study import catalog
 from course_lib.study.feedback import assess, report
@@ -74,8 +76,9 @@ def test_an_answer_gets_its_own_verdict(number, code, answer):
 
 
 def test_the_agent_survives_more_at_each_stage():
-    counts = [assess(number, written(number)).survived for number in ("01.2", "02.4", "03.4")]
-    assert counts[0][0] < counts[1][0] < counts[2][0] == counts[2][1]
+    counts = [assess(number, written(number)).survived for number in sorted(STAGES)]
+    assert all(before[0] < after[0] for before, after in pairwise(counts))
+    assert counts[-1][0] == counts[-1][1]
 
 
 @pytest.mark.parametrize("number", sorted({each["exercise"] for each in TRIALS}))
