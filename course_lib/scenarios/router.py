@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
-from . import arithmetic, desk_policy, invoice, recall, repo_policy, triage
+from . import arithmetic, desk_policy, invoice, long_term, recall, repo_policy, triage
 from .reading import mentions
 
 _POLICIES = (
+    long_term.respond,
     triage.respond,
     invoice.respond,
     desk_policy.respond,
     repo_policy.respond,
     arithmetic.respond,
+    long_term.answer,
     recall.respond,
 )
 _GO_ON = r"continu|go on|keep|carry on|resume|proceed|finish|rest\b|more|next|cut|продолж|дальше|допиш|законч|оборв"

@@ -1,0 +1,418 @@
+# %% [markdown] id="title"
+# # 08. Long-term memory
+#
+# Every morning you ask an agent to run a project's tests. Every morning it looks round the folder, reads the documents and finds the command, as if it had never been here. And it never has: messages and the scratchpad both end with the run.
+#
+# Today we build the third layer, the archive. Saving a fact takes three lines. The rest of the lesson is about what comes after: facts that stop being true, and finding one among thousands.
+#
+# The cells make many requests and stage some mistakes, so all but the last use the simulator, `sim`, whatever your backend is. The project's shell is pretend, and our files go in a temporary folder.
+
+# %% id="setup"
+import tempfile
+from pathlib import Path
+
+from course_lib import Agent, connect, model_id, set_language
+from course_lib.scenarios.project import Project
+from course_lib.views import plot_bars, plot_facts, show, show_cost
+
+set_language(_("en"))
+sim = connect("sim")
+temporary = tempfile.TemporaryDirectory()
+FOLDER = Path(temporary.name)
+TASK = _("Run the tests.")
+
+
+def morning(day, project, tools=(), system=None):
+    """A new agent, with no history, runs the tests."""
+    run = Agent(sim, tools=[project.run_command, *tools], system=system).run(TASK)
+    print(_(f"{day:<12} steps: {run.steps}   {run.text}"))
+    return run
+
+
+morning(_("Monday"), Project())
+show(morning(_("Tuesday"), Project()))
+
+# %% [markdown] id="file-intro"
+# ## A file that outlives the run
+#
+# The model can't keep anything: it learns nothing from our requests. So **long-term memory** is always two pieces of our own code. One **writes** a fact somewhere that lasts, and one **reads** it into a later request.
+#
+# The simplest pair is a tool that adds a line to a file, and a system prompt that holds the file. By custom it is named `MEMORY.md`.
+#
+# **Predict:** three of those five steps went on looking for the command. How many steps will Monday take now, and how many Tuesday?
+
+# %% id="file"
+FILE = FOLDER / "MEMORY.md"
+FILE.write_text("", encoding="utf-8")
+
+
+def remember(text: str):
+    """Save a fact that later runs will need."""
+    with FILE.open("a", encoding="utf-8") as file:
+        file.write(f"- {text}\n")
+    return _("Saved.")
+
+
+def index():
+    return FILE.read_text(encoding="utf-8")
+
+
+morning(_("Monday"), Project(), [remember], index())
+morning(_("Tuesday"), Project(), [remember], index())
+print(index())
+
+# %% [markdown] id="stale-intro"
+# Monday paid one step to save the fact, and every later day gets three back.
+#
+# Look at what was saved: the command, and not "12 passed". A fact is worth keeping if it will **still be true** next time and is **costly to find** again, like a test command or the language that a user prefers. Today's result is neither. A password never goes in: this file is sent with every request.
+#
+# ## When a memory goes stale
+#
+# On Wednesday the project moves from `make test` to `pytest`. Its documents are updated. Nobody tells the agent's file.
+#
+# **Predict:** Wednesday will go badly, but the agent will save the new command. How many steps will Thursday take?
+
+# %% id="stale"
+wednesday = morning(_("Wednesday"), Project("pytest"), [remember], index())
+morning(_("Thursday"), Project("pytest"), [remember], index())
+print(index())
+show(wednesday.messages[:3])
+
+# %% [markdown] id="names-intro"
+# Seven again, which is worse than having no memory at all. There are two faults here.
+#
+# On Wednesday the memory was **stale**: true when it was written, false now. You have met one before. In [lesson 06](lesson:06_anatomy_of_a_task) the agent's notes called the server's key `ssh_key` when it was `ssh_private_key`, and that was its first error.
+#
+# On Thursday the memory was **contradictory**: the correction lay beside the mistake, and nothing said which to believe. Our simulator is staged to take the first line. A real model might take either, and not the same one each day.
+#
+# The cure is to give each fact a **name**. A write under a known name replaces the fact, so one name never has two answers.
+
+# %% id="names"
+def remember(name: str, text: str):
+    """Save a fact for later runs. Reuse a name to correct a fact."""
+    others = [line for line in index().splitlines() if not line.startswith(f"- {name}:")]
+    FILE.write_text("\n".join([*others, f"- {name}: {text}"]), encoding="utf-8")
+    return _("Saved.")
+
+
+FILE.write_text("", encoding="utf-8")
+for day, command in [(_("Tuesday"), "make test"), (_("Wednesday"), "pytest"), (_("Thursday"), "pytest")]:
+    morning(day, Project(command), [remember], index())
+print(index())
+
+# %% [markdown] id="silent-intro"
+# Now the change costs one bad day. This works as long as the model reuses the name, which is why the names are in the prompt and the tool's description asks for it.
+#
+# *Practise: [exercise 08.1](exercise:08_long_term_memory#current-facts).*
+#
+# We were lucky that the old command failed. Suppose that the project moves on to `tox`, and `pytest` still works, but misses the newest tests.
+#
+# **Predict:** one agent has our memory, and one has none. Which gives the right report?
+
+# %% id="silent"
+project = Project("tox", leftover="pytest")
+CAUTION = _("Verify a remembered command against the project's documents.\n")
+
+morning(_("memory"), project, [remember], index())
+morning(_("no memory"), project)
+morning(_("caution"), project, [remember], CAUTION + index())
+print(index())
+
+# %% [markdown] id="size-intro"
+# The agent with a memory is fast, sure and wrong. No error came, so nothing made it look again. The third run checked and mended the file, at the price of every step that memory had saved.
+#
+# So treat a memory as a lead, and check it when a mistake would be both quiet and costly: before a release, say. Where you can, remember *where the answer is written* ("the command is in CONTRIBUTING.md"). That stays true for longer than the answer does.
+#
+# ## Too much to read
+#
+# A year on, the agent has noted two thousand facts. The file is part of every request, whether the task needs it or not.
+
+# %% id="size"
+for count in (20, 200, 2000):
+    lines = "\n".join(_(f"- customer-{n}: Customer {n} wants invoices by post.") for n in range(count))
+    size = sim.messages.count_tokens(model=model_id(), system=lines, messages=[{"role": "user", "content": TASK}])
+    print(_(f"facts: {count:>4}   tokens in every request: {size.input_tokens:>6}"))
+
+# %% [markdown] id="fts-intro"
+# The cache can make those tokens cheaper, but they still fill the window and compete for the model's attention. So we split the memory in two. The **index** is the few lines that nearly every run needs, and is always loaded. The rest goes in a **store**, which the model searches through a tool, `recall`, and pays only for what it finds.
+#
+# Python comes with a database, SQLite, and SQLite comes with **full-text search**, FTS5. Like the index at the back of a book, it lists for each word the rows that have it. Its `rank` puts the best rows first, by a formula named BM25, in which a rare word counts for more than a common one.
+#
+# <details><summary>New to SQL?</summary>
+#
+# A database holds tables of rows, and `db.execute` gives it a command in the language SQL. `CREATE` makes a table, `INSERT` adds a row, and `SELECT columns FROM table WHERE condition` reads rows, each as a tuple. `ORDER BY` sorts them, and `LIMIT` keeps the first few. Each `?` is filled from the list that you pass beside the command, so a value is never taken for SQL. `":memory:"` makes a database with no file.
+#
+# </details>
+#
+# **Predict:** one of these notes plainly answers the question. Will the search find it?
+
+# %% id="fts"
+import sqlite3
+
+NOTES = [
+    _("Backups are made every night."),
+    _("Releases never ship on Fridays."),
+    _("Logs are deleted after two weeks."),
+]
+QUESTION = _("Backup: when?")
+
+db = sqlite3.connect(":memory:")
+db.execute("CREATE VIRTUAL TABLE notes USING fts5(text)")
+db.executemany("INSERT INTO notes VALUES (?)", [[note] for note in NOTES])
+try:
+    print(db.execute("SELECT text FROM notes WHERE notes MATCH ? ORDER BY rank", [QUESTION]).fetchall())
+except sqlite3.OperationalError as error:
+    print("OperationalError:", error)
+
+# %% [markdown] id="quote-intro"
+# It doesn't even look. The `?` kept the question out of the SQL, but `MATCH` has a little language of its own, in which a colon names a column, and quotes, hyphens and `NOT` all mean something. A model may write any of them.
+#
+# So keep only the words, and put each in double quotes. Join them with `OR`, or a note would need every one.
+
+# %% id="quote"
+import re
+
+
+def words(text):
+    return re.findall(r"\w+", text.lower())  # each run of letters and digits
+
+
+def any_of(terms):
+    return " OR ".join(f'"{term}"' for term in terms) or '""'  # an empty phrase matches nothing
+
+
+print(any_of(words(QUESTION)))
+print(db.execute("SELECT text FROM notes WHERE notes MATCH ? ORDER BY rank", [any_of(words(QUESTION))]).fetchall())
+
+# %% [markdown] id="stem-intro"
+# No crash, and no note: to FTS5, "backup" and "backups" are different words. In Russian, where a noun has up to a dozen forms, this is the usual case.
+#
+# A **stemmer** cuts a word to its stem, by the rules of its language. We store each note's stems beside its text, and cut the question in the same way.
+
+# %% id="stem"
+from snowballstemmer import stemmer
+
+
+def stems(text):
+    return [stemmer("russian" if re.search("[а-яё]", word) else "english").stemWord(word) for word in words(text)]
+
+
+db.execute("DROP TABLE IF EXISTS stemmed")
+db.execute("CREATE VIRTUAL TABLE stemmed USING fts5(stems, text UNINDEXED)")  # UNINDEXED: stored, not searched
+db.executemany("INSERT INTO stemmed VALUES (?, ?)", [[" ".join(stems(note)), note] for note in NOTES])
+
+
+def recall(query):
+    rows = db.execute("SELECT text FROM stemmed WHERE stemmed MATCH ? ORDER BY rank LIMIT 5", [any_of(stems(query))])
+    return [text for (text,) in rows]
+
+
+print(stems("backup backups копия копии копиями"))
+for question in (QUESTION, _("May I deploy just before the weekend?")):
+    print(question, "→", recall(question))
+
+# %% [markdown] id="vectors-intro"
+# *Practise: [exercise 08.2](exercise:08_long_term_memory#recall-for).*
+#
+# ## Searching by meaning
+#
+# The second question has an answer too, the note about Fridays, but they share no word. No stemmer will help with that.
+#
+# An **embedding** is a list of numbers, a vector, that a small model computes from a text. The model is trained to give close vectors to texts of close meaning. A **vector index** keeps one for each fact, and returns those nearest to the question's. With the package `sentence-transformers`, the whole search is this:
+#
+# ```python
+# model = SentenceTransformer(name)
+# vectors = model.encode(facts, normalize_embeddings=True)  # a row of numbers for each fact
+# closeness = vectors @ model.encode(question, normalize_embeddings=True)  # multiply in pairs, and add up
+# best = facts[closeness.argmax()]
+# ```
+#
+# We put the same questions to a real embedding model and to the library's full-text search, and recorded the first fact that each returned.
+#
+# **Predict:** a question may use the fact's words, other words, another language, or an exact code such as `E4012`. Where do embeddings lose?
+
+# %% id="vectors"
+from course_lib.search_comparison import compare, recorded
+
+comparison = recorded()
+print(comparison["model"], comparison["date"], _("| facts in each language:"), comparison["facts"])
+
+KINDS = {"same_words": _("same words"), "other_words": _("other words"), "other_language": _("other language"), "exact_code": _("exact code")}
+METHODS = {"full_text": _("Full text: right, of 12"), "embeddings": _("Embeddings: right, of 12")}
+
+
+def rows(kind, language=_("en")):
+    return [row for row in comparison["rows"] if (row["kind"], row["language"]) == (kind, language)]
+
+
+plot_bars({
+    title: {
+        f"{label}, {language}": sum(row[method] == row["right"] for row in rows(kind, language))
+        for kind, label in KINDS.items()
+        for language in ("en", "ru")
+    }
+    for method, title in METHODS.items()
+})
+
+# %% [markdown] id="misses-intro"
+# Each wins where the other fails. Here is one miss of each kind.
+
+# %% id="misses"
+for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_code", "embeddings", "full_text")]:
+    row = next(row for row in rows(kind) if row[loser] != row["right"] == row[winner])
+    print(row["question"])
+    print(_("  full text: "), row["full_text"])
+    print(_("  embeddings:"), row["embeddings"])
+
+# %% [markdown] id="library-intro"
+# To this model two error codes mean almost the same. And some vector is always the nearest, so its miss looks like an answer, where full-text search often just finds nothing.
+#
+# Don't add up the bars. The facts and questions are model-written and model-labelled, made to show these four cases, with codes that look alike on purpose; and this is one small model. What carries over is the pattern. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
+#
+# To run the comparison yourself, do `pip install ".[embeddings]"` in the folder that you installed the course from, restart the kernel, and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
+#
+# ## The library's `Memory`
+#
+# `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is saved with `pin=True`. Each line below goes to a new agent, and they share nothing but the folder.
+
+# %% id="library"
+from course_lib.agent.memory import Memory
+
+home = Path(tempfile.mkdtemp(dir=FOLDER))
+
+
+def tell(text, **options):
+    run = Agent(sim, tools=[Project().run_command], memory=[Memory(home)], **options).run(text)
+    blocks = [block for message in run.messages if message["role"] == "assistant" for block in message["content"]]
+    print(text, [block["name"] for block in blocks if block["type"] == "tool_use"], "\n   ", run.text or run.status)
+    return run
+
+
+for text in [
+    _("Remember that the server key is named ssh_key."),
+    _("Actually, the server key is named ssh_private_key."),
+    _("What is the server key named?"),
+    _("Always remember that the main branch is trunk."),
+    _("Which is the main branch?"),
+]:
+    tell(text)
+
+# %% [markdown] id="hand-intro"
+# The correction began with `recall`, to learn the old fact's name. The last question needed no call, as a pinned fact is already in the prompt.
+#
+# The index is plain text so that you can read what your agent believes, and change it. Let us add a line by hand, and then ask the agent to drop it.
+
+# %% id="hand"
+with (home / "MEMORY.md").open("a", encoding="utf-8") as file:
+    file.write("- release day: Tuesday\n")
+
+tell(_("When is the release day?"))
+tell(_("Forget the release day."))
+print((home / "MEMORY.md").read_text(encoding="utf-8"))
+
+# %% [markdown] id="fresh-intro"
+# The agent reads your line and can't remove it. Its own lines end in a checksum, a short number computed from the line's text. Once you write or edit a line, no checksum fits it, and `Memory` leaves it alone. Do read this file now and then: whatever gets into it, a mistake or a stranger's words, is in every later prompt.
+#
+# ## A fresh start
+#
+# [Lesson 07](lesson:07_messages_and_scratchpad) named a second defence against a full window, besides compaction. In a **fresh start** you throw the whole history away, and begin again with only the files. Below we stop an agent one step before its report, and tell a new one to carry on.
+#
+# **Predict:** there are four things to know: a port number, the test command, the tests' result and the task. Which survive?
+
+# %% id="fresh"
+home = Path(tempfile.mkdtemp(dir=FOLDER))
+FACTS = {_("the port"): "8443", _("the test command"): "make test", _("the result"): "12 passed", _("the task"): TASK}
+
+
+def held(run):
+    """What each layer holds as this run ends."""
+    return {"messages": run.messages, "long_term": Memory(home).recall(" ".join(FACTS.values()))}
+
+
+plot_facts(FACTS, {
+    _("stopped"): held(tell(_("Remember that the staging port is 8443. ") + TASK, max_steps=7)),
+    _("a fresh start"): held(tell(_("Carry on."))),
+    _("asked for the port"): held(tell(_("What is the staging port?"))),
+    _("told to forget it"): held(tell(_("Forget the staging port."))),
+    _("asked again"): held(tell(_("What is the staging port?"))),
+})
+
+# %% [markdown] id="handover-intro"
+# Only what was written down survives. Follow the port: it waits in the archive, and comes back to the desk when it is recalled. After `forget` it is still in that run's messages, and is gone with the next run.
+#
+# The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
+
+# %% id="handover"
+memory = Memory(home)
+memory.remember(_("open-task"), TASK, pin=True)
+if tell(_("Carry on.")).status == "done":
+    memory.forget(_("open-task"))
+
+# %% [markdown] id="recap" role="terms"
+# One call, and the work is done. A better note would also say how far the last agent had got.
+#
+# *Practise: [exercise 08.3](exercise:08_long_term_memory#hand-over), and then mend a broken memory in [exercise 08.4](exercise:08_long_term_memory#memory-tools).*
+#
+# ## Recap
+#
+# Keep what will stay true and is costly to find. Name each fact, so that a correction replaces it. Load a little always, and search for the rest. A memory tells you what was once true: check it when that matters.
+#
+# - **long-term memory**: facts that are stored outside a run and read into later ones
+# - **memory index**: the short part of long-term memory that every run loads, kept in `MEMORY.md`
+# - **stale memory**: a fact that was true when it was saved and is no longer
+# - **full-text search**: finding texts by the words that they share with a query
+# - **stemmer**: a function that cuts the forms of a word to one stem
+# - **embedding**: a vector computed from a text, close to the vectors of texts with a close meaning
+# - **fresh start**: dropping the whole history, and going on from files alone
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** The index says `deploy-host: web1`. The run below succeeds. What will go wrong tomorrow?
+#
+# ```text
+# call    deploy(host="web1")   → error: web1 was retired, use web2
+# call    deploy(host="web2")   → ok
+# call    remember(name="new-host", text="web2", pin=true)   → Saved.
+# ```
+#
+# - [ ] The agent will have no record of web2 :: It was saved and pinned, so it will be in the prompt.
+# - [x] The index will give two different hosts :: The correction has a new name, so it replaced nothing. It should have been saved as `deploy-host`.
+# - [ ] The old error will be back in the history :: A new run has a new history. Only the files carry over.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** Each of these memories is now out of date. Which is likely to go unnoticed the longest?
+#
+# - [ ] The path of a report that has been deleted :: Opening it fails, and the error sends the agent to look again.
+# - [ ] The name of a command that has been removed :: It fails on its first use, as `make test` did on Wednesday.
+# - [x] The path of a price list that has a successor :: The old file still opens and looks right, so nothing prompts a check.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** The store holds "Invoice 7731 was paid late", among many such facts. For which query do you need embeddings?
+#
+# - [x] Who missed a deadline? :: It shares no stem with the fact, only a meaning.
+# - [ ] What happened to 7731? :: An exact code is where full text does best, and where embeddings mixed up neighbours.
+# - [ ] Which invoices were late? :: A stemmer is enough: "invoices" and "invoice" have one stem.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** You have room for one more line in the index. Which fact should get it?
+#
+# - [ ] Customer 1412 wants invoices by post :: It lasts, but few runs need it. It belongs in the store, where a search for 1412 finds it.
+# - [x] The user wants answers in Russian :: Every run needs it, and no task would prompt the agent to search for it.
+# - [ ] All twelve tests passed this morning :: It may be false by noon, and running the tests again is cheap.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
+
+# %% id="cost"
+memory = Memory(tempfile.mkdtemp(dir=FOLDER))
+for command in ("make test", "pytest", "pytest"):
+    agent = Agent(connect(), tools=[Project(command).run_command], memory=[memory], max_steps=10)
+    run = agent.run(TASK + _(" Keep what will help next time."))
+    print(run.status, run.steps, memory.recall("test тест make pytest"))
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:08_long_term_memory), and then [09. The system prompt and skills](lesson:09_skills). Or back to the [contents](lesson:contents).
