@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
-from . import arithmetic, desk_policy, invoice, recall, repo_policy, triage
+from . import arithmetic, desk_policy, invoice, recall, repo_policy, skills_policy, triage
 from .reading import mentions
 
 _POLICIES = (
+    skills_policy.respond,
     triage.respond,
     invoice.respond,
     desk_policy.respond,

@@ -1,0 +1,328 @@
+# %% [markdown] id="title"
+# # 09. The system prompt and skills
+#
+# Our bookshop's support desk has an agent that tells the staff what to do. Its system prompt began as three sentences. Then someone added how to handle a torn cover, someone else added customs, and now there are twenty procedures. A question needs one of them, and every request carries them all.
+#
+# Lessons 07 and 08 chose which *facts* go into the next request. Today we make the same choice for *instructions*.
+#
+# We make many requests and break things on purpose, so all the cells but the last use the simulator, `sim`. We work on a temporary copy of the desk's files.
+
+# %% id="setup"
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from course_lib import Agent, connect, model_id, record, set_language
+from course_lib.scenarios.desk_skills import questions, skills_folder
+from course_lib.views import plot_bars, plot_facts, show, show_cost
+
+set_language(_("en"))
+sim = connect("sim")
+workspace = tempfile.TemporaryDirectory()
+folder = Path(shutil.copytree(skills_folder(), Path(workspace.name) / "skills"))
+
+CORE = _("You advise the support staff of a bookshop. Be brief. If no procedure covers a case, say so.")
+QUESTION = _("A customer wants to return a book with a torn cover.")
+
+files = {path.parent.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*/SKILL.md"))}
+print(files["damaged-book"])
+
+# %% [markdown] id="everything-intro"
+# That is one procedure. A procedure kept in a file of its own, with a name and a description, is called a **skill**. The lines between the two `---` are its **front matter**, and the rest is its **body**.
+#
+# <details><summary>New to Path?</summary>
+#
+# A `Path` is the name of a file or a folder. `folder / "a"` is `a` inside `folder`, and `path.parent.name` is the name of the folder that holds `path`. `folder.glob("*/SKILL.md")` finds each `SKILL.md` one level down. `read_text` and `write_text` read and write a whole file. A `TemporaryDirectory` is deleted when Python exits.
+#
+# </details>
+#
+# ## First idea: paste them all in
+#
+# Each file goes into the system prompt between two tags, which mark where it begins and ends.
+#
+# **Predict:** what share of the request will have anything to do with a torn cover?
+
+# %% id="everything"
+def tokens(text):
+    return sim.messages.count_tokens(model=model_id("balanced"), messages=[{"role": "user", "content": text}]).input_tokens
+
+
+def ask(agent, question):
+    """Run the agent. Return its answer and the input tokens of each request."""
+    with record() as recording:
+        run = agent.run(question)
+    return run.text, [each.response["usage"]["input_tokens"] for each in recording.exchanges]
+
+
+everything = "\n".join(f'<skill name="{name}">\n{text}</skill>' for name, text in files.items())
+answer, pasted = ask(Agent(sim, system=f"{CORE}\n{everything}"), QUESTION)
+sizes = [tokens(text) for text in files.values()]
+limits = {int(days) for days in re.findall(r"(\d+) " + _("days"), everything)}
+
+print(answer)
+print(_(f"{len(files)} skills of {min(sizes)} to {max(sizes)} tokens; the request: {pasted[0]}"))
+print(_(f"The share of the one that was needed: {tokens(files['damaged-book']) / pasted[0]:.0%}"))
+print(_("Periods in days that the model was shown:"), sorted(limits))
+
+# %% [markdown] id="index-intro"
+# The answer is right, and about nineteen twentieths of the request had no part in it. That is [rent](lesson:04_context_and_cost), paid again at every step. And our skills are small. In the agent whose trace is published at zinovev.org, there are twenty or more of 1 to 3K tokens each, which would take 30 to 40K if all were loaded.
+#
+# Look at the last line too. One of those periods is the limit for a damage claim, and the rest are there to be mistaken for it. We will come back to that.
+#
+# ## An index, and a tool to open it
+#
+# A new colleague does not learn the handbook by heart. They learn its table of contents, and open a page when they need it. So the system prompt gets only an **index**: each skill's name and description. The front matter is written in YAML, which the `yaml` library turns into a dict.
+#
+# <details><summary>New to YAML?</summary>
+#
+# YAML is a way to write a dict as text, one `key: value` to a line, with a space after the colon. A value that itself holds a colon and a space, or a `#`, must be put in quotes. `yaml.safe_load` reads such text, and builds only plain data from it.
+#
+# </details>
+
+# %% id="index"
+import yaml
+
+descriptions, bodies = {}, {}
+for text in files.values():
+    before, head, body = text.split("---", 2)
+    fields = yaml.safe_load(head)
+    descriptions[fields["name"]] = fields["description"]
+    bodies[fields["name"]] = body.strip()
+
+
+def system_with(descriptions):
+    index = [f"- {name}: {description}" for name, description in descriptions.items()]
+    return "\n".join([CORE, _("When a skill fits the task, read it with load_skill first."), *index])
+
+
+print(*system_with(descriptions).splitlines()[:5], "...", sep="\n")
+
+# %% [markdown] id="tool-intro"
+# The body comes through an ordinary tool. The name is written by a model, so we use it as a key and never as a path: `../../passwords` is just one more skill that we don't have. And a wrong name gets the list of right ones, because [an error is an observation](lesson:02_tools).
+
+# %% id="tool"
+def load_skill(name: str) -> str:
+    """Return the instructions of one skill, by its name in the index."""
+    if name not in bodies:
+        raise ValueError(_(f"No such skill. There are: {', '.join(bodies)}"))
+    return bodies[name]
+
+
+adviser = Agent(sim, system=system_with(descriptions), tools=[load_skill])
+show(adviser.run(QUESTION))
+
+# %% [markdown] id="saving-intro"
+# The same answer, and this time the model fetched the page itself. Our code has no rule that connects covers with `damaged-book`.
+#
+# *Practise: [exercise 09.1](exercise:09_skills#skill-tool).*
+#
+# **Predict:** we send one body in place of twenty. Is the answer twenty times cheaper?
+
+# %% id="saving"
+answer, on_demand = ask(adviser, QUESTION)
+ways = {_("all pasted in"): pasted, _("index and tool"): on_demand}
+plot_bars({
+    _("Largest request, tokens"): {way: max(sent) for way, sent in ways.items()},
+    _("All requests, tokens"): {way: sum(sent) for way, sent in ways.items()},
+})
+
+# %% [markdown] id="attention"
+# Far from it. The index and the tool's definition are rent too, and loading takes a second request, which sends them again. The gap widens with longer skills and longer runs, and [the cache](lesson:05_prompt_cache) narrows it in money. With three short procedures you should just paste them in.
+#
+# **The saving is the lesser gain.** The greater one, by the account at zinovev.org, is that a model with less irrelevant text before it follows the relevant instruction better. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+#
+# **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect, and give it on that source's word. The end of the lesson says how to test it on a real model.
+#
+# ## The description decides
+#
+# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening.
+#
+# **Predict:** will the agent say that it can't find a procedure?
+
+# %% id="vague"
+vague = descriptions | {"damaged-book": _("Helps with various problems.")}
+for each in (descriptions, vague):
+    print(each["damaged-book"])
+    print("   ", Agent(sim, system=system_with(each), tools=[load_skill]).run(QUESTION).text)
+
+# %% [markdown] id="core-intro"
+# Worse: it found the wrong one, and quoted it with confidence. Under that procedure the customer has 14 days and not 30, and pays the postage for a book that arrived torn. No error was raised anywhere.
+#
+# Our simulator picks by the words that a question shares with a description. A real model reads for meaning, and might have guessed from the name. But it too chooses without seeing the body. So a description says **when to use** the skill, in the words that people ask in, and leaves *how* to the body.
+#
+# *Practise: [exercise 09.2](exercise:09_skills#build-index).*
+#
+# ## What must stay in the system prompt
+#
+# If moving text out is so good, why not move all of it? Here is a rule about bank cards. It seems to belong in the skill on declined payments, so we try it there, and then in the system prompt.
+#
+# **Predict:** in which of the four runs does the model see the rule?
+
+# %% id="core"
+RULE = _("Never ask for the full card number.")
+cases = [_("A payment was declined."), _("A customer was charged twice.")]
+
+
+def try_the_rule(place, system):
+    for case in cases:
+        with record() as recording:
+            Agent(sim, system=system, tools=[load_skill]).run(case + _(" Shall I ask for the full card number?"))
+        seen = RULE in str(recording.exchanges[-1].request)
+        print(f"{place:<14} {case:<34}", _("rule seen") if seen else _("RULE NOT SEEN"))
+
+
+original = bodies["payment-declined"]
+bodies["payment-declined"] += "\n" + RULE
+try_the_rule(_("in a skill"), system_with(descriptions))
+
+bodies["payment-declined"] = original
+try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
+
+# %% [markdown] id="library-intro"
+# For the double charge the model loaded the right skill, and the rule was in another. **Whatever is in a skill is optional**: it applies only if the model decides to look. And a model that is about to make a mistake seldom knows that it should.
+#
+# | text | goes | because |
+# |---|---|---|
+# | the role, the tone, the language of replies | in the system prompt | every answer needs it |
+# | rules on secrets, and what is forbidden | in the system prompt | it must be seen without being sought |
+# | the index of skills | in the system prompt | nobody asks for what they have not heard of |
+# | a long procedure for one kind of task | in a skill | it is seldom needed, and the task shows when |
+# | a fact learned about this user | in [long-term memory](lesson:08_long_term_memory) | the agent writes it, and it changes |
+#
+# Even a rule that is seen may be disobeyed. What must never happen needs a check in your code as well.
+#
+# *Practise: [exercise 09.3](exercise:09_skills#split-prompt).*
+#
+# ## A new skill is a new file
+#
+# The library's `Skills` is our index and our tool, reading from a folder. It joins an `Agent` through `memory`, like the layers of the last two lessons. Now anyone at the desk can teach the agent without touching Python. Here a colleague tries, and makes a very common slip.
+
+# %% id="library"
+from course_lib.agent.skills import Skills
+
+skills = Skills(folder)
+adviser = Agent(sim, system=f"{CORE} {RULE}", memory=[skills])
+about_a_dog = _("May I bring my dog?")
+
+
+def write_pets(description):
+    body = _("A dog on a lead is welcome everywhere but the café.")
+    (folder / "pets").mkdir(exist_ok=True)
+    (folder / "pets/SKILL.md").write_text(f"---\nname: pets\ndescription: {description}\n---\n{body}", encoding="utf-8")
+
+
+print(adviser.run(about_a_dog).text)
+
+description = _("Use for animals in the shop: a dog, a cat.")
+write_pets(description)
+try:
+    adviser.run(about_a_dog)
+except ValueError as error:
+    print(str(error).replace(folder.as_posix(), "skills"))
+
+write_pets(f'"{description}"')
+print(adviser.run(about_a_dog).text)
+
+# %% [markdown] id="layers-intro"
+# YAML took the second colon for the start of another value. `Skills` names the file and the line, where skipping the file would have left the colleague wondering why the agent never learns. With quotes round the description, the same agent knows about dogs on its next run.
+#
+# The other side of this ease: whoever can edit the folder gives your agent orders. Read a stranger's skill as you would their code.
+#
+# ## Where a skill lives
+#
+# Here is this part's picture once more. The archive is the folder, and the desk is all that a request carries, the system prompt included. We ask about the cover, ask a follow-up in the same conversation, and then start a new run.
+#
+# **Predict:** does the follow-up load the skill again? Does the new run still have it?
+
+# %% id="layers"
+with record() as recording:
+    run = adviser.run(QUESTION + _(" Order 4417."))
+    history = [*run.messages, {"role": "user", "content": _("And if the book is wet?")}]
+    reply = sim.messages.create(**recording.exchanges[-1].request | {"messages": history})
+    adviser.run(questions()["customs"])
+print(reply.stop_reason, reply.content[-1].text)
+
+archive = [path.read_text(encoding="utf-8") for path in folder.glob("*/SKILL.md")]
+labels = [_("question"), _("skill loaded"), _("follow-up"), _("new run"), _("its skill loaded")]
+moments = {
+    label: {"messages": [each.request["system"], each.request["messages"]], "long_term": archive}
+    for label, each in zip(labels, recording.exchanges, strict=True)
+}
+facts = {
+    _("the card rule"): RULE,
+    _("damaged-book: description"): descriptions["damaged-book"],
+    _("damaged-book: body"): bodies["damaged-book"].splitlines()[2],
+    _("customs: body"): bodies["customs"].splitlines()[3],
+    _("the order number"): "4417",
+}
+plot_facts(facts, moments)
+
+# %% [markdown] id="recap" role="terms"
+# The rule and the description are in every request. A body comes to the desk when it is asked for, and **stays until the conversation ends**, like any tool result: the follow-up needed no load, and every later request pays for it. It can be [trimmed or cleared](lesson:07_messages_and_scratchpad) like any result too, but it is never lost, since the archive still has it. Only the order number, which nobody wrote down, is gone.
+#
+# *Practise: [exercise 09.4](exercise:09_skills#desk-chat).*
+#
+# ## Recap
+#
+# Keep in the system prompt what every answer needs and what must never be missed. Put the other procedures in files, list them in an index, and let the model load one when it needs it. That saves tokens and, more important, keeps irrelevant instructions out of its sight.
+#
+# - **skill**: a procedure in a file of its own, which the model loads when a task calls for it
+# - **front matter**: the YAML lines at the top of a `SKILL.md`, with the skill's name and description
+# - **body of a skill**: the instructions themselves, which enter the history as a tool result
+# - **index of skills**: the names and descriptions in the system prompt, from which the model chooses
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** The skill `late-parcel` covers this very case. What do you look at first?
+#
+# ```text
+# user    The parcel never came, and the customer wants their money.
+# call    load_skill(name="refund-status")
+# result  # Where is the refund ...
+# text    Money reaches a card within 7 days.
+# ```
+#
+# - [ ] The steps in the body of `late-parcel` :: The model never loaded that body, so nothing in it could have swayed the choice.
+# - [x] The two skills' lines in the index :: The choice was made from them. One promises too much, or the other lacks the words that people ask in.
+# - [ ] The code of the `load_skill` tool :: It returned just the skill that was asked for. The mistake came before the call.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** "Never tell a caller another customer's address" matters in one conversation of a thousand. Where does it go?
+#
+# - [ ] In a skill of its own, since it is so seldom needed :: That suits a procedure. But to load this rule the model would first have to suspect the caller.
+# - [ ] In the skill on addresses, since that is its topic :: The request can come in a conversation about a present or a late parcel, where that skill is not loaded.
+# - [x] In the system prompt, since it must not be missed :: It costs a few tokens a request, and is there whichever skill is loaded.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** A run makes ten requests, and nothing is trimmed. The reply to the third calls `load_skill` for a body of 2,000 tokens. How many input tokens does that body add to the run?
+#
+# - [x] 14,000 :: It is in the history from the fourth request to the tenth: seven times.
+# - [ ] 2,000 :: It is loaded once, but the whole history is sent again with each request.
+# - [ ] 20,000 :: That would be its price in the system prompt. The first three requests went without it.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** With everything pasted in, the simulator gave the same answer as with one skill loaded. What does that say about a real model?
+#
+# - [ ] Extra skills cost it tokens, but do no harm to its answers :: That is true of the simulator, which was written that way.
+# - [x] Nothing, so it has to be tried on that model :: The simulator can't be distracted. Its success is no evidence either way.
+# - [ ] It will cope with twenty skills, though perhaps not with more :: No number of skills that the simulator copes with carries over to a model.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model): the next cell follows it, and asks one question both ways. The right answer is 30 days, and the 14 days of an ordinary return are the trap. One pair of answers proves nothing: to test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. A local model needs a window large enough for all the skills.
+#
+# To write skills of your own, make a lasting copy with `shutil.copytree(skills_folder(), "my_skills")`, edit it in JupyterLab, and use `Skills("my_skills")`. The simulator reads your edits too.
+
+# %% id="cost"
+client = connect()
+question = _("For how many days after delivery do we accept a claim for a damaged book?")
+for options in ({"system": f"{CORE}\n{everything}"}, {"system": CORE, "memory": [skills]}):
+    run = Agent(client, max_steps=4, **options).run(question)
+    print(run.status, run.steps, run.text)
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:09_skills), and then [10. Resume and fork](lesson:10_resume_and_fork).
