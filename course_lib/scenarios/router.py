@@ -16,6 +16,11 @@ from .reading import mentions
 
 _POLICIES = (
     long_term.respond,
+from . import arithmetic, desk_policy, invoice, recall, repo_policy, skills_policy, triage
+from .reading import mentions
+
+_POLICIES = (
+    skills_policy.respond,
     triage.respond,
     invoice.respond,
     desk_policy.respond,
