@@ -15,6 +15,8 @@ from pydantic.json_schema import GenerateJsonSchema
 P = ParamSpec("P")
 R = TypeVar("R")
 
+UNKNOWN = "Interrupted: the outcome is unknown. The call may have taken effect, so check before you repeat it."
+
 
 class Tool(Generic[P, R]):
     """A function that a model can be offered. Calling it calls the function."""

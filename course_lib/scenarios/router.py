@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
-from . import arithmetic, desk_policy, invoice, recall, repo_policy, triage
+from . import arithmetic, desk_policy, invoice, letters, recall, repo_policy, triage
 from .reading import mentions
 
 _POLICIES = (
     triage.respond,
     invoice.respond,
+    letters.respond,
     desk_policy.respond,
     repo_policy.respond,
     arithmetic.respond,
