@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
 from . import arithmetic, desk_policy, flaky, invoice, payments, recall, repo_policy, summary, triage
+from . import arithmetic, desk_policy, invoice, letters, recall, repo_policy, triage
 from .reading import mentions
 
 _POLICIES = (
@@ -23,6 +24,7 @@ _POLICIES = (
     skills_policy.respond,
     triage.respond,
     invoice.respond,
+    letters.respond,
     desk_policy.respond,
     repo_policy.respond,
     arithmetic.respond,
