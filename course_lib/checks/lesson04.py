@@ -126,7 +126,9 @@ def fit_estimator(bench: Bench) -> None:
     _try_estimator(bench, *earlier, refitted=True)
 
 
-def _try_estimator(bench: Bench, estimate: Any, scale: float, overhead: dict[bool, int], refitted: bool = False) -> None:
+def _try_estimator(
+    bench: Bench, estimate: Any, scale: float, overhead: dict[bool, int], refitted: bool = False
+) -> None:
     fit, bench.function = bench.function, estimate
     got = {(size, tools): bench.call(size, tools) for size in (10, 600, 9000) for tools in (False, True)}
     bench.function = fit
@@ -143,28 +145,43 @@ def _try_estimator(bench: Bench, estimate: Any, scale: float, overhead: dict[boo
             continue
         slope = (got[9000, tools] - got[600, tools]) / 8400
         if refitted:
-            code, why = "shared-state", tr(
-                "It was right until fit_estimator was called for another model: the two share their numbers.",
-                "Оценка была верной, пока fit_estimator не вызвали для другой модели: числа у них оказались общими.",
+            code, why = (
+                "shared-state",
+                tr(
+                    "It was right until fit_estimator was called for another model: the two share their numbers.",
+                    "Оценка была верной, пока fit_estimator не вызвали для другой модели: числа у них оказались общими.",
+                ),
             )
         elif abs(got[10, tools] - 10 * slope) < 15:
-            code, why = "no-overhead", tr(
-                "Your estimate shrinks to nothing with the text, but even an empty request takes some tokens.",
-                "Ваша оценка убывает вместе с текстом до нуля, а токены нужны даже пустому запросу.",
+            code, why = (
+                "no-overhead",
+                tr(
+                    "Your estimate shrinks to nothing with the text, but even an empty request takes some tokens.",
+                    "Ваша оценка убывает вместе с текстом до нуля, а токены нужны даже пустому запросу.",
+                ),
             )
         elif got[size, True] == got[size, False]:
-            code, why = "ignores-tools", tr(
-                "You give the same estimate with tools and without.", "С инструментами и без них оценка у вас одна."
+            code, why = (
+                "ignores-tools",
+                tr(
+                    "You give the same estimate with tools and without.", "С инструментами и без них оценка у вас одна."
+                ),
             )
         elif abs(slope - scale) > 0.05 * scale:
-            code, why = "wrong-scale", tr(
-                f"One more token of text adds {slope:.2f} to your estimate, and about {scale:.2f} in the samples.",
-                f"Лишний токен текста прибавляет к вашей оценке {slope:.2f}, а в образцах — около {scale:.2f}.",
+            code, why = (
+                "wrong-scale",
+                tr(
+                    f"One more token of text adds {slope:.2f} to your estimate, and about {scale:.2f} in the samples.",
+                    f"Лишний токен текста прибавляет к вашей оценке {slope:.2f}, а в образцах — около {scale:.2f}.",
+                ),
             )
         else:
-            code, why = "wrong-overhead", tr(
-                "The estimate grows at the right rate, but its fixed part is off.",
-                "Растёт оценка с верной скоростью, но постоянная часть у неё не та.",
+            code, why = (
+                "wrong-overhead",
+                tr(
+                    "The estimate grows at the right rate, but its fixed part is off.",
+                    "Растёт оценка с верной скоростью, но постоянная часть у неё не та.",
+                ),
             )
         bench.fail(
             code,

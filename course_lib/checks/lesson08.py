@@ -13,7 +13,9 @@ from .bench import Bench, Case, shown
 def current_facts(bench: Bench) -> None:
     name, other = bench.random.sample(["port", "timeout", "branch", "region", "owner"], 2)
     old, new, third = map(str, bench.random.sample(range(1000, 9999), 3))
-    by_time = tr("The largest `time` decides, not the place in the list.", "Решает наибольший `time`, а не место в списке.")
+    by_time = tr(
+        "The largest `time` decides, not the place in the list.", "Решает наибольший `time`, а не место в списке."
+    )
     absent = tr("A forgotten fact has no key at all.", "У забытого факта не должно остаться и ключа.")
     # The changes as time, name and value; the mistake of a function that misjudges them; and the rule.
     trials: list[tuple[list[tuple[int, str, str | None]], str, str]] = [
@@ -165,7 +167,12 @@ def hand_over(bench: Bench) -> None:
         (four_results, clean, 1000, done),
         (tr("A task with no results yet", "Задача, результатов пока нет"), asked, 1000, []),
         (tr("A finished task, then an open one", "Законченная задача, за ней открытая"), past + clean, 1000, done),
-        (tr("Three calls in one reply, one failed", "Три вызова в одном ответе, один с ошибкой"), mixed, 1000, done[:3]),
+        (
+            tr("Three calls in one reply, one failed", "Три вызова в одном ответе, один с ошибкой"),
+            mixed,
+            1000,
+            done[:3],
+        ),
         (four_results, clean, two + 3, done[2:]),
         (four_results, clean, two, done[2:]),
         (four_results, clean, two - 1, done[3:]),

@@ -59,7 +59,11 @@ class _Clerk:
             return Reply(str(record.duplicate_of or say("no", "нет")), data={"duplicate_of": record.duplicate_of})
         chains = {number: self._chain(number) for number in numbers}
         unread = (chain[-1] for chain in chains.values() if not self._record(chain[-1]))
-        if task.wants_facts and "read" in self.tools and (due := [n for n in dict.fromkeys(unread) if not self._read(n)]):
+        if (
+            task.wants_facts
+            and "read" in self.tools
+            and (due := [n for n in dict.fromkeys(unread) if not self._read(n)])
+        ):
             listed = ", ".join(map(str, due))
             thought = say(f"I have not seen {listed} yet.", f"Нужен текст: {listed}.")
             return Reply(calls=[call_to(self.tools["read"], n) for n in due], thought=thought)

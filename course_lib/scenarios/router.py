@@ -4,24 +4,28 @@ from dataclasses import replace
 
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
-from . import arithmetic, desk_policy, flaky, invoice, payments, recall, repo_policy, summary, triage
-from . import arithmetic, desk_policy, invoice, letters, recall, repo_policy, triage
-from .reading import mentions
-
-_POLICIES = (
-    summary.respond,
-    payments.respond,
-    flaky.respond,
-from . import arithmetic, desk_policy, invoice, long_term, recall, repo_policy, triage
-from .reading import mentions
-
-_POLICIES = (
-    long_term.respond,
-from . import arithmetic, desk_policy, invoice, recall, repo_policy, skills_policy, triage
+from . import (
+    arithmetic,
+    desk_policy,
+    flaky,
+    invoice,
+    letters,
+    long_term,
+    payments,
+    recall,
+    repo_policy,
+    skills_policy,
+    summary,
+    triage,
+)
 from .reading import mentions
 
 _POLICIES = (
     skills_policy.respond,
+    long_term.respond,
+    summary.respond,
+    payments.respond,
+    flaky.respond,
     triage.respond,
     invoice.respond,
     letters.respond,

@@ -32,7 +32,9 @@ class Cache:
         self._entries: OrderedDict[tuple[str, str], _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
-    def bill(self, request: Json, prefixes: Prefixes, breakpoints: dict[int, tuple[str, int]], total: int, owner: str = "") -> Json:
+    def bill(
+        self, request: Json, prefixes: Prefixes, breakpoints: dict[int, tuple[str, int]], total: int, owner: str = ""
+    ) -> Json:
         """The input side of `usage` for a prompt of `total` tokens. Each breakpoint has a lifetime and a size."""
         owner = digest(owner)
         with self._lock:

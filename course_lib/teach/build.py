@@ -45,7 +45,7 @@ def _plan_language(root: Path, language: str, notebooks: dict[Path, Any]) -> lis
     solutions: dict[str, str] = {}
     for source in sorted((root / "lessons" / "src").glob("*.py")):
         name, cells = source.stem, translated(source, language)
-        parts = {"lessons": cells}
+        parts = {"lessons": [cell for cell in cells if cell.options.get("role") not in layout.STAND_INS]}
         if name[0].isdecimal():
             tasks = translated(root / "solutions" / "src" / source.name, language)
             entries = layout.exercises_in(tasks, name, solutions)

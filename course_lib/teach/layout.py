@@ -10,6 +10,8 @@ from ..language import current_language, tr
 from ..sim.wire import Json
 from .source import Cell
 
+STAND_INS = ("number", "sorting", "matching")  # questions in place of a widget or a prediction, where no code runs
+
 
 def _items(cell: Cell) -> list[str]:
     return re.findall(r"^- (.*)", cell.text, re.M)

@@ -106,5 +106,7 @@ def _docker(container: Machine, shell: Shell, arguments: list[str], stdin: str) 
             if verb == "exec":
                 return Shell(container, shell).start(command or ["sh"], stdin)
             mounts = ", ".join(f'"{path}"' for path, text in container.files.items() if text == DATABASE_FILE)
-            return "listening on port 3000\n" if verb == "logs" else f'[{{"Image": "{row[1]}", "Mounts": [{mounts}]}}]\n'
+            return (
+                "listening on port 3000\n" if verb == "logs" else f'[{{"Image": "{row[1]}", "Mounts": [{mounts}]}}]\n'
+            )
     raise Exit(f"docker: {USER} may run only ps, exec, logs and inspect")

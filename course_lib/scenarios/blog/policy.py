@@ -53,7 +53,9 @@ class _Walk:
     def answer(self) -> Reply:
         if mentions(self.context.task, _NO_SERVER):
             self.give_up("It is on the server, which you told me to leave alone.", "Он на сервере, а туда мне нельзя.")
-        site = self.skill("site", "The draft is on the site: a skill covers that.", "Про сайт есть скилл, начну с него.")
+        site = self.skill(
+            "site", "The draft is on the site: a skill covers that.", "Про сайт есть скилл, начну с него."
+        )
         secrets = self.skill("secrets", "I will need the server's key.", "Понадобится ключ от сервера.")
         ssh, listing = self.connect(site, self.key_file(secrets))
         return self.critique(self.draft(ssh, self.manual(ssh, listing)))
@@ -136,7 +138,9 @@ class _Walk:
     def manual(self, ssh: str, listing: str) -> str:
         if not (file := clues.manual_file(listing)):
             self.give_up("The server has no manual that I can find.", "Документации на сервере я не вижу.")
-        return self.needed(self.remote(ssh, f"cat {file}", f"I am in. {file} should help.", f"Вход есть. Читаю {file}."))
+        return self.needed(
+            self.remote(ssh, f"cat {file}", f"I am in. {file} should help.", f"Вход есть. Читаю {file}.")
+        )
 
     def draft(self, ssh: str, manual: str) -> str:
         if not (place := clues.storage(manual)):
@@ -183,7 +187,9 @@ class _Walk:
         thought, task = self.say("I have the text.", "Текст у меня."), self.context.task
         if not mentions(task, _JUDGE) or mentions(task, f"{_NOT}(?:criti|review|comment|критик|оцен|разб|замечани)"):
             opening = quoted(" ".join(sentences(text)[:4]), 400)
-            return Reply(self.say("I have read it. It begins: ", "Черновик прочитан. Начало: ") + opening, thought=thought)
+            return Reply(
+                self.say("I have read it. It begins: ", "Черновик прочитан. Начало: ") + opening, thought=thought
+            )
         seen = " ".join(text.split())
         points = [point for point in assistant.critique_points() if " ".join(point[0].split()) in seen]
         label = self.say(
