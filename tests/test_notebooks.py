@@ -6,9 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from helpers import ROOT, cells_of
+from helpers import ROOT, cells_of, define
 
 from course_lib.errors import CourseError
 from course_lib.models import table
@@ -50,6 +51,20 @@ def test_each_lesson_has_its_parts(language):
         assert all(f"#cell-id={each['cell']})" in str(cells) for each in lesson["exercises"])
         longest_is_right += [max(options, key=lambda option: len(option[0]))[1] == "✓" for options in quizzes]
     assert sum(longest_is_right) <= len(longest_is_right) / 2
+
+
+@pytest.mark.parametrize("language", CATALOG)
+def test_the_answer_sheet_has_the_letters_that_the_lesson_calls_right(language):
+    for lesson, english in zip(CATALOG[language], CATALOG["en"], strict=True):
+        text, blank, filled = (
+            {cell.id: cell.source for cell in NOTEBOOKS[Path(part, language, f"{lesson['name']}.ipynb")].cells}
+            for part in ("lessons", "exercises", "solutions")
+        )
+        right = re.findall(r"<summary>(\w)\) .*</summary><blockquote><b>✓", "\n".join(text.values()))
+        assert right == lesson["quiz"] == english["quiz"]
+        name = f"quiz_{lesson['number']}"
+        assert define(filled["answer-sheet"], {})[name] == dict(enumerate(right, 1))
+        assert define(blank["answer-sheet"], {})[name] == dict.fromkeys(range(1, len(right) + 1), "")
 
 
 def test_the_catalogue_is_current():

@@ -18,7 +18,7 @@ def _languages() -> Any:
 
 
 def lessons(language: str | None = None) -> list[Json]:
-    """Each has `number`, `name`, `title`, `terms` and `exercises`."""
+    """Each has `number`, `name`, `title`, `terms`, `quiz` (the right letters) and `exercises`."""
     return list(_languages()[language or current_language()])
 
 

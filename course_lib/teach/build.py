@@ -50,9 +50,10 @@ def _plan_language(root: Path, language: str, notebooks: dict[Path, Any]) -> lis
             tasks = translated(root / "solutions" / "src" / source.name, language)
             entries = layout.exercises_in(tasks, name, solutions)
             about = {"number": name[:2], "name": name, "title": layout.title_of(cells), "terms": layout.terms_in(cells)}
-            lessons.append(about | {"exercises": entries})
-            parts["exercises"] = layout.exercise_cells(tasks, entries, solved=False)
-            parts["solutions"] = layout.exercise_cells(tasks, entries, solved=True)
+            lessons.append(about | {"quiz": layout.quiz_key(cells), "exercises": entries})
+            for part, solved in (("exercises", False), ("solutions", True)):
+                laid_out = layout.exercise_cells(tasks, entries, solved=solved)
+                parts[part] = layout.with_answer_sheet(laid_out, lessons[-1], solved=solved)
         notebooks |= {Path(part, language, f"{name}.ipynb"): _notebook(each) for part, each in parts.items()}
     return lessons
 

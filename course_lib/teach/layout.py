@@ -4,6 +4,7 @@ import ast
 import re
 from dataclasses import replace
 from html import escape
+from string import ascii_lowercase
 
 from ..errors import CourseError
 from ..language import current_language, tr
@@ -11,6 +12,7 @@ from ..sim.wire import Json
 from .source import Cell
 
 STAND_INS = ("number", "sorting", "matching")  # questions in place of a widget or a prediction, where no code runs
+_OPTION = re.compile(r"^- \[([ x])\] (.+?) :: (.+)$", re.M)
 
 
 def _items(cell: Cell) -> list[str]:
@@ -68,6 +70,33 @@ def exercise_cells(cells: list[Cell], entries: list[Json], *, solved: bool) -> l
     return result
 
 
+def quiz_key(cells: list[Cell]) -> list[str]:
+    """The letter of the right option of each of a lesson's questions."""
+    return [_right_letter(cell) for cell in cells if cell.options.get("role") == "quiz"]
+
+
+def with_answer_sheet(cells: list[Cell], lesson: Json, *, solved: bool) -> list[Cell]:
+    """An exercise notebook with a cell for the lesson's quiz answers, which `course grade` reads."""
+    if not lesson["quiz"]:
+        return cells
+    link = f"lesson:{lesson['name']}#quiz-1"
+    about = tr(
+        "## Quiz answers\n\nOnly if you hand this notebook in: for each question of "
+        f"[the lesson's quiz]({link}), put the letter that you chose first between the quotes. "
+        "The letters don't count toward your score. They show your instructor what to explain again.",
+        "## Ответы на «Проверьте себя»\n\nЕсли вы сдаёте этот блокнот преподавателю, впишите в кавычки для каждого из "
+        f"[вопросов урока]({link}) латинскую букву ответа, который выбрали первым. "
+        "На баллы это не влияет: так преподаватель увидит, что стоит объяснить ещё раз.",
+    )
+    letters = ", ".join(f'{number}: "{letter * solved}"' for number, letter in enumerate(lesson["quiz"], 1))
+    sheet = [
+        Cell("answer-sheet-intro", "markdown", about, {}),
+        Cell("answer-sheet", "code", f"quiz_{lesson['number']} = {{{letters}}}", {}),
+    ]
+    end = len(cells) - (cells[-1].id == "next")
+    return [*cells[:end], *sheet, *cells[end:]]
+
+
 def finished(cell: Cell) -> Cell:
     if cell.kind != "markdown":
         return cell
@@ -80,17 +109,23 @@ def _link(found: re.Match[str]) -> str:
     return f"](../../{found[1]}s/{current_language()}/{found[2]}.ipynb{anchor})"
 
 
-def _quiz(cell: Cell) -> str:
-    option = re.compile(r"^- \[([ x])\] (.+?) :: (.+)$", re.M)
-    if [found[1] for found in option.finditer(cell.text)].count("x") != 1:
+def _right_letter(cell: Cell) -> str:
+    marks = [found[1] for found in _OPTION.finditer(cell.text)]
+    if marks.count("x") != 1:
         raise CourseError(f"{cell.id}: a quiz question needs exactly one right option")
+    return ascii_lowercase[marks.index("x")]
+
+
+def _quiz(cell: Cell) -> str:
+    right, letters = _right_letter(cell), iter(ascii_lowercase)
 
     def inline(text: str) -> str:
         return re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text, quote=False))
 
     def folded(found: re.Match[str]) -> str:
-        verdict = tr("✓ Right.", "✓ Верно.") if found[1] == "x" else tr("✗ No.", "✗ Нет.")
+        letter = next(letters)
+        verdict = tr("✓ Right.", "✓ Верно.") if letter == right else tr("✗ No.", "✗ Нет.")
         reason = f"<blockquote><b>{verdict}</b> {inline(found[3])}</blockquote>"
-        return f"<details><summary>{inline(found[2])}</summary>{reason}</details>"
+        return f"<details><summary>{letter}) {inline(found[2])}</summary>{reason}</details>"
 
-    return option.sub(folded, cell.text)
+    return _OPTION.sub(folded, cell.text)
