@@ -138,8 +138,8 @@ class Compact(_Budget):
         if not history.old and not history.earlier:  # dropping the thinking was enough
             return history
         old = replace(history, exchanges=history.exchanges[: history.old], reminder="").messages()
-        options = prefix | ({"tool_choice": {"type": "none"}} if prefix.get("tools") else {})
-        ask = {"role": "user", "content": _SUMMARISE}
+        options: _Json = prefix | ({"tool_choice": {"type": "none"}} if prefix.get("tools") else {})
+        ask: Any = {"role": "user", "content": _SUMMARISE}
         reply = client.messages.create(messages=[*old, ask], max_tokens=self._max_tokens, **options)
         summary = "".join(block.text for block in reply.content or [] if block.type == "text").strip()
         if reply.stop_reason != "end_turn":

@@ -122,8 +122,8 @@ def fit_estimator(bench: Bench) -> None:
             )
         fitted.append((given, estimate, scale, overhead))
         _try_estimator(bench, estimate, scale, overhead)
-    bench.given, *earlier = fitted[0]
-    _try_estimator(bench, *earlier, refitted=True)
+    bench.given, estimate, scale, overhead = fitted[0]
+    _try_estimator(bench, estimate, scale, overhead, refitted=True)
 
 
 def _try_estimator(
@@ -149,7 +149,7 @@ def _try_estimator(
                 "shared-state",
                 tr(
                     "It was right until fit_estimator was called for another model: the two share their numbers.",
-                    "Оценка была верной, пока fit_estimator не вызвали для другой модели: числа у них оказались общими.",
+                    "Оценка была верной, пока fit_estimator не вызвали для другой модели: числа у них общие.",
                 ),
             )
         elif abs(got[10, tools] - 10 * slope) < 15:
@@ -261,7 +261,8 @@ def _judge_report(bench: Bench, report: Any, parts: list[Json], needed: list[str
     if 2 * left > whole and (kept := ", ".join(name for name in idle if name not in drop)):
         bench.fail(
             "not-halved",
-            f"Your list leaves {left} tokens of {whole}, which is over half, and keeps tools that no run calls: {kept}.",
+            f"Your list leaves {left} tokens of {whole}, which is over half, "
+            f"and keeps tools that no run calls: {kept}.",
             f"После вашего списка остаётся {left} из {whole}, то есть больше половины, "
             f"хотя есть ещё невостребованные инструменты: {kept}.",
         )
@@ -328,7 +329,7 @@ def journalled_agent(bench: Bench) -> None:
                 "journal-wrong",
                 f"The journal must hold {len(wanted)} user messages: the task, then each tool's whole output as text. "
                 f"Yours differs (entries: {size}).",
-                f"В журнале нужны сообщения user (всего {len(wanted)}): задача, затем текст каждого результата целиком. "
+                f"В журнале нужны сообщения user (всего {len(wanted)}): задача, затем каждый результат целиком. "
                 f"У вас в нём другое (записей: {size}).",
             )
 
