@@ -15,7 +15,7 @@ import anthropic
 import httpx2
 
 from course_lib import connect, model_id, record
-from course_lib.backends.tokens import count_tokens
+from course_lib.backends.tokens import count_piece
 from course_lib.backends.transport import isolated
 from course_lib.scenarios.desk import Desk, Ticket
 
@@ -27,9 +27,9 @@ CACHED = {"cache_control": {"type": "ephemeral"}}
 def run(client: anthropic.Anthropic, task: str, options: dict[str, Any]) -> float:
     """The loop of lesson 01, with a history of plain dicts, which the SDK sends fastest. Returns its seconds."""
     desk = Desk({n: Ticket("Logged out every hour", duplicate_of=n - 1 or None) for n in range(1, STEPS)})
-    tools = desk.schemas("close_ticket" if task == CLOSE else "read_ticket")
+    tools: list[Any] = desk.schemas("close_ticket" if task == CLOSE else "read_ticket")
     messages: list[Any] = [{"role": "user", "content": task}]
-    count_tokens.cache_clear()
+    count_piece.cache_clear()
     gc.collect()
     start = time.process_time()
     for step in range(1, STEPS + 1):

@@ -30,7 +30,11 @@ def encoding() -> tiktoken.Encoding:
     return tiktoken.Encoding("o200k_base", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})
 
 
-@lru_cache(maxsize=8192)
 def count_tokens(text: str) -> int:
-    """Cached, because every request of a run repeats the blocks of the one before."""
-    return sum(len(encoding().encode_ordinary(text[i : i + _PIECE])) for i in range(0, len(text), _PIECE))
+    return sum(count_piece(text[i : i + _PIECE]) for i in range(0, len(text), _PIECE))
+
+
+@lru_cache(maxsize=4096)
+def count_piece(piece: str) -> int:
+    """Cached, as a run's requests repeat their blocks; by the piece, so that huge texts can't fill the memory."""
+    return len(encoding().encode_ordinary(piece))

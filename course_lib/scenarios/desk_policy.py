@@ -28,9 +28,12 @@ def respond(context: Context) -> Reply | None:
     return _Clerk(context, task, tools).next_move() if task else None
 
 
-@lru_cache(maxsize=1024)  # every request of a run repeats the results before it
 def _understood(number: int, result: str) -> Record:
     return records_in(result).get(number) or Record(quoted(result), "", "", duplicate_in(result))
+
+
+_remembered = lru_cache(maxsize=1024)(_understood)  # every request of a run repeats the results before it
+_LONGEST_REMEMBERED = 20_000  # characters
 
 
 class _Clerk:
@@ -87,7 +90,7 @@ class _Clerk:
         read = self._read(number)
         if not read or went_wrong(read):
             return self.pasted.get(number)
-        return _understood(number, read.result)
+        return (_remembered if len(read.result) <= _LONGEST_REMEMBERED else _understood)(number, read.result)
 
     def _chain(self, number: int) -> list[int]:
         """A ticket, the one that it duplicates, and so on, as far as is known."""

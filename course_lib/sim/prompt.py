@@ -4,10 +4,9 @@ Each request of a run repeats the one before. So the work is kept, and only the 
 """
 
 import json
-from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..models import Model
 from .blocks import as_blocks, merged
 from .context import Turns
 from .prefix import Prefixes
@@ -41,43 +40,41 @@ class Reader:
 
     def __init__(self, count: Counter) -> None:
         self._count = count
-        self._recent: deque[tuple[list[str], Prompt]] = deque(maxlen=_KEPT)
+        self._recent: tuple[tuple[list[str], Prompt], ...] = ()  # replaced and never changed, so threads need no lock
 
     def read(self, path: str, request: Json) -> tuple[Prompt, Meter]:
         messages = request["messages"] if isinstance(request.get("messages"), list) else []
-        head = {key: request.get(key) for key in ("model", "tools", "system")}
         # Unlike the objects, their texts tell 1 from true and one order of keys from another, and can't be edited later.
-        parts = [compact(head), *(messages if isinstance(messages, Messages) else Messages(messages)).texts]
-        known, prompt = self._recall(parts, messages)
-        meter = Meter(self._count, _validate(path, request, prompt.turns[-1:] + messages[known:] if prompt else None))
-        if prompt is None:
-            head = json.loads(parts[0])
-            weight = meter.weigh(as_blocks(head["system"]))
-            prompt = Prompt(Turns(), History(head), Prefixes(head), weight)
+        head = compact({key: request.get(key) for key in ("model", "tools", "system")})
+        parts = [head, *(messages if isinstance(messages, Messages) else Messages(messages)).texts]
+        if recalled := self._recall(parts, messages):
+            known, prompt = recalled
+            with suppress(ApiError):  # which error comes first, and its path, depend on the whole request
+                # No rule for turns looks further back than one, so a history that began well needs only its tail.
+                model = validate(path, request | {"messages": prompt.turns[-1:] + messages[known:]})
+                return self._read_on(request, parts, known, prompt, Meter(self._count, model))
+        meter, start = Meter(self._count, validate(path, request)), json.loads(head)
+        prompt = Prompt(Turns(), History(start), Prefixes(start), meter.weigh(as_blocks(start["system"])))
+        return self._read_on(request, parts, 0, prompt, meter)
+
+    def _read_on(
+        self, request: Json, parts: list[str], known: int, prompt: Prompt, meter: Meter
+    ) -> tuple[Prompt, Meter]:
+        messages = request["messages"]
         if (settled := _settled(messages)) > known:
             prompt = prompt.extended([json.loads(part) for part in parts[1 + known : 1 + settled]], meter)
-            self._recent.appendleft((parts[: 1 + settled], prompt))
+            self._recent = ((parts[: 1 + settled], prompt), *self._recent)[:_KEPT]
         prompt = prompt.extended(messages[max(known, settled) :], meter)
         check_markers(request, [lifetime for _, lifetime in prompt.prefixes.markers])
         return prompt, meter
 
-    def _recall(self, parts: list[str], messages: list[Json]) -> tuple[int, Prompt | None]:
+    def _recall(self, parts: list[str], messages: list[Json]) -> tuple[int, Prompt] | None:
         """A prompt that this request begins with, and how many of its messages that covers."""
-        for earlier, prompt in self._recent.copy():  # a copy, since another thread may add to it
+        for earlier, prompt in self._recent:
             known = len(earlier) - 1
             if len(messages) > known and parts[: len(earlier)] == earlier and not _by_assistant(messages[known]):
                 return known, prompt
-        return 0, None
-
-
-def _validate(path: str, request: Json, tail: list[Json] | None) -> Model:
-    """No rule for turns looks further back than one, so a history whose beginning has passed needs only its tail."""
-    if tail:
-        try:
-            return validate(path, request | {"messages": tail})
-        except ApiError:
-            pass  # the error's path must count from the start
-    return validate(path, request)
+        return None
 
 
 def _settled(messages: list[Json]) -> int:
