@@ -44,7 +44,7 @@ class Reader:
 
     def read(self, path: str, request: Json) -> tuple[Prompt, Meter]:
         messages = request["messages"] if isinstance(request.get("messages"), list) else []
-        # Unlike the objects, their texts tell 1 from true and one order of keys from another, and can't be edited later.
+        # Unlike the objects, their texts tell 1 from true and one order of keys from another, and can't be edited.
         head = compact({key: request.get(key) for key in ("model", "tools", "system")})
         parts = [head, *(messages if isinstance(messages, Messages) else Messages(messages)).texts]
         if recalled := self._recall(parts, messages):
