@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -103,6 +104,34 @@ def _serve(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def _stress(arguments: argparse.Namespace) -> bool:
+    from .stress.command import stress_command
+    from .stress.faults import chosen
+    from .study.submission import read_cells
+
+    _folder(arguments)
+    faults = chosen(None if arguments.cases is None else arguments.cases.split(","))
+    if arguments.list:
+        print(*(f"{fault.lesson} {fault.name:18} {fault.title}" for fault in faults), sep="\n")
+        return True
+    command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
+    if bool(command) == bool(arguments.file):
+        raise CourseError(
+            tr(
+                "Name one agent: `course stress -- COMMAND`, or `course stress --file FILE` for its my_agent.",
+                "Укажите одного агента: `course stress -- КОМАНДА` или `course stress --file ФАЙЛ` с my_agent.",
+            )
+        )
+    if arguments.file:
+        read_cells(arguments.file)  # refuses a file that can't be read
+        command = [sys.executable, "-P", "-m", "course_lib.stress", str(arguments.file)]
+    card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda score: print(score, flush=True))
+    if skipped := sum(score.code == "not-run" for score in card.scores):
+        print(tr(f"Cases not run: {skipped}. Mend `plain` first.", f"Пропущено случаев: {skipped}. Начните с `plain`."))
+    print("\n" + card.summary)
+    return not card.failures
+
+
 def _build(arguments: argparse.Namespace) -> bool:
     from .teach.build import build
 
@@ -120,6 +149,12 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 3600:
+        raise argparse.ArgumentTypeError("expected a whole number from 1 to 3600")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="course", description="A course on how LLM agents work.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -130,11 +165,12 @@ def _parser() -> argparse.ArgumentParser:
         (_progress, "show what is done and what is next"),
         (_doctor, "say what is wrong with the set-up and how to mend it"),
         (_serve, "serve the simulator on 127.0.0.1, for any SDK"),
+        (_stress, "run your own agent through the faults of real ones; exits 0 only if all pass"),
         (_build, "make the notebooks from their sources"),
     ):
         made[run] = commands.add_parser(run.__name__[1:], help=text, description=text)
         made[run].set_defaults(run=run)
-    for run in (_start, _check, _progress, _doctor):
+    for run in (_start, _check, _progress, _doctor, _stress):
         made[run].add_argument("--lang", choices=LANGUAGES, help="default: the language of your course folder, or en")
     for run in (_start, _progress):
         made[run].add_argument("--dir", type=Path, help="default: the course folder that you are in, or ./my-course")
@@ -143,6 +179,13 @@ def _parser() -> argparse.ArgumentParser:
     made[_start].add_argument("--solutions", action="store_true", help="copy the solutions too")
     made[_check].add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of notebooks")
     made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
+    add = made[_stress].add_argument
+    add("--file", type=Path, help="a notebook or a script whose my_agent is run, in place of a command")
+    add("--cases", metavar="A,B", help="names of cases or numbers of lessons; default: all")
+    add("--list", action="store_true", help="only list the cases")
+    add("--timeout", type=_count, default=30, metavar="SECONDS", help="for one case; default: 30")
+    add("--jobs", type=_count, default=min(os.cpu_count() or 1, 8), metavar="N", help="default: one a core, up to 8")
+    add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND", help="an agent that meets docs/stress.md")
     made[_build].add_argument("--check", action="store_true", help="write nothing, and fail if anything is stale")
     return parser
 

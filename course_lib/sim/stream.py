@@ -12,14 +12,14 @@ _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details")
 def encode(answer: Answer, streaming: bool) -> tuple[dict[str, str], bytes]:
     """The headers and the body that carry an answer over HTTP."""
     if streaming and answer.status == 200:
-        kind = "text/event-stream"
-        body = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in _events(answer.body))
+        kind, sent = "text/event-stream", answer.events or events(answer.body)
+        body = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in sent)
     else:
         kind, body = "application/json", json.dumps(answer.body)
     return answer.headers | {"content-type": kind}, body.encode()
 
 
-def _events(message: Json) -> Iterator[Json]:
+def events(message: Json) -> Iterator[Json]:
     opening = {"content": [], "usage": message["usage"] | {"output_tokens": 1}} | dict.fromkeys(_STOP_FIELDS)
     yield {"type": "message_start", "message": message | opening}
     yield {"type": "ping"}

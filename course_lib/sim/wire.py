@@ -29,6 +29,7 @@ class Answer:
     status: int
     body: Json
     headers: dict[str, str] = field(default_factory=dict)
+    events: list[Json] | None = None  # what a stream carries in place of the whole body, if it is to break off
 
 
 class Api(Protocol):

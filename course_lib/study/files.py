@@ -59,7 +59,7 @@ def check_file(path: Path) -> dict[str, Verdict]:
     return verdicts
 
 
-def _run_cells(cells: list[str], namespace: dict[str, Any]) -> list[str]:
+def run_cells(cells: list[str], namespace: dict[str, Any]) -> list[str]:
     """Run statement by statement, so that scrap code costs the answers nothing. Returns the syntax errors."""
     errors = []
 
@@ -87,7 +87,7 @@ def _work(cells: list[str], numbers: list[str], language: str, out: str) -> None
     import_module("..backends.clients", __package__)  # slow, and not to be counted against the student's time
     module = sys.modules["student"] = ModuleType("student")
     sys.path.append(os.getcwd())
-    errors = _run_cells(cells, vars(module))
+    errors = run_cells(cells, vars(module))
     set_language(language)
     verdicts = {}
     for number in numbers:
