@@ -57,6 +57,10 @@ class Table:
         """The entry for an id, with or without its snapshot date."""
         return self.models.get(name) or self.models.get(re.sub(r"-\d{8}$", "", name))
 
+    def priced(self, name: str) -> Model:
+        """A model that the table lacks is priced as the balanced one."""
+        return self.find(name) or self.find(self.roles["balanced"]) or next(iter(self.models.values()))
+
 
 def prompt_tokens(usage: dict[str, Any]) -> int:
     """The size of the prompt, which the API reports in three parts."""

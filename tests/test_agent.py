@@ -152,7 +152,7 @@ def test_an_empty_reply_is_not_stored():
 def test_the_step_limit_reports_itself_and_spares_a_last_step_answer():
     work = ("tool_use", [TEXT, call()])
     assert scripted([work, work, END], max_steps=3)[0].status == "done"
-    run, sent = scripted([work], max_steps=3)
+    run, sent = scripted([work], max_steps=3, guards=[])
     assert (run.status, len(sent)) == ("step_limit", 3) and "3 steps" in run.reason
 
 

@@ -155,6 +155,12 @@ class Compact(_Budget):
             raise NoRoom(f"Compaction does not help: {tokens} tokens would stay, and the budget is {self.budget}.")
 
 
+def clear_all(messages: list[Any], reminder: str) -> list[Any]:
+    """The history with a stub for every result but the newest."""
+    history = _History.of(messages, reminder)
+    return history.cleared(history.old).messages()
+
+
 def _without_thinking(messages: list[Any]) -> list[_Json]:
     """A copy made of dicts, with neighbours of one role merged as the API merges them."""
     turns: list[_Json] = []

@@ -1,0 +1,60 @@
+"""Keeping a run's history within its layers' budgets and, with no layers at all, within the model's window."""
+
+from typing import Any
+
+import anthropic
+
+from ..models import prompt_tokens, table
+from .context import clear_all
+from .layers import Layer, fit_all
+from .scope import Scope
+
+
+class Room:
+    def __init__(self, client: anthropic.Anthropic, layers: list[Layer], scope: Scope) -> None:
+        self._client = client.with_middleware(self._accounted) if layers else client
+        self._layers, self._scope, self._run = layers, scope, scope.run
+        self._known: tuple[list[Any], int, int] = ([], 0, 0)  # a history, how much of it was sent, and its tokens
+
+    def fit(self, room: int) -> None:
+        run = self._run
+        run.messages = fit_all(self._layers, self._client, run._prefix | {"messages": run.messages})
+        model = table().find(run.model)
+        if model and self.estimate() + room > model.window:
+            self.clear()
+
+    def clear(self) -> bool:
+        """The last resort. Whether it freed anything."""
+        reminder = "\n\n".join(filter(None, (layer.reminder() for layer in self._layers)))
+        cleared = clear_all(self._run.messages, reminder)
+        if helped := len(str(cleared)) < 0.9 * len(str(self._run.messages)):
+            self._run.messages = cleared
+            self._run.alarms.append("The context window was full, so the old results were cleared.")
+        return helped
+
+    def estimate(self) -> int:
+        """The next prompt in tokens, on the high side: what the API last reported, and what was added since."""
+        history, sent, tokens = self._known
+        if history is self._run.messages and tokens:
+            return tokens + _tokens(history[sent:])
+        return _tokens([self._run._prefix, self._run.messages]) + 700  # the API adds instructions for tools
+
+    def note(self, usage: dict[str, Any]) -> None:
+        self._run.contexts.append(prompt_tokens(usage))
+        self._known = (self._run.messages, len(self._run.messages), prompt_tokens(usage))
+
+    def _accounted(self, request: anthropic.APIRequest, send: Any) -> Any:
+        """A layer's own requests, such as for a summary, count against the run's budget too."""
+        self._scope.check()
+        body: Any = request.json
+        if "max_tokens" not in body:
+            return send(request)
+        with self._scope.reserving(body["model"], _tokens(body), body["max_tokens"]):
+            response = send(request)
+            if response.status_code == 200:
+                self._scope.charge(body["model"], response.json().get("usage") or {})
+        return response
+
+
+def _tokens(value: Any) -> int:
+    return len(str(value).encode(errors="replace")) // 2
