@@ -1,0 +1,464 @@
+# %% [markdown] id="title"
+# # 10. Resume and fork
+#
+# Our agent is writing to three customers. Halfway through, the power fails. When the machine comes back, what should the agent do?
+#
+# The model can't help: it remembers nothing between requests. But that is also the good news. If the whole conversation is a list of messages, we can put the list in a file and carry on tomorrow, or copy it and carry on in three directions. One thing will not fit in the file, and most of this lesson is about it: **what the tools did to the world**.
+#
+# We cut the power dozens of times, so all the cells but the last use the simulator, `sim`. Our files go to a temporary folder.
+
+# %% id="setup"
+import json
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import anthropic
+
+from course_lib import Agent, connect, model_id, record, set_language
+from course_lib.scenarios.desk import Desk
+from course_lib.scenarios.post import PowerCut
+from course_lib.views import flip_through, plot_bars, plot_facts, show, show_cost
+
+set_language(_("en"))
+sim = connect("sim")
+workspace = tempfile.TemporaryDirectory()
+folder = Path(workspace.name)
+
+JOB = _("Send the customers in tickets 104, 105 and 106 the fix.")
+TICKETS = [104, 105, 106]
+TOOLS = Desk().schemas("read_ticket", "send_reply")
+
+# %% [markdown] id="loop-intro"
+# Here is the loop of lesson 01 with two additions. It calls `checkpoint` whenever the history grows. And `cut` says when the power fails: `("after", 105)` is just after the letter on ticket 105 has left. The exception `PowerCut` stands for the death of the process, so after it we may use only what is on the disk.
+#
+# <details><summary>New to <code>suppress</code> and <code>lambda</code>?</summary>
+#
+# `with suppress(PowerCut):` is a short form of `try: ... except PowerCut: pass`. The block stops at the exception, and the code after it goes on. `lambda messages: None` is a function without a name, which takes `messages` and does nothing.
+#
+# </details>
+
+# %% id="loop"
+def act(desk, call):
+    return desk.run_tool(call["name"], call["input"])
+
+
+def calls_in(message):
+    return [block for block in message["content"] if block["type"] == "tool_use"]
+
+
+def result(call, text, is_error=False):
+    return {"type": "tool_result", "tool_use_id": call["id"], "content": text, "is_error": is_error}
+
+
+def work(messages, desk, checkpoint=lambda messages: None, cut=None, act=act):
+    for step in range(10):
+        reply = sim.messages.create(model=model_id("balanced"), max_tokens=2000, tools=TOOLS, messages=messages)
+        messages.append({"role": "assistant", "content": reply.to_dict()["content"]})
+        checkpoint(messages)
+        if reply.stop_reason != "tool_use":
+            return
+        results = []
+        for call in calls_in(messages[-1]):
+            letter = call["input"]["ticket_id"] if call["name"] == "send_reply" else None
+            if cut == ("before", letter):
+                raise PowerCut
+            results.append(result(call, act(desk, call)))
+            if cut == ("after", letter):
+                raise PowerCut
+        messages.append({"role": "user", "content": results})
+        checkpoint(messages)
+
+
+def letters(desk):
+    """How many letters each customer has received."""
+    return {number: len(desk.tickets[number].replies) for number in TICKETS}
+
+# %% [markdown] id="again-intro"
+# ## First idea: run it again
+#
+# The agent writes to the customers in order. We cut the power after the second letter, and give it the same job afresh.
+
+# %% id="again"
+desk = Desk()
+with suppress(PowerCut):
+    work([{"role": "user", "content": JOB}], desk, cut=("after", 105))
+work([{"role": "user", "content": JOB}], desk)
+letters(desk)
+
+# %% [markdown] id="save-intro"
+# Two customers got the letter twice. Reading a ticket again only costs tokens, but a letter is a **side effect**: a change outside the program, which stays when the program dies. It could just as easily have been a refund.
+#
+# ## Second idea: save each finished step
+#
+# The history is lists, dicts and strings, so `json` can write it. We keep every block as it came, thinking included. Let us save whenever a step is complete, that is, when the results are in, and **resume** by passing the saved list to the same loop.
+#
+# **Predict:** with the same cut, how many letters does each customer get now?
+
+# %% [markdown] id="save-question" role="number"
+# An agent sends one letter a step, on tickets 104, 105 and 106, and saves its history after each tool result. The power fails just after the letter on 105 leaves, before that save. The agent resumes from the file and finishes. How many letters were sent in all?
+#
+# - 4
+
+# %% id="save"
+def save(messages):
+    (folder / "history.json").write_text(json.dumps(messages), encoding="utf-8")
+
+
+def load():
+    return json.loads((folder / "history.json").read_text(encoding="utf-8"))
+
+
+def save_finished(messages):
+    if messages[-1]["role"] == "user":
+        save(messages)
+
+
+def crash(cut, checkpoint, act=act):
+    """Start the job at a new desk and cut the power. What is left is the desk and the file."""
+    desk = Desk()
+    with suppress(PowerCut):
+        work([{"role": "user", "content": JOB}], desk, checkpoint, cut, act)
+    return desk
+
+
+desk = crash(("after", 105), save_finished)
+work(load(), desk)
+letters(desk)
+
+# %% [markdown] id="intent-intro"
+# Better: 104 is safe. But 105 still got two. Its letter left in the gap between two saves, the file has no trace of it, and so the model quite sensibly asked for it again. Saving faster would narrow the gap and never close it, because sending and saving are two acts.
+#
+# ## Write down the intention first
+#
+# So save the model's reply *before* running its calls. Then nothing can happen that the file doesn't mention.
+#
+# **Predict:** we cut the power just before the letter on 105, and in another run just after it. How do the two files differ?
+
+# %% [markdown] id="intent-question" role="number"
+# An agent saves each reply of the model before running its call, and saves again when the result is in. In one run the power fails just before a letter is sent, and in another just after it. Until then the runs were the same. How many more messages does the second run's file hold?
+#
+# - 0
+
+# %% id="intent"
+files = {}
+for moment in ("before", "after"):
+    desk = crash((moment, 105), save)
+    files[moment] = load()
+    print(f"{moment:<7}", letters(desk))
+print(_("The files are the same:"), files["before"] == files["after"])
+show(load()[-3:])
+
+try:
+    work(load(), desk)
+except anthropic.BadRequestError as error:
+    print(error.status_code, error.body["error"]["message"])
+
+# %% [markdown] id="mend-intro"
+# They don't. **Two different worlds leave the same file**, so no code that reads only the file can tell whether the letter went. And the file ends in an **open call**, one with no result, which the API refuses. We have to mend the history before we resume, and there are three ways: run the call again, assume that it worked, or tell the model the truth.
+#
+# **Predict:** we try each at all six moments, before and after each letter. Does any of them always deliver exactly one letter to everyone?
+
+# %% [markdown] id="mend-question" role="matching"
+# A saved history ends in a call to send a letter, with no result. Match each way to mend it with what can go wrong.
+#
+# - Run the call again :: The customer gets two letters
+# - Answer it with "Sent" :: No letter goes, and the report says that it did
+# - Answer it with "the outcome is unknown" :: No letter goes, and the report asks for a check
+
+# %% id="mend"
+def repeat(desk, call):
+    return result(call, act(desk, call))
+
+
+def assume(desk, call):
+    return result(call, _("Sent."))
+
+
+def admit(desk, call):
+    return result(call, _("Interrupted: the outcome is unknown. Check before you repeat it."), is_error=True)
+
+
+def try_every_cut(mend, act=act):
+    """Cut the power at each letter in turn, resume, and count the copies of that letter."""
+    counts = {"before": [], "after": []}
+    for moment in ("after", "before"):
+        for number in TICKETS:
+            desk = crash((moment, number), save, act)
+            messages = load()
+            messages.append({"role": "user", "content": [mend(desk, call) for call in calls_in(messages[-1])]})
+            work(messages, desk, act=act)
+            counts[moment].append(letters(desk)[number])
+    print(_(f"{mend.__name__}: letters if cut before {counts['before']}, if cut after {counts['after']}"))
+    print(_("    the report after a cut before 106:"), messages[-1]["content"][-1]["text"].splitlines()[-1])
+
+
+for mend in (repeat, assume, admit):
+    try_every_cut(mend)
+
+# %% [markdown] id="key-intro"
+# None does. `repeat` sends *at least* once, and the other two *at most* once. But look at the reports. `assume` loses a letter and says that all is well. `admit` loses the same letter, and the doubt reaches a person who can look in the outbox. That makes it the safe default for a tool that writes. A tool that only reads can simply be repeated.
+#
+# What happens after `admit` is up to the model. Our simulator reports the error and moves on. A real model may check, if it has a tool for that, or may decide to send again.
+#
+# ## Make it safe to repeat
+#
+# Only the mail service knows whether the letter went, so let the service decide. We send a label with each letter, an **idempotency key**. The service remembers the keys that it has served, and answers a repeat with the old receipt and no new letter. ("Idempotent" means that doing it twice has the effect of doing it once, like pressing the button that calls a lift.)
+#
+# The key must be the same after the restart, so it must be on the disk before the letter leaves. We have such a thing already: the call's `id`.
+
+# %% id="key"
+receipts = {}  # kept by the service, so it survives our power cut
+
+
+def act_with_key(desk, call):
+    key = (desk, call["id"])  # each of our trials is a new desk, with keys of its own
+    if key not in receipts:
+        receipts[key] = act(desk, call)
+    return receipts[key]
+
+
+def repeat_with_key(desk, call):
+    return result(call, act_with_key(desk, call))
+
+
+try_every_cut(repeat_with_key, act_with_key)
+
+# %% [markdown] id="library-intro"
+# Exactly one letter, wherever the cut falls. It took both halves: we wrote the key down before acting, and the *receiver* honoured it. Had `receipts` been ours, there would again be a gap between sending and noting it.
+#
+# A call's `id` protects only that call. If the model asks again, the new call has a new `id`, so a stronger key names the deed itself, such as "the fix for ticket 105". And services keep keys for a limited time.
+#
+# *Practise: [exercise 10.4](exercise:10_resume_and_fork#send-once), the hardest of the four.*
+#
+# ## The library's `Conversation`
+#
+# Our `save` has a gap of its own. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The library's `Conversation` never rewrites what it has saved. Each save adds a line with what changed, and waits for the disk. `Agent` saves before and after every call, and answers an open call as `admit` does.
+#
+# Here the power fails after the letter on 105 once more, and we also leave half a line at the end of the file, as a cut in mid-write would. Then a new agent opens it.
+
+# %% id="library"
+from course_lib.agent.conversation import Conversation, ConversationError
+from course_lib.agent.scratchpad import Scratchpad
+
+
+def new_file(name):
+    """A path in a folder of its own, so that a cell can be run again."""
+    return Path(tempfile.mkdtemp(dir=folder)) / f"{name}.jsonl"
+
+
+def send_reply(ticket_id: int, text: str) -> str:
+    """Send a letter to the customer who opened a ticket."""
+    desk.send_reply(ticket_id, text)
+    if ticket_id == 105:
+        raise PowerCut
+    return _(f"Letter {ticket_id} sent.")
+
+
+def clerk(pad):
+    return Agent(sim, tools=[desk.read_ticket, send_reply], memory=[pad])
+
+
+desk, path = Desk(), new_file("job")
+old_pad = Scratchpad({_("plan"): _("Close the tickets afterwards.")})
+with suppress(PowerCut):
+    clerk(old_pad).run(JOB, conversation=Conversation(path))
+with path.open("a", encoding="utf-8") as file:
+    file.write('{"keep": 8, "add": [{"ro')
+at_the_cut = Conversation(path).messages
+
+new_pad = Scratchpad()
+resumed = clerk(new_pad).resume(Conversation(path))
+show(resumed.messages[-5:-1])
+print(*resumed.text.splitlines()[-2:], sep="\n")
+print(resumed.status, letters(desk))
+
+# %% [markdown] id="damage-intro"
+# The half line was dropped, and no letter went twice. Notice that the report counts 105 as a failure although the letter arrived, and that `done` means only that the model finished its answer. After a crash, read the report and check the world.
+#
+# `resume` finishes what was under way. To *continue* a conversation with a new message, pass it to `run` again, today or next month.
+#
+# An unfinished last line is the mark of a crash. Any other flaw means that something else has changed the file, and guessing could lose the record of a letter. So each line carries a checksum, a number computed from its content, and the first line gives the format's version.
+
+# %% id="damage"
+spoiled = new_file("spoiled")
+for old, new in [("106", "107"), ('"version": 1', '"version": 2')]:
+    spoiled.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
+    try:
+        Conversation(spoiled)
+    except ConversationError as error:
+        print(str(error).replace(str(spoiled), spoiled.name))
+
+# %% [markdown] id="fork-intro"
+# ## One past, several futures
+#
+# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code does this with `claude --resume ID --fork-session`.
+#
+# It took three look-ups to trace ticket 107 to its fix. Now we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
+
+# %% id="fork"
+desk = Desk()
+fresh = connect("sim")  # its cache is empty
+writer = Agent(fresh, tools=[desk.read_ticket, desk.send_reply], cache=True)
+trunk = Conversation(new_file("trunk"))
+writer.run(_("What is the fix for ticket 107?"), conversation=trunk)
+
+ideas = {
+    _("short"): _("Draft a short letter."),
+    _("formal"): _("Draft a formal letter."),
+    _("in steps"): _("Draft a letter with numbered steps."),
+}
+branches = {name: trunk.fork(new_file(name)) for name in ideas}
+with record() as drafts:
+    for name, idea in ideas.items():
+        writer.run(idea, conversation=branches[name])
+
+shared = len(trunk.messages)
+print(_(f"Messages in the trunk: {shared}. What each branch added:"))
+flip_through({name: branch.messages[shared:] for name, branch in branches.items()})
+
+# %% [markdown] id="fork-question" role="number"
+# A conversation of 8 messages is forked into three branches. Each branch gets one new request and one reply. How many messages does the third branch hold?
+#
+# - 10
+
+# %% [markdown] id="cache-intro"
+# No branch read a ticket again, and the trunk is as it was. Side by side, it is easy to see that the short letter has lost the warning about bookmarks. A branch in memory needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
+#
+# *Practise: [exercise 10.1](exercise:10_resume_and_fork#fork-point) and [exercise 10.2](exercise:10_resume_and_fork#branch-out).*
+#
+# Each branch sends the whole trunk, but it is the same prefix every time, which is just what [the cache](lesson:05_prompt_cache) rewards. Let us add a fourth branch, which gets its manner from a new system prompt.
+#
+# **Predict:** how much of the trunk does that one read from the cache?
+
+# %% [markdown] id="cache-question" role="number"
+# A trunk of 1,000 tokens is cached, with one breakpoint at its end. A branch sends the same messages under a different system prompt. How many tokens does it read from the cache?
+#
+# - 0
+
+# %% id="cache"
+polite = Agent(fresh, tools=[desk.read_ticket, desk.send_reply], cache=True, system=_("Be very polite."))
+with record() as fourth:
+    polite.run(_("Draft a letter."), conversation=trunk.fork(new_file("polite")))
+
+names = [*ideas, _("new system prompt")]
+usages = {name: each.response["usage"] for name, each in zip(names, drafts.exchanges + fourth.exchanges, strict=True)}
+plot_bars({
+    _("Read from the cache, tokens"): {name: each["cache_read_input_tokens"] for name, each in usages.items()},
+    _("Processed afresh, tokens"): {name: each["cache_creation_input_tokens"] + each["input_tokens"] for name, each in usages.items()},
+})
+
+# %% [markdown] id="undo-intro"
+# None. The system prompt comes before the messages, so changing it changes the prefix. **Put what differs between branches at the end**, and run them while the cache is warm. (Thinking blocks are bound to the system prompt and the tools too. When either changes, `Conversation` leaves the old thinking out, or the API would refuse it.)
+#
+# ## A fork does not undo anything
+#
+# We tell the short branch to send its letter, regret it, and go back to the formal branch, where nothing has been sent.
+#
+# **Predict:** how many letters does the customer get, and how many does the formal branch know of?
+
+# %% [markdown] id="undo-question" role="number"
+# Two branches of one conversation use the same mail service. The first sends its draft to the customer. You abandon that branch, and the second sends its own draft. How many letters does the customer get?
+#
+# - 2
+
+# %% id="undo"
+for name in list(branches)[:2]:
+    run = writer.run(_("Send it."), conversation=branches[name])
+    known = sum(call["name"] == "send_reply" for each in run.messages if each["role"] == "assistant" for call in calls_in(each))
+    print(_(f"{name}: letters in its history {known}, in the customer's inbox {len(desk.tickets[107].replies)}"))
+
+# %% [markdown] id="layers-intro"
+# A fork copies the conversation, and **there is still only one world**. The same goes for an edited file, a closed ticket or a fact put in long-term memory. So give exploring branches only tools that read or draft, or a copy of the world each, and let just the winner act. Before you go back to an earlier step, list what was done after it.
+#
+# *Practise: [exercise 10.3](exercise:10_resume_and_fork#effects-after).*
+#
+# ## What survives
+#
+# Here is this part's picture for the last time, for the job that we resumed with the library. The archive is now the conversation's file. The last column is a branch taken with `step=2`: the first two replies and their results, when the tickets had been read and nothing sent.
+
+# %% id="layers"
+saved = Conversation(path)
+early = saved.fork(new_file("early"), step=2)
+moments = {
+    _("just before the cut"): {"messages": at_the_cut, "scratchpad": old_pad.notes, "long_term": at_the_cut},
+    _("the power is off"): {"long_term": at_the_cut},
+    _("resumed"): {"messages": resumed.messages, "scratchpad": new_pad.notes, "long_term": saved.messages},
+    _("a branch from step 2"): {"messages": early.load(), "long_term": early.messages},
+}
+facts = {
+    _("the job"): JOB,
+    _("our note on the scratchpad"): _("Close the tickets"),
+    _("the letter on 104 went"): _("Letter 104 sent"),
+    _("a letter on 105 was asked for"): calls_in(at_the_cut[-2])[0]["id"],
+    _("the letter on 105 went"): _("Letter 105 sent"),
+}
+plot_facts(facts, moments)
+
+# %% [markdown] id="recap" role="terms"
+# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten letters that customers have already read. And the bottom row is empty from end to end. That fact is true, and no layer of memory ever held it.
+#
+# ## Recap
+#
+# A conversation is data, so it can be saved, continued and copied. The world can't. Save each call before you run it. After a crash, answer an open call with "unknown", or repeat it under a key that the receiver honours. Fork to compare approaches on a cached trunk, and let only one branch act.
+#
+# - **side effect**: a change that a tool makes outside the program, which no crash or fork takes back
+# - **resume**: to go on with an unfinished run from its saved history
+# - **open call**: a saved tool call with no result, which may or may not have taken effect
+# - **idempotency key**: a label by which a service recognises a repeated request, and does not carry it out twice
+# - **fork**: to copy a conversation up to some step, and go on in the copy
+# - **branch**: one such copy, with a history of its own and the same world as the others
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** This agent saves each reply before running its calls. After a crash, its file ends as below. What do you know about the refund?
+#
+# ```text
+# user    Refund order 4417.
+# call    read_order(order=4417)
+# result  Paid 30, not refunded.
+# call    refund(order=4417, amount=30)
+# ```
+#
+# - [ ] It was not made, since the order is "not refunded" :: That result is older than the call to `refund`.
+# - [ ] It was made, since the call is in the file :: The call was saved before it ran. The crash may have come between the two.
+# - [x] It may or may not have been made :: Both worlds leave this file. Read the order again before doing anything else.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** A payment service honours idempotency keys. Which key prevents a second refund after a restart?
+#
+# - [x] The order's number with the word "refund" :: It comes out the same after any restart. If an order can have several refunds, the key must tell them apart too.
+# - [ ] A random number, drawn just before each attempt :: The second attempt draws another, and the service sees a new refund.
+# - [ ] A random number, saved once the service has replied :: A crash before that save loses the key, just when it is needed.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** At step 5 an agent deleted a file. You fork at step 4 and resume the branch. What does it find?
+#
+# - [ ] The file is back, as it was at step 4 :: Only the messages were copied. The disk has no steps.
+# - [ ] The file is gone, and the history says why :: The deletion came after step 4, so it is not in this branch's history.
+# - [x] The file is gone, and the history doesn't say why :: The branch has an old picture of a world that has moved on. Tell it what changed, or restore the file.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** You want five branches of a long, cached conversation, each with its own instruction. Where is the instruction cheapest?
+#
+# - [ ] In the system prompt of each branch :: That changes the prefix, so each branch pays for all the messages afresh.
+# - [x] In a new message at the end :: All that comes before it is the same in every branch, and is read from the cache.
+# - [ ] In the first message, beside the task :: Everything after the first difference misses the cache, and that is the whole conversation.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. It saves a history in which a letter's fate is unknown, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if the count ever reaches 2, you have seen why a warning in the history is no substitute for a key.
+
+# %% id="cost"
+desk = crash(("after", 105), save)
+conversation = Conversation(new_file("real"))
+conversation.save(load(), tools=TOOLS)
+
+run = Agent(connect(), tools=[desk.read_ticket, desk.send_reply], max_steps=6).resume(conversation)
+print(run.status, run.text, letters(desk), sep="\n")
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:10_resume_and_fork), and then [11. Retry storms and walls](lesson:11_retry_storms).
