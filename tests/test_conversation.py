@@ -42,6 +42,7 @@ def read_ticket(ticket_id: int):
     return Desk().read_ticket(ticket_id)
 
 def send_reply(ticket_id: int, text: str):
+    "Send a letter about a ticket."
     with open(outbox, "a") as file:
         print(ticket_id, file=file)
     reached(f"send {ticket_id}")
@@ -133,6 +134,7 @@ def test_a_killed_process_is_resumed_and_no_letter_goes_twice(path, place, unkno
         return Desk().read_ticket(ticket_id)
 
     def send_reply(ticket_id: int, text: str):
+        """Send a letter about a ticket."""
         letters.append(str(ticket_id))
         return "Sent."
 
@@ -382,6 +384,8 @@ def test_any_series_of_histories_reads_back(tmp_path_factory, edits):
     ],
 )
 def test_the_simulator_drafts_letters_as_asked(request_, has, lacks):
-    history = [user("Read it."), assistant([call(ticket_id=101)]), user([result(content=Desk().read_ticket(101))])]
+    set_language("en" if request_.isascii() else "ru")
+    opening = user("Read it." if request_.isascii() else "Прочитай заявку.")
+    history = [opening, assistant([call(ticket_id=101)]), user([result(content=Desk().read_ticket(101))])]
     text = text_of(ask([*history, user(request_)], tools=Desk().schemas("read_ticket", "send_reply")))
     assert has in text and lacks not in text

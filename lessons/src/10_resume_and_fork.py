@@ -384,7 +384,7 @@ moments = {
     _("just before the cut"): {"messages": at_the_cut, "scratchpad": old_pad.notes, "long_term": at_the_cut},
     _("the power is off"): {"long_term": at_the_cut},
     _("resumed"): {"messages": resumed.messages, "scratchpad": new_pad.notes, "long_term": saved.messages},
-    _("a branch from step 2"): {"messages": early.load(), "long_term": early.messages},
+    _("an early branch"): {"messages": early.load(), "long_term": early.messages},
 }
 facts = {
     _("the job"): JOB,

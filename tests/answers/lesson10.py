@@ -31,7 +31,7 @@ def branch_out(client, history, ideas, tools):
     return [start + [assistant(reply["content"])] for start, reply in zip(starts, replies)]
 """,
         ),
-        ("contaminated", (DEEP, "[dict(message) for message in history]")),
+        ("contaminated", (DEEP, "[copy.copy(message) for message in history]")),
         ("contaminated", (DEEP, "history.copy()")),
         ("still-shared", (DEEP, "list(history)", ADD, "messages.append(user(idea))")),
         ("still-shared", (DEEP, "history[:-1] + [copy.deepcopy(history[-1])]")),
