@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -125,7 +126,11 @@ def _stress(arguments: argparse.Namespace) -> bool:
     if arguments.file:
         read_cells(arguments.file)  # refuses a file that can't be read
         command = [sys.executable, "-P", "-m", "course_lib.stress", str(arguments.file)]
-    card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda score: print(score, flush=True))
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the commands are ended then too
+    try:
+        card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda each: print(each, flush=True))
+    finally:
+        signal.signal(signal.SIGTERM, before)
     if skipped := sum(score.code == "not-run" for score in card.scores):
         print(tr(f"Cases not run: {skipped}. Mend `plain` first.", f"Пропущено случаев: {skipped}. Начните с `plain`."))
     print("\n" + card.summary)

@@ -13,13 +13,14 @@ import psutil
 import pytest
 from helpers import ROOT
 
-from course_lib import set_language
+from course_lib import Agent, set_language
 from course_lib.checks.bench import Bench, Failure
 from course_lib.checks.standin import standin_client
 from course_lib.cli import main
 from course_lib.stress import contract, run_as_command, stress
 from course_lib.stress.checks import STRESS
 from course_lib.stress.examples import agent, four_lines, tool_runner
+from course_lib.stress.examples.functions import as_functions
 from course_lib.stress.faults import FAULTS
 
 DOCS = (ROOT / "docs" / "stress.md").read_text(encoding="utf-8")
@@ -48,6 +49,14 @@ def published(column):
 @pytest.mark.filterwarnings("ignore:Tool 'delete_pages'")
 def test_the_published_scores_are_the_real_ones(example, column):
     assert {score.case: score.passed for score in stress(example.my_agent).scores} == published(column)
+
+
+def test_our_agent_passes_when_it_streams():
+    def ours(client, task, tools, run_tool, max_steps):
+        run = Agent(client, tools=as_functions(run_tool), on_text=print).run(task)
+        return {"status": run.status, "text": run.text}
+
+    assert failures(ours, ["03", "11", "18"]) == {}
 
 
 def streamed(client, request):
