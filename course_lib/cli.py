@@ -105,6 +105,12 @@ def _serve(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def _leave(number: int, frame: object) -> None:
+    """Unwind as on Ctrl-C, so that children are ended. `timeout` signals twice, and must not cut that short."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def _stress(arguments: argparse.Namespace) -> bool:
     from .stress.command import stress_command
     from .stress.faults import chosen
@@ -126,7 +132,7 @@ def _stress(arguments: argparse.Namespace) -> bool:
     if arguments.file:
         read_cells(arguments.file)  # refuses a file that can't be read
         command = [sys.executable, "-P", "-m", "course_lib.stress", str(arguments.file)]
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the commands are ended then too
+    before = signal.signal(signal.SIGTERM, _leave)
     try:
         card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda each: print(each, flush=True))
     finally:

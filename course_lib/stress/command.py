@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from ..backends.server import Server
 from ..language import tr
@@ -24,13 +25,13 @@ def stress_command(
     """`show` gets each score as it is known, in order. Cases that were not run are only counted."""
     first, *rest = trials = [Trial(fault) for fault in faults]
     leaving = threading.Event()
-    show(_attempt(first, command, seconds, leaving))
-    if skip_if_hopeless(first, trials):
-        return Scorecard([score(trial) for trial in trials])
+    attempt = partial(_attempt, command=command, seconds=seconds, leaving=leaving)
     pool = ThreadPoolExecutor(jobs)
     try:
-        for each in pool.map(lambda trial: _attempt(trial, command, seconds, leaving), rest):
-            show(each)
+        show(pool.submit(attempt, first).result())
+        if not skip_if_hopeless(first, trials):
+            for each in pool.map(attempt, rest):
+                show(each)
     finally:  # Ctrl-C does not reach the commands, which have sessions of their own
         leaving.set()
         pool.shutdown(cancel_futures=True)
