@@ -106,7 +106,7 @@ def _serve(arguments: argparse.Namespace) -> bool:
 
 
 def _leave(number: int, frame: object) -> None:
-    """Unwind as on Ctrl-C, so that children are ended. `timeout` signals twice, and must not cut that short."""
+    """Unwind, so that children are ended. A second signal must not cut that short."""
     signal.signal(number, signal.SIG_IGN)
     raise KeyboardInterrupt
 
@@ -132,11 +132,12 @@ def _stress(arguments: argparse.Namespace) -> bool:
     if arguments.file:
         read_cells(arguments.file)  # refuses a file that can't be read
         command = [sys.executable, "-P", "-m", "course_lib.stress", str(arguments.file)]
-    before = signal.signal(signal.SIGTERM, _leave)
+    before = {number: signal.signal(number, _leave) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda each: print(each, flush=True))
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
     if skipped := sum(score.code == "not-run" for score in card.scores):
         print(tr(f"Cases not run: {skipped}. Mend `plain` first.", f"Пропущено случаев: {skipped}. Начните с `plain`."))
     print("\n" + card.summary)

@@ -22,7 +22,7 @@ class Tail(io.TextIOBase):
         return len(text)
 
 
-def finishes(work: Callable[[], None], seconds: float) -> bool:
+def finishes(work: Callable[[], object], seconds: float) -> bool:
     """Do the work in a thread, and stop that thread if it takes too long or the student interrupts the cell."""
 
     def quietly() -> None:
