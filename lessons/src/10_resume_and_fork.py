@@ -323,7 +323,7 @@ flip_through({name: branch.messages[shared:] for name, branch in branches.items(
 # - 10
 
 # %% [markdown] id="cache-intro"
-# No branch read a ticket again, and the trunk is as it was. Side by side, it is easy to see that the short letter has lost the warning about bookmarks. A branch in memory needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
+# No branch read a ticket again, and the trunk is as it was. Page through the drafts: the short letter has lost the warning about bookmarks. A branch in memory needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
 #
 # *Practise: [exercise 10.1](exercise:10_resume_and_fork#fork-point) and [exercise 10.2](exercise:10_resume_and_fork#branch-out).*
 #
