@@ -11,6 +11,8 @@ from itertools import takewhile
 
 from .run import Outcome, Run, Wall
 
+__all__ = ["DEFAULT_GUARDS", "CircuitBreaker", "Growth", "Guard", "Repetition", "Tries", "Wall"]
+
 Guard = Callable[[Run], str | None]
 
 _NOISE = re.compile(
@@ -79,13 +81,16 @@ class Repetition:
     grace: int = 2
 
     def __call__(self, run: Run) -> str | None:
+        if not _may_repeat(run):
+            return None
         seen: set[tuple[str, str]] = set()
         again: set[tuple[str, str]] = set()
         circling = 0
         for calls in run.rounds:
             pairs = {(each.action, each.text) for each in calls if each.failed or not each.repeatable}
             if not pairs <= seen or len(pairs) < len({(each.action, each.text) for each in calls}):
-                seen, again, circling = seen | pairs, set(), 0
+                seen |= pairs
+                again, circling = set(), 0
             else:
                 circling += bool(circling or pairs & again)
                 again |= pairs
@@ -95,6 +100,12 @@ class Repetition:
         if circling == 1:
             return f"{names} gave the same result three times, with nothing new between. Try another way, or stop."
         return None
+
+
+def _may_repeat(run: Run) -> bool:
+    """The usual case, decided quickly: the latest call is new, or its result is."""
+    last = run.rounds[-1][-1]
+    return sum(1 for calls in run.rounds for each in calls if each.text == last.text and each.action == last.action) > 1
 
 
 @dataclass(frozen=True)

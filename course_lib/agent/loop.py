@@ -122,7 +122,7 @@ class Agent:
         run = scope.run
         request = run._prefix | self._options | {"messages": run.messages, "max_tokens": room}
         try:
-            with scope.reserving(run.model, context.estimate(), room):
+            with scope.reserving(run.model, context.size, room):
                 run.steps += 1
                 reply = ask(self._once, request, scope, self._on_text)
                 usage = reply.usage.to_dict() if reply.usage else {}

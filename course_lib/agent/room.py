@@ -14,13 +14,16 @@ class Room:
     def __init__(self, client: anthropic.Anthropic, layers: list[Layer], scope: Scope) -> None:
         self._client = client.with_middleware(self._accounted) if layers else client
         self._layers, self._scope, self._run = layers, scope, scope.run
+        self._model = table().find(scope.run.model)
+        self.size = 0  # of the next prompt
         self._known: tuple[list[Any], int, int] = ([], 0, 0)  # a history, how much of it was sent, and its tokens
 
     def fit(self, room: int) -> None:
         run = self._run
-        run.messages = fit_all(self._layers, self._client, run._prefix | {"messages": run.messages})
-        model = table().find(run.model)
-        if model and self.estimate() + room > model.window:
+        if self._layers:
+            run.messages = fit_all(self._layers, self._client, run._prefix | {"messages": run.messages})
+        self.size = self._estimate()
+        if self._model and self.size + room > self._model.window:
             self.clear()
 
     def clear(self) -> bool:
@@ -29,10 +32,11 @@ class Room:
         cleared = clear_all(self._run.messages, reminder)
         if helped := len(str(cleared)) < 0.9 * len(str(self._run.messages)):
             self._run.messages = cleared
+            self.size = self._estimate()
             self._run.alarms.append("The context window was full, so the old results were cleared.")
         return helped
 
-    def estimate(self) -> int:
+    def _estimate(self) -> int:
         """The next prompt in tokens, on the high side: what the API last reported, and what was added since."""
         history, sent, tokens = self._known
         if history is self._run.messages and tokens:

@@ -84,10 +84,11 @@ class Scope:
                 _books.notify_all()
 
     def charge(self, model: str, usage: dict[str, Any]) -> None:
+        tokens, dollars = prompt_tokens(usage) + (usage.get("output_tokens") or 0), _price(model, usage)
         with _books:
             for each in self.chain():
-                each.run.tokens += prompt_tokens(usage) + (usage.get("output_tokens") or 0)
-                each.run.dollars += _price(model, usage)
+                each.run.tokens += tokens
+                each.run.dollars += dollars
 
 
 def _stop(run: Run, status: str, reason: str, now: float) -> None:
