@@ -10,6 +10,7 @@ TICKET = r"ticket|issue|case\b|complain|заяв[ко]|тикет|обращен
 _RECORD = re.compile(r"(?:Ticket|Заявка) (\d+): (.*)\n(?:Status|Статус): (.*)(?:\n(?:Fix|Решение): (.*))?")
 _DUPLICATE = re.compile(r"(?:duplicate[ _]of|дубликат)\D{0,10}(\d+)", re.I)
 _RANGE = re.compile(r"(\d{1,9})\s*(?:to|through|till|по|до|[-–—…]|\.\.)\s*(\d{1,9})")
+_CLOCK = re.compile(r"\b\d\d?(?::\d\d){1,2}\b")  # 10:20 names no ticket
 _MOST_TICKETS = 200
 _CLOSE = r"clos(e|ing)\b|mark\b.*\b(closed|done|resolved)|закр(ой|ыть|ыва)"
 _REPLY = (
@@ -69,6 +70,7 @@ class Task:
 @lru_cache(maxsize=8)  # every request of a run repeats its task
 def understand(message: str, has_desk_tools: bool) -> Task | None:
     whole = re.sub(r"(?<=\d)(?:-[а-я]{1,2}|st|nd|rd|th)\b", "", _RECORD.sub("", message))  # 201st, 201-й
+    whole = _CLOCK.sub("", whole)
     ask, ruled_out = _NOT.sub("", whole), _numbers(" ".join(_NOT.findall(whole)))
     pasted = list(records_in(message))
     numbers = [number for number in _numbers(ask) or pasted if number not in ruled_out]
