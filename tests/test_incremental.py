@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from helpers import assistant, result, user
 
-from course_lib import model_id
+from course_lib import Agent, connect, model_id
 from course_lib.backends.bodies import BodyParser
 from course_lib.backends.tokens import count_piece, count_tokens
 from course_lib.scenarios.archive import Archive
@@ -19,7 +19,7 @@ from course_lib.scenarios.desk_policy import respond as clerk
 from course_lib.sim import prompt
 from course_lib.sim.api import Simulator
 from course_lib.sim.blocks import as_blocks, of_type
-from course_lib.sim.context import Reply
+from course_lib.sim.context import Reply, Turns
 from course_lib.sim.wire import COUNT_TOKENS, MESSAGES, compact
 
 MARK = {"type": "ephemeral"}
@@ -137,6 +137,14 @@ def test_each_turn_of_a_run_is_read_at_most_twice(monkeypatch):
         api.answer(MESSAGES, {"model": model_id(), "max_tokens": 99, "messages": messages}, {})
         messages += [assistant("Hello."), user("Hi")]
     assert len(messages) < len(read) <= 2 * len(messages)
+
+
+def test_no_policy_reads_a_desk_run_anew_at_each_step(monkeypatch):
+    added, add = [], Turns.add
+    monkeypatch.setattr(Turns, "add", lambda turns, turn: added.append(turn) or add(turns, turn))
+    archive = Archive(20, log_lines=1)
+    run = Agent(connect("sim"), tools=[archive.read_ticket]).run(archive.task)
+    assert run.status == "done" and len(added) <= 2 * len(run.messages)
 
 
 def test_memory_stops_growing_however_many_conversations_pass():

@@ -59,7 +59,7 @@ def _explain_price(bench: Bench, got: Any, usage: Json, plain: Json, model: Mode
         "price-per-token": (wanted * 1e6, "Prices are for a million tokens.", "Цены даны за миллион токенов."),
         "ignores-cache": (
             model.cost(plain),
-            "That is the price of `input_tokens` and the output alone. Cached tokens are counted apart, and are not free.",
+            "That is the price of `input_tokens` and the output alone. Cached tokens are counted apart, and cost too.",
             "Это цена одних `input_tokens` и ответа. Токены кэша считаются отдельно, и они не бесплатны.",
         ),
         "subtracts-cache": (
@@ -126,14 +126,18 @@ def _pairs(bench: Bench) -> Iterator[tuple[Json, Json, str | None, str, str]]:
         several = several | {name: value}
         said = tr("Several parts differ: name the earliest.", "Отличий несколько, нужно самое раннее.")
         yield before, several, name, "wrong-order", said
-    said = tr("Only cache markers moved, and they are no part of the text.", "Сдвинулись лишь метки кэша, а они не текст.")
+    said = tr(
+        "Only cache markers moved, and they are no part of the text.", "Сдвинулись лишь метки кэша, а они не текст."
+    )
     yield marked(before, 6), marked(after, 8), None, "counts-marker", said
     both = {"system": [_text("A") | _MARK], "tools": [*tools[:2], tools[2] | _MARK]}
     yield before, after | both, None, "counts-marker", said
     said = tr("A string became one text block with the same words.", "Строка стала текстовым блоком с теми же словами.")
     yield put(before, 0, content=f"#{numbers[0]}"), after, None, "counts-spelling", said
     yield before, after | {"system": "A"}, None, "counts-spelling", said
-    said = tr("Only `max_tokens` differs, which is not in the prompt.", "Изменился лишь `max_tokens`, а он не в промпте.")
+    said = tr(
+        "Only `max_tokens` differs, which is not in the prompt.", "Изменился лишь `max_tokens`, а он не в промпте."
+    )
     yield before, after | {"max_tokens": 500} | _MARK, None, "counts-setting", said
     said = tr("The first request has no `tools` or `system`.", "В первом запросе нет ни `tools`, ни `system`.")
     bare = {"model": "a", "messages": history[:1]}
@@ -280,7 +284,7 @@ def serve_shift(bench: Bench) -> None:
     if got != answers or len(answers) != len(shift.jobs):
         bench.fail(
             "wrong-answers",
-            f"Return the model's final answer to each of the {len(shift.jobs)} jobs, in a list. You returned {shown(got)}.",
+            f"Return a list of the model's final answers to all {len(shift.jobs)} jobs. You returned {shown(got)}.",
             f"Нужен список итоговых ответов модели на все поручения (их {len(shift.jobs)}). Вы вернули {shown(got)}.",
         )
     usages = [reply["usage"] for reply in session.replies]

@@ -78,7 +78,8 @@ class _Keeper:
     """Works out one reply. Everything that it knows is read afresh from the request."""
 
     def __init__(self, context: Context) -> None:
-        self.context = replace(context, turns=context.turns[context.task_index :])
+        start = context.task_index  # a slice must be read anew, which is slow on a long run
+        self.context = replace(context, turns=context.turns[start:]) if start else context
         self.tools = {kind: find_tool(context, _KINDS, kind) for kind in _KINDS}
         self.index = _facts_in(context.system)
         recall = (self.tools["recall"] or {}).get("name")

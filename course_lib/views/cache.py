@@ -12,6 +12,7 @@ from ..language import tr
 from ..ledger import prices_of
 from ..models import model_id, prompt_tokens
 from ..scenarios import assistant
+from ..scenarios.archive import Archive
 from ..sim.api import Simulator
 from ..sim.context import Reply
 from ..sim.usage import CLOSING, Meter
@@ -50,7 +51,7 @@ def plot_cache(recording: Recording) -> Picture:
 
 
 def cache_widget() -> None:
-    """Two steps of one conversation on the simulator. The reader sets what differs in the second, and the breakpoints."""
+    """Two steps of a simulated conversation. The reader sets what differs in the second, and the breakpoints."""
     picture = _still()
     view = {"version_major": 2, "version_minor": 0, "model_id": build().model_id}
     display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
@@ -95,7 +96,8 @@ def _request(change: str, marked: set[str], turns: int) -> Json:
     system: Json = {"type": "text", "text": assistant.system_prompt() + "!" * (change == "system")}
     if change == "tools":
         tools[-2:] = tools[-1], tools[-2]
-    texts = [assistant.draft() + "!" * (change == "message"), "OK", assistant.notes()][:turns]
+    old, new = (Archive(1, log_lines=lines).read_ticket(501) for lines in (200, 60))
+    texts = [old + "!" * (change == "message"), "OK", new][:turns]
     request: Json = {
         "model": model_id("strongest" if change == "model" else "balanced"),
         "max_tokens": 9,
@@ -146,7 +148,11 @@ def _still() -> Picture:
     figure = Figure(figsize=(8.4, 3.2), layout="constrained")
     panels = {
         tr("One breakpoint, at the end", "Одна точка кэша, в конце"): {"end"},
-        tr("Also after tools and system", "Ещё две: после инструментов\nи системного промпта"): {"tools", "system", "end"},
+        tr("Also after tools and system", "Ещё две: после инструментов\nи системного промпта"): {
+            "tools",
+            "system",
+            "end",
+        },
     }
     lines = []
     for axes, (title, marked) in zip(figure.subplots(1, 2, sharey=True), panels.items(), strict=True):
@@ -159,7 +165,10 @@ def _still() -> Picture:
         axes.set(xticks=[], xlim=(0, prompt_tokens(steps[0][1]) * 1.25), ylim=(len(labels) - 0.4, -0.6))
         axes.set_title(title, size=10)
         axes.spines[["top", "right", "bottom"]].set_visible(False)
-        lines += [" ".join(title.split()), *(f"  {label}: {price}" for label, price in zip(labels, prices, strict=True))]
+        lines += [
+            " ".join(title.split()),
+            *(f"  {label}: {price}" for label, price in zip(labels, prices, strict=True)),
+        ]
     note = tr("The second request. Without the cache it costs 100%", "Второй запрос. Его цена без кэша — 100%")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False, title=note)
     return Picture.of(figure, "\n".join([note, *lines]))

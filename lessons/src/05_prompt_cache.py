@@ -78,7 +78,7 @@ prices = {
 plot_bars({_("Dollars for a million tokens of input"): prices})
 
 # %% [markdown] id="fixed-intro"
-# The discount on a read depends on the model; these are the figures in the course's price table. A write is a bet: you pay a quarter more now, and a single read wins it back.
+# The discount on a read depends on the model; these are the figures in the course's price table. A write is a bet: you pay a quarter more now, and a single read more than wins it back.
 #
 # ## Where to put the marker
 #
@@ -190,7 +190,7 @@ def size(usage):
 
 
 for name, usage in ((_("without the cache"), plain[-1]), (_("with the cache"), moving[-1])):
-    print(_(f"{name:<18} input_tokens {usage['input_tokens']:>6}, in the window {size(usage)}"))
+    print(f"{name:<18} input_tokens {usage['input_tokens']:>6},", _("in the window"), size(usage))
 
 # %% [markdown] id="clock-intro"
 # Exactly as much as before. **The cache saves money and no room.** And `input_tokens` has quietly changed its meaning: it counts only what was neither read nor written. A gauge of the window, or lesson 04's `bill`, that looks at this field alone will now tell you that all is well, whatever happens.
@@ -199,11 +199,11 @@ for name, usage in ((_("without the cache"), plain[-1]), (_("with the cache"), m
 #
 # ## A clock in the system prompt
 #
-# The cache also works *between* conversations. Vera's assistant from lesson 04 pays the same rent, its tools and system prompt, on every question that she asks. The questions differ, so a breakpoint at the very end would store prefixes that never come again. We put it where the common part ends, on the system prompt, which must be a list of blocks to take a marker.
+# The cache also works *between* conversations. Vera's assistant from lesson 04 pays the same rent, its tools and system prompt, on every question that she asks. Her questions may be anything, so a breakpoint at the very end would store prefixes that never come again. We put it where the common part ends, on the system prompt, which must be a list of blocks to take a marker.
 #
 # A model has no clock, so we also do the natural thing, and tell it the time.
 #
-# **Predict:** Vera asks five questions, a minute apart. What will they cost, compared with no cache at all?
+# **Predict:** Vera asks about her calendar five times, a minute apart. What will that cost, compared with no cache at all?
 
 # %% [markdown] id="clock-question" role="number"
 # A long system prompt has a cache marker and ends with the current time, which differs in every request. A write costs 1.25 times the plain price. What do five requests pay for this prompt, as a percentage of what they would pay with no marker?
@@ -356,7 +356,7 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 #    4  10,000    7,000
 # ```
 #
-# - [ ] A tool ran for ten minutes :: Then the system prompt's entry would have expired too, and this run would read nothing.
+# - [ ] A tool ran for ten minutes :: Then the system prompt's entry would have expired too, and step 4 would have read nothing.
 # - [ ] A new tool was added to the list :: Tools come first, so that would have lost everything.
 # - [x] The first message was edited :: The 10,000 tokens up to the system prompt's breakpoint were read, and all the messages were written again.
 
