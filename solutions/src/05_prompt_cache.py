@@ -88,7 +88,7 @@ def first_cache_break(before, after):
     for part in ("tools", "system"):
         if as_read(before.get(part, [])) != as_read(after.get(part, [])):
             return part
-    for index, (old, new) in enumerate(zip(before["messages"], after["messages"])):
+    for index, (old, new) in enumerate(zip(before["messages"], after["messages"], strict=False)):
         if old["role"] != new["role"] or as_read(old["content"]) != as_read(new["content"]):
             return f"messages.{index}"
     return None
@@ -147,7 +147,7 @@ print(best_lifetime([0, 120, 240], 0.1))  # none: 3
 # %% [markdown] id="serve-shift" exercise="05.4" minutes=15
 # ## A cache that only half works
 #
-# `serve_shift` does the desk's jobs one after another, a few minutes apart. Each request carries the same long handbook, so nearly everything ought to come from the cache. Only about half does.
+# `serve_shift` does the desk's jobs one after another, a few minutes apart. Each request carries the same long handbook, so nearly everything ought to come from the cache. Only about 60% does.
 #
 # Run the next two cells and read the picture first. Then mend the function, so that **at least 80%** of all the tokens sent are read from the cache. Each job must keep a conversation of its own, and the model must still get all the tools, the whole handbook in `system`, and the job's time. Return the list of final answers, as now.
 #
@@ -201,7 +201,7 @@ def serve_shift(client, jobs, tools, run_tool, handbook):
 shift = Shift()
 with record() as recording:  # a new client, so an empty cache
     answers = serve_shift(connect("sim"), shift.jobs, shift.tools, shift.run_tool, shift.handbook)
-for job, answer in zip(shift.jobs, answers):
+for job, answer in zip(shift.jobs, answers, strict=False):
     print(job["time"], job["task"], "→", answer[:60])
 plot_cache(recording)
 
