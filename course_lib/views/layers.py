@@ -22,7 +22,7 @@ def plot_facts(facts: Mapping[str, str], moments: Mapping[str, Mapping[str, obje
         "scratchpad": tr("scratchpad (the note)", "черновик (бумажка)"),
         "long_term": tr("long-term (the archive)", "долгая память (архив)"),
     }
-    figure = Figure(figsize=(8.4, 1.5 + 0.42 * len(facts)), layout="constrained")
+    figure = Figure(figsize=(8.4, 1.3 + 0.34 * len(facts)), layout="constrained")
     axes, rows = figure.subplots(), []
     for y, (fact, sign) in enumerate(facts.items()):
         found = [[layer for layer in _LAYERS if sign in str(held.get(layer, ""))] for held in moments.values()]

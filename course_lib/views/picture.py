@@ -45,6 +45,6 @@ def still(panes: dict[str, str], description: str) -> Picture:
         if background:
             axes.axhspan(y, y + 1, color=background, linewidth=0)
         axes.text(
-            0.01, y + 0.75, text, family="DejaVu Sans Mono", size=9, weight=weight, color="black", parse_math=False
+            0.01, y + 0.75, text, family="DejaVu Sans Mono", size=8.5, weight=weight, color="black", parse_math=False
         )
     return Picture.of(figure, description)
