@@ -52,6 +52,11 @@ print(_(f"{len(trial)} steps: ${bill(trial):.3f}. Our quote for 40 steps: ${quot
 # %% [markdown] id="full-intro"
 # **Predict:** the long chain has the same kind of tickets. Will its bill be near the quote, twice the quote, or more still?
 
+# %% [markdown] id="full-question" role="number"
+# Each request carries the whole history: the first holds no ticket, the second one, the third two. So the trial's 5 requests sent 10 tickets in all, and our quote allows for 80. How many tickets do 40 requests send?
+#
+# - 780
+
 # %% id="full"
 long = Archive(tickets=39)
 with record() as recording:
@@ -111,6 +116,11 @@ plot_bars({_("Thousands of tokens sent in 40 steps"): {name: round(n / 1000) for
 #
 # **Predict:** our model's window is a million tokens, and the long run sent more than that. Why did the API not refuse?
 
+# %% [markdown] id="window-question" role="number"
+# The first request takes about 600 tokens, and each step adds about 1,600. What percentage of a window of a million tokens does request 40 fill? Give a whole number.
+#
+# - 6 ± 1
+
 # %% id="window"
 sizes = [each.input_tokens for each in full]
 print(_(f"sent in all:     {sum(sizes):>8} tokens"))
@@ -125,6 +135,13 @@ print(_(f"largest request: {max(sizes):>8} tokens, {max(sizes) / PRICE.window:.0
 #
 # **Predict:** here is one complaint in two languages, of nearly the same length. Which takes more tokens?
 
+# %% [markdown] id="count-question" role="matching"
+# One tokenizer cuts three texts. Match each with its size.
+#
+# - A complaint in English, 100 characters :: 25 tokens
+# - The same complaint in Russian, 106 characters :: 32 tokens
+# - A line of a log, 63 characters :: 20 tokens
+
 # %% id="pieces"
 from course_lib.backends.tokens import encoding
 
@@ -138,7 +155,7 @@ for text in (english, russian, long.read_ticket(501).splitlines()[-1]):
     print("|".join(pieces), end="\n\n")
 
 # %% [markdown] id="three-intro"
-# A common English word is one token, and Russian words break up more often. The third line, from a log, shows that digits and punctuation are dear too. How much dearer Russian is depends on the vocabulary. We counted these same two complaints with two older ones, which the course does not ship:
+# A common English word is one token, and Russian words break up more often. The third line, from a log, shows that digits and punctuation are costly too. How much more Russian costs depends on the vocabulary. We counted these same two complaints with two older ones, which the course does not ship:
 #
 # | vocabulary | English | Russian | ratio |
 # |---|---|---|---|
@@ -149,6 +166,13 @@ for text in (english, russian, long.read_ticket(501).splitlines()[-1]):
 # So any rule such as "four characters to a token" holds for one kind of text and one tokenizer. And none of these three is Claude's. To get Claude's count you ask the API: `count_tokens` takes a request, runs no model, and is free.
 #
 # **Predict:** we measure three requests in three ways. For which will tiktoken be furthest out?
+
+# %% [markdown] id="three-question" role="matching"
+# tiktoken is given only the text of the message, and the API counts the whole request. Match each request with its two counts, rounded.
+#
+# - A short complaint, with no tools :: tiktoken 15, the API 30
+# - The same complaint, with one tool on offer :: tiktoken 15, the API 600
+# - A whole ticket, with one tool on offer :: tiktoken 1,000, the API 2,000
 
 # %% id="three"
 complaint = _("Where is my parcel? It has not moved for a week.")
@@ -166,7 +190,7 @@ for name, (text, tools) in cases.items():
     print(f"{name:<26}{ours:>8}{counted:>14}{billed:>7}")
 
 # %% [markdown] id="rent-intro"
-# tiktoken is out in two ways. There is a **factor**, since Claude's tokenizer cuts the same text into more pieces. And there is a **fixed overhead**, which is not in your text at all: the marks between messages, the tools' definitions, and the API's own instructions on using tools. On a short request the overhead is nearly everything.
+# For the short complaint with a tool: the API counts some forty times as much. tiktoken is out in two ways. There is a **factor**, since Claude's tokenizer cuts the same text into more pieces. And there is a **fixed overhead**, which is not in your text at all: the marks between messages, the tools' definitions, and the API's own instructions on using tools. On a short request the overhead is nearly everything.
 #
 # | | when you know it | use it for |
 # |---|---|---|
@@ -203,6 +227,14 @@ print(_("Notes from earlier runs:"), headings(notes, "## "))
 #
 # **Predict:** Vera says "Hi". How many tokens is that request?
 
+# %% [markdown] id="rent-question" role="sorting"
+# Put the parts of that request in order of size, the largest first.
+#
+# - The system prompt, about ten pages long
+# - The definitions of 40 tools, a long paragraph each
+# - The notes from earlier runs, under two pages
+# - Vera's message
+
 # %% id="rent"
 def size(**parts):
     return sim.messages.count_tokens(model=MODEL, messages=[{"role": "user", "content": _("Hi")}], **parts).input_tokens
@@ -222,7 +254,7 @@ print(_(f"The system prompt is {pages:.0f} pages. The window would hold {in_wind
 plot_bars({_("Tokens in the first request"): weights})
 
 # %% [markdown] id="hundred-intro"
-# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called pays it in full. These sizes are usual for an assistant of this kind: 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, 1 to 3 thousand of notes.
+# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called pays it in full. We did not inflate it. The working assistant whose trace is published at zinovev.org carries 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes, and we wrote ours to that measure.
 #
 # *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
 #
@@ -237,16 +269,30 @@ for steps in (1, 5, 10, 50, 100):
 # %% [markdown] id="widget-intro"
 # A short run is mostly rent, and a long one is mostly history. By step 100 a single request is past half a million tokens, and costs a dollar to send.
 #
-# Now turn the knobs yourself. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
+# Now turn the knobs yourself; this bill also counts a reply of 200 tokens at each step. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
 #
 # The tick box is a look ahead. The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
+
+# %% [markdown] id="widget-question" role="sorting"
+# The rent is 25,000 tokens, and there is no cache. Put these runs in order of their bills, the cheapest first.
+#
+# - 50 steps, with results of 5,000 tokens
+# - 100 steps, with results of 2,500 tokens
+# - 100 steps, with results of 5,000 tokens
 
 # %% id="widget"
 from course_lib.views.ledger import bill_widget
 
 bill_widget(rent=rent)
 
+# %% [markdown] id="widget-task" role="number"
+# The first request takes 25,000 tokens. Each step adds a reply of 200 tokens and a result of 10,000. What is the number of the first request that does not fit a window of a million?
+#
+# - 97
+
 # %% [markdown] id="ledger-intro"
+# Halving the results leaves more than half of the bill, and halving the steps little more than a quarter: the steps are in the formula twice. The window gives out once results reach about 9,700 tokens.
+#
 # ## Where did the money go?
 #
 # Back to our 40 steps. `usage` gives one number for a request, and does not say what filled it. But we made that run inside `record()`, so we still have every request. We can sort their blocks into piles and weigh the piles. For comparing, tiktoken is good enough.
@@ -258,6 +304,11 @@ bill_widget(rent=rent)
 # </details>
 #
 # **Predict:** what share of all the tokens sent were the tool's results?
+
+# %% [markdown] id="ledger-question" role="number"
+# By tiktoken, a ticket takes about 1,000 tokens, and the model's turn that asks for it about 15. The task and the tool's definition take under 100 together. What percentage of all that the 40 requests sent was tickets?
+#
+# - 98 ± 2
 
 # %% id="piles"
 from collections import Counter
@@ -289,7 +340,7 @@ for step in (ledger.steps[0], ledger.steps[1], ledger.steps[-1]):
 plot_context(recording)
 
 # %% [markdown] id="trace-intro"
-# There is the triangle, and nearly all of it is one tool's results. What the model *writes* is five times dearer by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
+# There is the triangle, and nearly all of it is one tool's results. What the model *writes* costs five times as much by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
 
 # %% id="trace"
 with record() as short_recording:
@@ -300,6 +351,11 @@ open_trace(short_recording, max_chars=600)
 # The agent needs two lines of each ticket, and we send it fifty lines of log as well, again and again. So let the tool leave the log out. In a real desk you would add a second tool, `read_log`, for the rare task that needs one.
 #
 # **Predict:** how much of the bill is left? And is it still a triangle?
+
+# %% [markdown] id="lean-question" role="number"
+# Without the log, each step adds about 150 tokens in place of 1,600. The first request still takes about 600, and there are still 40 steps. Roughly what percentage of the bill is left?
+#
+# - 12 ± 3
 
 # %% id="lean"
 def without_log(name, arguments):
@@ -313,10 +369,11 @@ with record() as lean:
 answers = [each.exchanges[-1].response["content"][-1]["text"] for each in (recording, lean)]
 print(_("The same answer:"), answers[0] == answers[1], "…" + answers[1][-45:])
 print(f"${ledger.dollars:.2f} → ${Ledger(lean).dollars:.2f}")
-plot_context(lean)
+for step in Ledger(lean).steps[4::5]:
+    print(f"{step.number:>4} {step.prompt:>5}  {'█' * round(step.prompt / 200)}")
 
 # %% [markdown] id="curve-intro"
-# The same answer for about a tenth of the money, and we touched neither the model nor the loop. Look at the scale, though, and then at the shape: the stairs are lower, and they are still stairs. Smaller results shrink the triangle. To be rid of it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
+# The same answer for about an eighth of the money, and we touched neither the model nor the loop. These bars, one for every fifth request, are to the same scale as the trial's: forty steps now climb about as high as five did. But they are still stairs. Smaller results shrink the triangle. To be rid of it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
 #
 # One more view of the first, costly run: its bill as it mounted up. The dashed line is where the next lesson will take it.
 
@@ -379,15 +436,16 @@ plot_cost(recording)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it, and draws the ledger of your own run. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
+# [Switch the backend](lesson:contents#real-model): the next cell follows it, and prints the ledger of your own run, which `plot_context(mine)` will draw. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
 
 # %% id="cost"
 archive = Archive(tickets=3, log_lines=10)
 with record() as mine:
     run = Agent(connect(), tools=[archive.read_ticket], max_steps=8).run(archive.task)
 print(run.status, repr(run.text))
+for step in Ledger(mine).steps:
+    print(f"{step.number:>2} {step.prompt:>6} ${step.dollars:.3f}", step.parts)
 show_cost()
-plot_context(mine)
 
 # %% [markdown] id="next"
 # **Next:** [the exercises](exercise:04_context_and_cost), then [lesson 05](lesson:05_prompt_cache). Or back to the [contents](lesson:contents).

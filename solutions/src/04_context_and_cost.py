@@ -47,7 +47,7 @@ def steps_affordable(budget, first, result, reply, price_in, price_out):
         request += reply + result
 
 # %% id="steps-affordable-try"
-for budget in (0.01, 1, 10, 100):  # should give 0, 11, 51 and 181
+for budget in (0.01, 1, 10, 100):  # should give 0, 10, 40 and 133
     print(f"${budget}:", steps_affordable(budget, 20_000, 5000, 300, 2, 10))
 
 # %% [markdown] id="steps-affordable-hints"
@@ -242,3 +242,6 @@ plot_context(recording)
 # - Four is two times two. How many steps should this job take, and how many does the picture show?
 # - The user wrote one short line. Why, then, is the band of the user's messages so thick? Open a step and see what is new in it.
 # - Count the requests that one round of the loop makes. Then print `messages is journal`: giving a list a second name does not copy it.
+
+# %% [markdown] id="next"
+# **Next:** [lesson 05](lesson:05_prompt_cache), or the [contents](lesson:contents).
