@@ -269,4 +269,4 @@ print([number for number in range(201, 213) if desk.tickets[number].closed])
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:03_stop_reason). Or back to the [contents](lesson:contents).
+# **Next:** [the exercises](exercise:03_stop_reason), then [lesson 04](lesson:04_context_and_cost), on what all these steps cost. Or back to the [contents](lesson:contents).

@@ -196,4 +196,4 @@ def my_agent(client, task, tools, run_tool, max_steps=10):
 # - min() keeps the doubled room under the ceiling. When the room is already at the ceiling, a cut belongs in the `else`.
 
 # %% [markdown] id="next"
-# **Next:** the [contents](lesson:contents).
+# **Next:** [lesson 04](lesson:04_context_and_cost), or the [contents](lesson:contents).
