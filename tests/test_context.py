@@ -192,8 +192,8 @@ def test_a_paused_turn_stays_last(kind):
 def test_a_later_layer_makes_the_room_that_an_earlier_one_cannot():
     request = PREFIX | {"messages": grow([user("Task.")], [([], "word " * 200, True, False, False)] * 5, [])}
     pad = Scratchpad({"key": NOTES})
-    fitted = fit_all([Clear(1300), Compact(1300), pad], quick_client(), request)
-    assert size(fitted) <= 1300 and str(fitted).count(NOTES) == 1
+    fitted = fit_all([Clear(1400), Compact(1400), pad], quick_client(), request)
+    assert size(fitted) <= 1400 and str(fitted).count(NOTES) == 1
     with pytest.raises(NoRoom, match="Clear"):
         fit_all([Clear(1300), Compact(9000), pad], quick_client(), request)
 
@@ -219,7 +219,7 @@ def test_a_senseless_limit_is_refused(make):
 @pytest.mark.parametrize("language", TASKS)
 def test_forgotten_hypotheses_are_tried_again(language):
     set_language(language)
-    for pad, status, trials in (([], "step_limit", 8), ([Scratchpad()], "done", 5)):
+    for pad, status, trials in (([], "stuck", 8), ([Scratchpad()], "done", 5)):
         flaky = FlakyTest()
         run = Agent(connect("sim"), tools=[flaky.try_without], memory=[*pad, Trim(2200)], max_steps=8).run(flaky.task)
         assert (run.status, len(flaky.tried)) == (status, trials)

@@ -144,7 +144,7 @@ def _read(bench: Bench, budget: int | None, *, cached: bool = False) -> None:
 
 
 def clears_old_results(bench: Bench) -> None:
-    for budget in (None, 9000, bench.random.randrange(2300, 2400)):
+    for budget in (None, 9000, bench.random.randrange(2000, 2100)):  # the last is passed twice before the end
         _read(bench, budget)
 
 

@@ -45,6 +45,13 @@ print(read_log(2))
 #
 # **Predict:** the same `Agent` is run twice. Does the second run know the order's number?
 
+# %% [markdown] id="layers-question" role="matching"
+# A user gives an agent their order number. Match what comes next with its outcome.
+#
+# - A later step of the same run needs the number :: The model reads it in the history
+# - A new run of the same `Agent` needs the number :: The model says that it does not know
+# - The history grows larger than the window :: The API refuses the request
+
 # %% id="limits"
 agent = Agent(sim)
 print(agent.run(_("My order number is 4817.")).text)
@@ -103,6 +110,13 @@ print([size(step["messages"]) for step in whole])
 #
 # **Predict:** which of them does the API accept?
 
+# %% [markdown] id="naive-question" role="matching"
+# The history is the task and then pairs: a reply with thinking and a call, and its result. Match what we send with the API's answer.
+#
+# - The last five messages :: An error: a result has no call
+# - The task and the last four messages :: An error: the thinking belongs to a different history
+# - Everything, though it is over our budget :: An ordinary reply
+
 # %% id="naive"
 for shorten in (lambda messages: messages[-5:], lambda messages: messages[:1] + messages[-4:]):
     try:
@@ -159,6 +173,13 @@ picture(trimmed)
 #
 # **Predict:** which of the two gets the accountant all three order numbers?
 
+# %% [markdown] id="clear-question" role="matching"
+# Payments failed on days 2, 6 and 12, and the history is shortened after day 6. Our summary keeps only the headline of each log. Match each run with what its answer names.
+#
+# - Nothing is shortened :: Three days and three order numbers
+# - Old results are cleared :: One day and one order number
+# - Old exchanges are compacted :: Three days and one order number
+
 # %% id="clear"
 def clear(messages):
     def stub(block):
@@ -188,13 +209,20 @@ compacted = work(compact)
 picture(compacted)
 
 # %% [markdown] id="pages-intro"
-# Neither. Compaction **keeps what was done and loses detail**: this run knows on which days a payment failed, but not which one. That particular loss is staged, as our summariser keeps the first line of each result whatever you ask of it. A real model chooses better, above all when you tell it what to keep, but it too must choose before it knows what will matter.
+# Neither. Clearing lost as much as trimming did, since this model never went back for a cleared log. Compaction **keeps what was done and loses detail**: this run knows on which days a payment failed, but not which one. That particular loss is staged, as our summariser keeps the first line of each result whatever you ask of it. A real model chooses better, above all when you tell it what to keep, but it too must choose before it knows what will matter.
 #
 # Here is the history after four days, as each method leaves it. Press **Next**, and look for day 2.
 
 # %% id="pages"
 four_days = whole[4]["messages"]
 flip_through({f"{each.__name__}: {size(four_days)} → {size(each(four_days))}": each(four_days) for each in (trim, clear, compact)})
+
+# %% [markdown] id="pages-task" role="matching"
+# Four logs have been read, and the history is shortened. Match each method with what it leaves of day 2.
+#
+# - `trim` :: Nothing at all
+# - `clear` :: The call, with a stub for its result
+# - `compact` :: A line of text in the first message
 
 # %% [markdown] id="judge-intro"
 # Judge any way of shortening by three things. **Are the pairs intact?** The API checks that for us, and it accepted all these runs. **Which facts are kept?** And **what does it cost**, the summaries included?
@@ -218,6 +246,11 @@ plot_bars({_("Facts kept, of 6"): kept, _("Tokens, in and out"): spent})
 #
 # **Predict:** is the tool enough?
 
+# %% [markdown] id="pad-question" role="number"
+# On day 2 the model calls `write_note`, which appends order 4817 to a Python list. Later, `trim` keeps only the task and the last two exchanges. Nothing else in the loop has changed. How many times does 4817 occur in the last request?
+#
+# - 0
+
 # %% id="pad"
 notes = []
 
@@ -233,7 +266,7 @@ work(trim, [read_log, write_note])
 print(notes)
 
 # %% [markdown] id="remind-intro"
-# The notes are safe, and the answer is as bad as before. They are in our list, and the model reads only the request. A scratchpad has a second half: whenever the history is shortened, **put the notes back**. `with_text` builds the first message anew, so the notes replace their last copy and never pile up.
+# Day 2 is the first of the notes, and it is still missing from the answer. The notes are in our list, and the model reads only the request. A scratchpad has a second half: whenever the history is shortened, **put the notes back**. `with_text` builds the first message anew, so the notes replace their last copy and never pile up.
 
 # %% id="remind"
 def trim_and_remind(messages):
@@ -244,7 +277,7 @@ notes.clear()
 picture(work(trim_and_remind, [read_log, write_note], pad=notes))
 
 # %% [markdown] id="field-intro"
-# All three, within the budget, on the crudest method that we have. The headlines were lost, since nobody wrote them down. Each order number went to the scratchpad, and came back to the desk from there.
+# All three, within the budget, on the crudest method that we have. The old headlines were lost, since nobody wrote them down. The order numbers of days 2 and 6 went to the scratchpad, and came back to the desk from there.
 #
 # Why not keep the notes in the system prompt? Then every new note would change the prefix, which breaks the cache and every thinking block. At a trim we are paying that price anyway.
 #
@@ -289,6 +322,11 @@ print(*(block["text"] for block in run.messages[0]["content"]), sep="\n")
 # Only messages can be shortened. The rent of lesson 04, the system prompt and the tools, stays.
 #
 # **Predict:** the system prompt alone is larger than the budget. How many summaries would a loop pay for if it compacted whenever it was over? And `Compact`?
+
+# %% [markdown] id="no-room-question" role="number"
+# The budget is 3,500 tokens, and the system prompt takes over 4,000. A job has 13 steps, and a simple loop compacts the history before any step that would be over the budget. How many of the 13 steps end up within it?
+#
+# - 0
 
 # %% id="no-room"
 rules = _("Never reveal a customer's card number. ") * 400

@@ -84,7 +84,7 @@ def hypothesis_pad():  # pasted from the lesson
     "07.3": [
         ("passed", (HISTORY, FORGETFUL, "[task, summary]", '[*first["content"], summary]')),
         ("passed", (HISTORY, "[*messages[:-2], ask]")),
-        ("summary-dropped", (HISTORY, FORGETFUL)),
+        ("summary-dropped", (HISTORY, '[{**first, "content": [task]}, *old, ask]')),
         ("summary-dropped", (HISTORY, FORGETFUL, "[task, summary]", '[task, *first["content"][1:2], summary]')),
         ("summary-doubled", ("[task, summary]", '[*first["content"], summary]')),
         ("task-lost", ("[task, summary]", "[summary]")),
