@@ -90,3 +90,10 @@ def test_without_the_extra_a_live_comparison_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(CourseError, match=r"\[embeddings\]"):
         search_comparison.compare()
+
+
+@pytest.mark.parametrize("name", ["release day", "Release_Day", "release-day"])
+def test_a_hand_written_fact_is_one_fact_and_cannot_be_forgotten(tell, tmp_path, name):
+    (tmp_path / "MEMORY.md").write_text(f"- {name}: Tuesday\n", encoding="utf-8")
+    assert "written by hand" in tell("Forget the release day.").text
+    assert Memory(tmp_path).recall("release") == {"release-day": "Tuesday"}

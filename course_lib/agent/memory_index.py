@@ -5,10 +5,12 @@ import re
 import zlib
 from pathlib import Path
 
+from ..language import tr
+
 _MOST_LINES = 50  # of ours, since each is paid for on every request
 _MOST_CHARS = 300
 _ENTRY = re.compile(r"[-*+]\s+([^:]+):\**\s+(.+)")
-_SEAL = re.compile(r" <!-- [0-9a-f]{8} -->")
+_SEAL = re.compile(r" <!-- [0-9a-f]{8} -->(?!.* <!-- [0-9a-f]{8} -->)")  # the last in a line: the rest are its text
 
 
 def key_of(name: str) -> str:
@@ -24,7 +26,12 @@ class Index:
         try:
             text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
         except UnicodeDecodeError:
-            raise ValueError(f"Can't read {path}: it is not in UTF-8. Save it again in that encoding.") from None
+            raise ValueError(
+                tr(
+                    f"Can't read {path}: it is not in UTF-8. Save it again in that encoding.",
+                    f"Не удаётся прочитать {path}. Пересохраните файл в кодировке UTF-8.",
+                )
+            ) from None
         self._lines = text.splitlines(keepends=True)
         self._newline = "\r\n" if "\r\n" in text else "\n"
 

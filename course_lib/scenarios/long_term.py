@@ -27,6 +27,13 @@ _QUESTION = r"^(what|which|who|when|where|how|remind|tell me|как|что|кт�
 _RUN_TESTS = r"(run|launch|execute|запуст|прогон)\w* .*(?<![\w-])(test|тест)|do .*tests pass|проходят ли .*тест"
 _CARRY_ON = r"^(carry on|continue|go on|resume|продолж\w+)\W*$"
 _DOUBT = r"(?<!not )(?<!n't )(?<!never )(?<!не )(verify|check .*against|свер[ья]|перепровер)"
+_THOUGHTS = {
+    "remember": ("A later run will need this.", "Это пригодится в следующих запусках."),
+    "recall": ("Memory may have something on this.", "В памяти может что-нибудь найтись."),
+    "forget": ("That is the fact to remove.", "Этот факт и нужно убрать."),
+    "ls": ("I have to find the command. What is in the folder?", "Нужно найти команду. Что лежит в папке?"),
+    "cat": ("This file may give the command.", "Команда может быть в этом файле."),
+}
 _Fact = tuple[str, str]  # a name, which may be empty, and a text
 
 
@@ -69,7 +76,7 @@ def _test_command(facts: list[_Fact]) -> _Fact | None:
             continue
         if found := re.search("`(.+?)`", text):
             return name, found[1]
-        if mentions(about, "command|команд"):
+        if mentions(about, "command|команд") and (name or _SUBJECT.match(text)):
             return name, _SUBJECT.sub("", text, count=1).removeprefix("now ").strip(" .")
     return None
 
@@ -111,9 +118,14 @@ class _Keeper:
         said = []
         for sentence in sentences(self.context.task):
             if isinstance(move := self._move(sentence), Call):
-                return Reply(calls=[move])
+                return Reply(calls=[move], thought=self._why(move))
             said.append(move)
         return Reply(" ".join(filter(None, said)))
+
+    def _why(self, call: Call) -> str:
+        kind = next((kind for kind, tool in self.tools.items() if tool and tool["name"] == call.name), None)
+        words = kind or str(next(iter(call.input.values()), "")).partition(" ")[0]
+        return self.context.say(*_THOUGHTS.get(words, ("This should run the tests.", "Это должно запустить тесты.")))
 
     def _move(self, sentence: str) -> Call | str:
         """The next call that a sentence needs, or the words that close it."""
@@ -158,7 +170,9 @@ class _Keeper:
 
     def _named(self, subject: str) -> list[str]:
         """The known facts that have all of the subject's words: in their name, or failing that anywhere."""
-        wanted, named = stems_of(subject), {name: text for name, text in self.known if name}
+        # The index may spell a name as it was typed, and recall as it is stored: `release day` and `release-day`.
+        latest = {re.sub(r"[\W_]", "", name.lower()): (name, text) for name, text in self.known if name}
+        wanted, named = stems_of(subject), dict(latest.values())
         exact = [name for name in named if wanted == stems_of(name)]
         return exact or [name for name, text in named.items() if wanted <= stems_of(f"{name} {text}")]
 

@@ -41,6 +41,13 @@ show(morning(_("Tuesday"), Project()))
 #
 # **Predict:** three of those five steps went on looking for the command. How many steps will Monday take now, and how many Tuesday?
 
+# %% [markdown] id="file-question" role="matching"
+# Looking for the command takes three steps. Running it, saving a fact and giving the report take one each. Match each morning with its length.
+#
+# - No memory at all :: 5 steps
+# - Monday, with an empty file :: 6 steps
+# - Tuesday, with the command in the file :: 2 steps
+
 # %% id="file"
 FILE = FOLDER / "MEMORY.md"
 FILE.write_text("", encoding="utf-8")
@@ -71,6 +78,11 @@ print(index())
 # On Wednesday the project moves from `make test` to `pytest`. Its documents are updated. Nobody tells the agent's file.
 #
 # **Predict:** Wednesday will go badly, but the agent will save the new command. How many steps will Thursday take?
+
+# %% [markdown] id="stale-question" role="number"
+# Our simulated agent tries the first command in its file. If that fails, it spends three steps on looking, and then one each on the tests, on `remember` and on the report. Recall what our `remember` does to the file. How many steps will Thursday take?
+#
+# - 7
 
 # %% id="stale"
 wednesday = morning(_("Wednesday"), Project("pytest"), [remember], index())
@@ -109,6 +121,13 @@ print(index())
 #
 # **Predict:** one agent has our memory, and one has none. Which gives the right report?
 
+# %% [markdown] id="silent-question" role="matching"
+# The documents now say `tox`, which finds a failing test. The file says `pytest`, which still runs, and misses that test. Match each agent with its morning.
+#
+# - With the memory :: Reports that all tests pass
+# - With no memory :: Reports the failure, and saves nothing
+# - With the memory, and an order to verify it :: Reports the failure, and mends the file
+
 # %% id="silent"
 project = Project("tox", leftover="pytest")
 CAUTION = _("Verify a remembered command against the project's documents.\n")
@@ -145,6 +164,13 @@ for count in (20, 200, 2000):
 # </details>
 #
 # **Predict:** one of these notes plainly answers the question. Will the search find it?
+
+# %% [markdown] id="fts-question" role="matching"
+# The table holds "Backups are made every night." FTS5 compares whole words, and in its queries a colon names a column. Match each query with its outcome.
+#
+# - `backups` :: The note is found
+# - `backup` :: Nothing is found
+# - `Backup: when?` :: SQLite raises an error
 
 # %% id="fts"
 import sqlite3
@@ -231,6 +257,13 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 #
 # **Predict:** a question may use the fact's words, other words, another language, or an exact code such as `E4012`. Where do embeddings lose?
 
+# %% [markdown] id="vectors-question" role="matching"
+# Match each kind of question with the search that did better on it.
+#
+# - In the fact's own words :: Both are nearly always right
+# - In other words, or in another language :: Embeddings, by far
+# - By one of many similar codes, such as `E4012` :: Full text, by far
+
 # %% id="vectors"
 from course_lib.search_comparison import compare, recorded
 
@@ -255,17 +288,17 @@ plot_bars({
 })
 
 # %% [markdown] id="misses-intro"
-# Each wins where the other fails. Here is one miss of each kind.
+# Each wins where the other fails. Here is one miss by each.
 
 # %% id="misses"
 for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_code", "embeddings", "full_text")]:
     row = next(row for row in rows(kind) if row[loser] != row["right"] == row[winner])
     print(row["question"])
-    print(_("  full text: "), row["full_text"])
+    print(_("  full text: "), row["full_text"] or _("(nothing)"))
     print(_("  embeddings:"), row["embeddings"])
 
 # %% [markdown] id="library-intro"
-# To this model two error codes mean almost the same. And some vector is always the nearest, so its miss looks like an answer, where full-text search often just finds nothing.
+# To this model any two error codes mean almost the same. And some vector is always the nearest, so its miss looks like an answer, where full-text search often just finds nothing.
 #
 # Don't add up the bars. The facts and questions are model-written and model-labelled, made to show these four cases, with codes that look alike on purpose; and this is one small model. What carries over is the pattern. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
 #
@@ -304,7 +337,7 @@ for text in [
 
 # %% id="hand"
 with (home / "MEMORY.md").open("a", encoding="utf-8") as file:
-    file.write("- release day: Tuesday\n")
+    file.write(_("- release-day: We release on Tuesdays.") + "\n")
 
 tell(_("When is the release day?"))
 tell(_("Forget the release day."))
@@ -319,6 +352,13 @@ print((home / "MEMORY.md").read_text(encoding="utf-8"))
 #
 # **Predict:** there are four things to know: a port number, the test command, the tests' result and the task. Which survive?
 
+# %% [markdown] id="fresh-question" role="matching"
+# The stopped agent had saved the port, saved the test command with `pin=True`, and run the tests. Where is each thing for the new agent?
+#
+# - The test command :: In its system prompt
+# - The port :: One call to `recall` away
+# - The tests' result and the task :: Nowhere
+
 # %% id="fresh"
 home = Path(tempfile.mkdtemp(dir=FOLDER))
 FACTS = {_("the port"): "8443", _("the test command"): "make test", _("the result"): "12 passed", _("the task"): TASK}
@@ -326,7 +366,7 @@ FACTS = {_("the port"): "8443", _("the test command"): "make test", _("the resul
 
 def held(run):
     """What each layer holds as this run ends."""
-    return {"messages": run.messages, "long_term": Memory(home).recall(" ".join(FACTS.values()))}
+    return {"messages": [Memory(home).prompt(), run.messages], "long_term": Memory(home).recall(" ".join(FACTS.values()))}
 
 
 plot_facts(FACTS, {
@@ -338,7 +378,7 @@ plot_facts(FACTS, {
 })
 
 # %% [markdown] id="handover-intro"
-# Only what was written down survives. Follow the port: it waits in the archive, and comes back to the desk when it is recalled. After `forget` it is still in that run's messages, and is gone with the next run.
+# Only what was written down survives. The test command was pinned, so it is on the desk of every run, in the system prompt. Now follow the port: it waits in the archive, and comes back to the desk when it is recalled. After `forget` it is still in that run's messages, and is gone with the next run.
 #
 # The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
 
