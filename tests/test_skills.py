@@ -37,6 +37,7 @@ def advice(question, folder=None, **options):
         "\ufeff\r\n \r\n" + CLEAN + "\n\n",
         CLEAN.replace("\n", "\n\n", 6),
         CLEAN.replace("---\n", "--- \n", 2).rstrip(),
+        CLEAN.replace(": ", ":\xa0", 2),
         CLEAN.replace("Use for a dog.", ">\n  Use for\n  a dog."),
         CLEAN.replace("Use for a dog.", '"Use for a dog."  # a comment\nlicense: MIT\ntags: [a, b]'),
     ],
@@ -74,6 +75,12 @@ def test_a_file_reads_the_same_however_it_is_saved(tmp_path, text):
 def test_a_broken_file_is_named_with_its_cause(tmp_path, content, cause):
     with pytest.raises(ValueError, match=f"pets/SKILL.md: .*{cause}"):
         Skills(saved(tmp_path, content))
+
+
+def test_the_cause_is_given_in_the_readers_language(tmp_path):
+    set_language("ru")
+    with pytest.raises(ValueError, match="pets/SKILL.md: ошибка в шапке, строка 3.*кавычки"):
+        Skills(saved(tmp_path, CLEAN.replace("for a dog", "for: a dog")))
 
 
 def test_values_stay_as_they_were_typed(tmp_path):

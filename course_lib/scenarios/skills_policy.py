@@ -15,6 +15,7 @@ from .reading import call_to, mentions, quoted, sentences, stems_of, went_wrong
 _ENTRY = re.compile(r"^[ \t]*[-*] ([^:\n]+): (.*)$", re.M)
 _PASTED = re.compile(r'<skill name="([^"]+)">(.*?)</skill>', re.S)
 _DESCRIPTION = re.compile(r"^description:(.*)$", re.M)
+_DESCRIBING = re.compile(r"^(?:[ \t]*[-*] [\w-]+|description): (?!never|никогда).*$", re.M | re.I)
 _FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---\n", re.S)
 _EXCLUDED = re.compile(r"\b(?:not for|not when|except|(?:not|don't|never) use|не для|кроме|не применяй)\b[^.;]*", re.I)
 _DENIED = re.compile(r"(?:\bnot|n't|\bне)\s[^,.;]*(?=[,.;]\s*(?:\w+\s+)?(?:but|just|only|а|просто)\b)", re.I)
@@ -120,7 +121,8 @@ def _advise(context: Context, name: str, body: str) -> Reply:
 
 def _rules(context: Context, body: str) -> list[str]:
     """The prohibitions in view that bear on the question."""
-    seen = dict.fromkeys(sentences(f"{context.system}\n{body}"))
+    orders = _DESCRIBING.sub("", context.system)  # "a parcel never came" in a description forbids nothing
+    seen = dict.fromkeys(sentences(f"{orders}\n{body}"))
     return [line for line in seen if mentions(line, _RULE) and len(_meaning(line) & _meaning(context.task)) > 1]
 
 

@@ -43,6 +43,11 @@ print(files["damaged-book"])
 #
 # **Predict:** what share of the request will have anything to do with a torn cover?
 
+# %% [markdown] id="everything-question" role="number"
+# The system prompt holds twenty skills of about one size, and little else. One of them is about damaged books. What percentage of the request is of use for this question?
+#
+# - 5 ± 1
+
 # %% id="everything"
 def tokens(text):
     return sim.messages.count_tokens(model=model_id("balanced"), messages=[{"role": "user", "content": text}]).input_tokens
@@ -119,6 +124,11 @@ show(adviser.run(QUESTION))
 #
 # **Predict:** we send one body in place of twenty. Is the answer twenty times cheaper?
 
+# %% [markdown] id="saving-question" role="number"
+# With everything pasted in, the answer took about 7,600 input tokens. Now the index, the tool and the question take about 1,550, and the call with the skill's body adds about 430. How many times fewer input tokens does the whole run take? Give one decimal place.
+#
+# - 2.2 ± 0.2
+
 # %% id="saving"
 answer, on_demand = ask(adviser, QUESTION)
 ways = {_("all pasted in"): pasted, _("index and tool"): on_demand}
@@ -128,9 +138,9 @@ plot_bars({
 })
 
 # %% [markdown] id="attention"
-# Far from it. The index and the tool's definition are rent too, and loading takes a second request, which sends them again. The gap widens with longer skills and longer runs, and [the cache](lesson:05_prompt_cache) narrows it in money. With three short procedures you should just paste them in.
+# Only about twice. The index and the tool's definition are rent too, and loading takes a second request, which sends them again. The gap widens with longer skills and longer runs, and [the cache](lesson:05_prompt_cache) narrows it in money. With three short procedures you should just paste them in.
 #
-# **The saving is the lesser gain.** The greater one, by the account at zinovev.org, is that a model with less irrelevant text before it follows the relevant instruction better. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+# **The saving is the lesser gain.** The greater one, by the account at zinovev.org, is that the less irrelevant text a model has to read, the better it follows the instruction that matters. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
 #
 # **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect, and give it on that source's word. The end of the lesson says how to test it on a real model.
 #
@@ -139,6 +149,13 @@ plot_bars({
 # Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening.
 #
 # **Predict:** will the agent say that it can't find a procedure?
+
+# %% [markdown] id="attention-question" role="matching"
+# The simulated model loads the skill whose description shares most words with the question. The description of `return-unwanted` speaks of returning a book. Match each case with what the agent does.
+#
+# - A return of a torn book; `damaged-book` is described well :: Quotes the right procedure
+# - A return of a torn book; `damaged-book` "helps with various problems" :: Quotes a wrong procedure, with no warning
+# - A question that resembles no description :: Says that no skill fits
 
 # %% id="vague"
 vague = descriptions | {"damaged-book": _("Helps with various problems.")}
@@ -158,6 +175,11 @@ for each in (descriptions, vague):
 # If moving text out is so good, why not move all of it? Here is a rule about bank cards. It seems to belong in the skill on declined payments, so we try it there, and then in the system prompt.
 #
 # **Predict:** in which of the four runs does the model see the rule?
+
+# %% [markdown] id="core-question" role="number"
+# There are two cases, a declined payment and a double charge, and each has its own skill. We run both with the rule in the skill on declined payments, and both with the rule in the system prompt. In how many of the four runs does the model see it?
+#
+# - 3
 
 # %% id="core"
 RULE = _("Never ask for the full card number.")
@@ -234,6 +256,11 @@ print(adviser.run(about_a_dog).text)
 # Here is this part's picture once more. The archive is the folder, and the desk is all that a request carries, the system prompt included. We ask about the cover, ask a follow-up in the same conversation, and then start a new run.
 #
 # **Predict:** does the follow-up load the skill again? Does the new run still have it?
+
+# %% [markdown] id="layers-question" role="number"
+# There are five requests: two for the question on the cover, one for the follow-up, and two for a new run, about customs. How many of them carry the body of `damaged-book`?
+#
+# - 2
 
 # %% id="layers"
 with record() as recording:
@@ -325,4 +352,4 @@ for options in ({"system": f"{CORE}\n{everything}"}, {"system": CORE, "memory": 
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:09_skills), and then [10. Resume and fork](lesson:10_resume_and_fork).
+# **Next:** [the exercises](exercise:09_skills), and then [lesson 10](lesson:10_resume_and_fork). Or back to the [contents](lesson:contents).

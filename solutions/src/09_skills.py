@@ -226,4 +226,4 @@ show(recording)
 # - There are two cures: change what the model is told, or answer a repeated call with a short note. A record of what is loaded must last as long as the history, and no longer.
 
 # %% [markdown] id="next"
-# **Next:** [10. Resume and fork](lesson:10_resume_and_fork).
+# **Next:** [lesson 10](lesson:10_resume_and_fork). Or back to the [contents](lesson:contents).
