@@ -100,7 +100,9 @@ def _pairs(bench: Bench) -> Iterator[tuple[Json, Json, str | None, str, str]]:
     """Two requests, the answer, a code for getting it wrong, and what happened between them."""
     tools = Desk().schemas("read_ticket", "search_tickets", "close_ticket")
     numbers = bench.random.sample(range(100, 999), 9)
-    history = [{"role": ("user", "assistant")[i % 2], "content": [_text(f"#{n}")]} for i, n in enumerate(numbers)]
+    history: list[Json] = [
+        {"role": ("user", "assistant")[i % 2], "content": [_text(f"#{n}")]} for i, n in enumerate(numbers)
+    ]
     before: Json = {"messages": history[:7], "system": [_text("A")], "tools": tools, "model": "a", "max_tokens": 99}
     after = before | {"messages": history}
 
