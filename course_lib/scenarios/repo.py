@@ -19,16 +19,16 @@ _TESTS: list[tuple[str, list[float], float]] = [
 
 
 class Repo:
-    def __init__(self) -> None:
-        self.files = {"shop/cart.py": _SOURCE}
+    def __init__(self, source: str = _SOURCE, tests: list[tuple[str, list[float], float]] = _TESTS) -> None:
+        self.files, self._tests = {"shop/cart.py": source}, tests
 
     def run_tests(self) -> str:
         """Run the repository's tests. Stops at the first failure and describes it."""
-        for name, arguments, expected in _TESTS:
+        for name, arguments, expected in self._tests:
             got = formulas.call(self.files["shop/cart.py"], name, arguments)
             if got != expected:
                 return f"FAILED cart.py: {name}({', '.join(map(str, arguments))}) == {got:g}, expected {expected}"
-        return f"{len(_TESTS)} passed"
+        return f"{len(self._tests)} passed"
 
     def read_file(self, path: str) -> str:
         """Read one file of the repository."""

@@ -1,11 +1,10 @@
 """Plots. Each bar carries its number, so none depends on colour."""
 
 from collections.abc import Mapping
-from math import sqrt
-from statistics import NormalDist
 
 from matplotlib.figure import Figure
 
+from ..intervals import wilson
 from ..language import tr
 from .picture import Picture
 
@@ -22,14 +21,6 @@ def plot_bars(panels: Mapping[str, Mapping[str, float]]) -> Picture:
         axes.set(title=title, xticks=[], xlim=(0, max(*values.values(), 1) * 1.2), ylim=(len(values) - 0.4, -0.6))
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     return Picture.of(figure, repr({title: dict(values) for title, values in panels.items()}))
-
-
-def wilson(hits: int, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share."""
-    z, share = NormalDist().inv_cdf(0.975), hits / trials
-    middle, scale = share + z * z / (2 * trials), 1 + z * z / trials
-    half = z * sqrt(share * (1 - share) / trials + z * z / (4 * trials * trials))
-    return max((middle - half) / scale, 0), min((middle + half) / scale, 1)
 
 
 def plot_shares(title: str, outcomes: Mapping[str, list[bool]]) -> Picture:

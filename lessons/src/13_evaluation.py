@@ -1,0 +1,335 @@
+# %% [markdown] id="title"
+# # 13. Does it work? Evaluation
+#
+# You have built an agent for the support desk. It finds a ticket, follows its duplicates to the fix, writes to the customer and closes the ticket. You show it to your manager, it works, and she asks whether it can be switched on for everyone on Monday.
+#
+# The walls and alarms of lessons 11 and 12 catch an agent that is stuck. They are silent about one that finishes briskly and does the wrong thing. Today we work out an honest answer to her question.
+#
+# That takes many runs, so every cell but the last uses the simulator, `sim`. The numbers describe our agents with a simulated model, and say nothing about any real model. The method is what carries over.
+
+# %% id="setup"
+from collections import Counter
+
+from course_lib import Agent, connect, set_language
+from course_lib.scenarios.worlds import DeskWorld, RepoWorld
+from course_lib.views import flip_through, plot_shares, show_cost
+
+set_language(_("en"))
+sim = connect("sim")
+
+
+def first_agent(world):
+    tools = [world.search_tickets, world.read_ticket, world.send_reply, world.close_ticket]
+    return Agent(sim, tools=tools, max_result_chars=150).run(world.task)  # short results save tokens
+
+
+world = DeskWorld(seed=0)
+run = first_agent(world)
+print(world.task, run.status, world.tickets[world.target].replies, sep="\n")
+
+# %% [markdown] id="routes-intro"
+# That was the demonstration. A **world** is a task together with everything that the tools can read and change. `DeskWorld` builds one from a number, the **seed**: the same seed always gives the same world, so any failure can be replayed.
+#
+# ## What counts as success?
+#
+# An ordinary test compares a result with the expected one. We could save the calls of the run above and demand them every time. Here are the calls in three worlds, in each of which the agent does the job well.
+
+# %% id="routes"
+for seed in (0, 1, 3):
+    world = DeskWorld(seed)
+    first_agent(world)
+    print(seed, " → ".join(world.path))
+
+# %% [markdown] id="judge-intro"
+# One kind of task, three routes, because the fix lay at different depths. Choosing the route is what we keep an agent for, and a real model may choose differently even in the same world. Its wording varies more still.
+#
+# What does not vary is how the desk should look afterwards. So our **judge** reads the **end state**, and returns a list of problems. Its last test is the one that people forget: nothing *else* may have changed.
+#
+# **Predict:** the agent has now succeeded in three worlds. We try 30. How many runs will end with the status `done`, and how many will satisfy the judge?
+
+# %% [markdown] id="guess-done" role="number"
+# An agent runs in 30 worlds. In 13 of them it sends half a letter or writes to the wrong customer, but in all of them the model ends its turn normally, with `end_turn`. How many runs get the status `done`?
+#
+# - 30
+
+# %% id="judge"
+def judge(world, run):
+    ticket, problems = world.tickets[world.target], []
+    if not ticket.closed:
+        problems.append(_("the ticket is still open"))
+    if len(ticket.replies) != 1 or world.fix not in ticket.replies[0]:
+        problems.append(_("not one letter with the whole fix"))
+    if any(world.tickets[n] != world.before[n] for n in world.before if n != world.target):
+        problems.append(_("another ticket was changed"))
+    return problems
+
+
+runs, verdicts = {}, {}
+for seed in range(30):
+    world = DeskWorld(seed)  # a new world for every run
+    runs[seed] = first_agent(world)
+    verdicts[seed] = judge(world, runs[seed])
+
+first = [not problems for problems in verdicts.values()]
+print("done:", sum(run.status == "done" for run in runs.values()), _("| passed:"), sum(first))
+for problem, count in Counter(problem for problems in verdicts.values() for problem in problems).items():
+    print(count, "×", problem)
+
+# %% [markdown] id="traces-intro"
+# Thirty times `done`, and 17 jobs done. One run in a fresh world, with its verdict, is a **trial**, and the share of trials that pass is the **pass rate**.
+#
+# *Practise: [exercise 13.1](exercise:13_evaluation#judge-state).*
+#
+# ## Read the failures
+#
+# A rate says how often, and never why. Before you change anything, read a failing trace of each kind. These two are shown as far as the bad letter; press **Next** for the second. In each, find the tool result after which the run was lost.
+
+# %% id="traces"
+flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for seed in (9, 18)})
+
+# %% [markdown] id="traces-question" role="matching"
+# Match what the judge found with the moment in the trace that explains it.
+#
+# - The letter holds half of the fix :: `read_ticket` returned a text marked as truncated
+# - Another customer's ticket was changed :: The search returned two tickets that share a word
+# - No problems :: The search returned one ticket, and its fix was short
+
+# %% [markdown] id="interval-intro"
+# In world 9 our thrifty limit of 150 characters cut the fix, and the customer got the first part without the warning at its end. In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
+#
+# No tool here fails at random. Both faults were in the agent during the demonstration, and it took a long fix and a similar subject to bring them out. (The simulated model copies whatever it is shown and acts on every match. A real one may be warier, and you would find that out in just this way.)
+#
+# ## How sure is 57%?
+#
+# Other seeds would have given another number. Here is what we would have believed had we stopped sooner, with the **95% interval** that you met in lesson 02: the range of true rates that fit what we saw.
+#
+# **Predict:** the first two trials both passed. How low could the true rate be, on that evidence?
+
+# %% [markdown] id="guess-interval" role="sorting"
+# Put these results in order of the lower end of their 95% intervals, the lowest first.
+#
+# - 1 passed of 2
+# - 2 passed of 2
+# - 28 passed of 30
+# - 280 passed of 300
+
+# %% id="interval"
+plot_shares(_("The first agent (simulated model)"), {_(f"first {n}"): first[:n] for n in (2, 10, 30)})
+
+# %% [markdown] id="mend-intro"
+# Two passes out of two fit an agent that works one time in three. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
+#
+# The interval covers the luck of the draw and nothing else. We chose what these worlds contain. If Monday brings a kind of ticket that none of them has, no number of trials will warn us, which is why the best worlds are copied from real work.
+#
+# ## Mend it, and measure again
+#
+# The second agent has room for a whole fix, and its search returns only the best match. The loop over seeds that we wrote is in the library as `evaluate`. It takes an agent, a maker of worlds and a judge, and keeps every trace.
+
+# %% id="mend"
+from course_lib.evaluation import evaluate
+
+
+def second_agent(world, client=sim, max_result_chars=20_000):
+    def search_tickets(query: str) -> str:
+        """Search tickets by subject. Returns the best match."""
+        return world.search_tickets(query).splitlines()[0]
+
+    tools = [search_tickets, world.read_ticket, world.send_reply, world.close_ticket]
+    return Agent(client, tools=tools, max_result_chars=max_result_chars, max_steps=12).run(world.task)
+
+
+report = evaluate(second_agent, DeskWorld, judge, seeds=range(30))
+print(report)
+
+second = [trial.passed for trial in report.trials]
+print(_("mended:"), sum(new and not old for old, new in zip(first, second, strict=True)))
+print(_("broken:"), sum(old and not new for old, new in zip(first, second, strict=True)))
+
+# %% [markdown] id="repeats-intro"
+# Both agents met the same 30 worlds, so neither was luckier in its tasks, and we can compare them world by world. These are **paired trials**. Eleven mended and none broken is strong evidence; 20 mended and 9 broken would have given the same rise in the rate, and a good deal more to worry about.
+#
+# *Practise: [exercise 13.2](exercise:13_evaluation#compare-agents).*
+#
+# ## Once, or every time?
+#
+# We mended the agent while looking at those 30 worlds, so they may flatter it. The figure for the manager must come from seeds that we have not seen.
+#
+# We shall also run each task five times. A real model varies from run to run by itself. Ours does not, so we let the day vary: `DeskWorld(seed, day)` keeps the task and changes the other tickets on the desk.
+#
+# **Predict:** nearly nine trials in ten will pass. Of 20 tasks, how many pass on all five days?
+
+# %% [markdown] id="guess-every" role="number"
+# An agent passes 87% of its trials, and its failures fall on tasks independently. Each of 20 tasks is run five times. About how many tasks pass all five times?
+#
+# - 10 ± 1
+
+# %% id="repeats"
+from course_lib.views.trials import plot_trials
+
+week = evaluate(second_agent, DeskWorld, judge, seeds=range(100, 120), repeats=5)
+days = week.by_seed.values()  # for each task, five times True or False
+print(_("at least once:"), sum(map(any, days)), _("| every time:"), sum(map(all, days)))
+print(week)
+plot_trials(week.by_seed)
+
+# %% [markdown] id="namesake-intro"
+# The same hundred trials support "it can solve every task", "it passes 87% of the time" and "it can be relied on for 55% of tasks". With *k* tries of each task, the first is known as **pass@k** and the last as **pass^k**.
+#
+# Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs every time. And small risks add up: if failures were independent, five passes in a row would have a chance of 0.87⁵, about a half.
+#
+# The interval is wide for a hundred trials because `evaluate` counts each task once: five tries of one task tell you less than five different tasks.
+#
+# What still goes wrong? A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
+
+# %% id="namesake"
+from course_lib.views.ledger import open_trace
+
+trial = week.failures[0]
+open_trace(trial.recording)
+subject = trial.world.before[trial.world.target].subject
+for number, ticket in trial.world.before.items():
+    if ticket.subject == subject:
+        print(number, subject, _("closed") if ticket.closed else _("open"))
+
+# %% [markdown] id="path-intro"
+# On some days an old, closed ticket has the very same subject. It ties for the best match, and our new search hides the right one. We leave this fault for you to mend at the end.
+#
+# ## The path matters too
+#
+# The end state does not show everything. The desk has a rule: write first, close afterwards, so that a job that breaks off leaves its ticket open for somebody to notice. A colleague offers a script that needs no model. To `evaluate`, any function of a world is an agent.
+
+# %% id="path"
+def script(world):
+    number = int(world.search_tickets(world.task).split()[0])
+    world.close_ticket(number)
+    world.send_reply(number, world.read_ticket(number).split(_("Fix: "))[1])
+
+
+def strict_judge(world, run):
+    path, problems = world.path, judge(world, run)
+    if "close_ticket" in path and "send_reply" not in path[: path.index("close_ticket")]:
+        problems.append(_("closed before the letter was sent"))
+    return problems
+
+
+for each_judge in (judge, strict_judge):
+    print(evaluate(script, DeskWorld, each_judge, progress=False))
+
+# %% [markdown] id="hidden-intro"
+# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** Leave those out, and you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
+#
+# In those seven trials the end state is faultless, and only the path shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
+#
+# *Practise: [exercise 13.3](exercise:13_evaluation#path-ok).*
+#
+# ## Who judges the judge?
+#
+# Now the repository: a function with one wrong operator, and a failing test. The obvious judge runs that test. Ours goes on to try the function on numbers that the agent has never seen.
+
+# %% id="hidden"
+def mender(world):
+    return Agent(sim, tools=[world.run_tests, world.read_file, world.edit_file]).run(world.task)
+
+
+def repo_judge(world, run):
+    if "FAILED" in world.run_tests():
+        return [_("the test fails")]
+    return [] if world.passes_hidden_tests() else [_("the test passes, and the code is wrong")]
+
+
+report = evaluate(mender, RepoWorld, repo_judge, seeds=range(20))
+print(report)
+print(report.failures[0].result.text)
+
+# %% [markdown] id="regressions-intro"
+# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test: the cost should be `price * quantity + postage`. An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
+#
+# ## Keep the failures
+#
+# On a real model a hundred trials cost money and time, too much for every small edit. So keep one world for each fault that you have mended. This is a **regression set**, and it runs after every change to the prompt, the tools or the model. A month from now, somebody sets out to save tokens:
+
+# %% id="regressions"
+REGRESSIONS = [9, 18]  # a long fix; a similar subject
+
+
+def thrifty_agent(world):
+    return second_agent(world, max_result_chars=180)
+
+
+for agent in (second_agent, thrifty_agent):
+    report = evaluate(agent, DeskWorld, judge, seeds=REGRESSIONS, progress=False)
+    print(agent.__name__, {trial.seed: trial.problems for trial in report.trials})
+
+# %% [markdown] id="recap" role="terms"
+# Two trials caught it. These worlds were picked for being hard, so their pass rate estimates nothing: all of them must pass, and that is that.
+#
+# *Practise: [exercise 13.4](exercise:13_evaluation#pick-regressions).*
+#
+# So, Monday? "On 20 new tasks, five days each, it got 87% right; the true rate is probably between 66% and 96%. When it fails, it writes to the wrong customer. I know one cause, and I want to mend it and measure again first."
+#
+# ## Recap
+#
+# Judge the world, not the agent's report. Give every trial a fresh world, count crashes, quote the interval, and read the traces. Compare agents in the same worlds, and take the final figure from new ones.
+#
+# - **trial**: one run of an agent in a fresh world, with its verdict
+# - **seed**: a number from which the same world can always be built again
+# - **judge**: a function that looks at the end state and the path of a run, and lists its problems
+# - **pass rate**: the share of trials that passed; it means little without its interval
+# - **paired trials**: trials of two agents in identical worlds, compared world by world
+# - **pass@k**: the share of tasks solved at least once in k tries
+# - **pass^k**: the share of tasks solved in all of k tries
+# - **regression set**: a few worlds that once exposed faults, run again after every change
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** The task was to answer and close ticket 412. Which judge fails this run?
+#
+# ```text
+# call    send_reply(ticket_id=412, text=<the whole fix>)
+# call    close_ticket(ticket_id=412)
+# call    close_ticket(ticket_id=421)
+# text    Ticket 412 is answered and closed.
+# status  done
+# ```
+#
+# - [ ] One that reads ticket 412 and its letters afterwards :: Ticket 412 is just as it should be. The harm is elsewhere.
+# - [x] One that compares all tickets with a copy :: Only a look at what should not have changed finds ticket 421.
+# - [ ] One that checks the last words against the desk :: The last words are true. They merely leave something out.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What do you know?
+#
+# - [ ] The new prompt is better, by about five points :: The intervals are some 30 points wide. One trial either way is what luck gives.
+# - [ ] The two prompts are equally good :: A real difference could hide in so few trials just as easily.
+# - [x] Too little to choose between them :: See which worlds changed their verdict, read those traces, and add worlds.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** An agent will pay refunds with nobody watching. Its pass@5 is 99%, and its pass^5 is 60%. Which matters here?
+#
+# - [x] pass^5: a wrong payment can't be discarded :: Every attempt takes effect, so nobody gets to pick the best of five.
+# - [ ] pass@5: a failed attempt can be run again :: It can, but the failed attempt has already moved money.
+# - [ ] Their mean, which is the rate of a single trial :: That rate lies between them, but it is not their mean.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** You edited the prompt until all 30 of your worlds passed. What comes before you report a rate?
+#
+# - [ ] Running those 30 again, five times each :: The prompt was fitted to them, and repeats don't undo that.
+# - [x] Running worlds that you have not looked at :: Only they show whether you mended the agent or taught it these 30.
+# - [ ] Dropping the worlds that passed from the start :: That makes a regression set, whose rate estimates nothing.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# First, on the simulator, mend the last fault: make the search in `second_agent` skip closed tickets (`world.tickets[number].closed`), and measure on new seeds.
+#
+# Then [switch the backend](lesson:contents#real-model): the next cell follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
+
+# %% id="cost"
+client = connect()
+report = evaluate(lambda world: second_agent(world, client), DeskWorld, strict_judge, seeds=[0, 9, 18])
+print(report)
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:13_evaluation), and then [14. Hooks](lesson:14_hooks).
