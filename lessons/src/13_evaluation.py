@@ -146,7 +146,7 @@ print(_("mended:"), sum(new and not old for old, new in zip(first, second, stric
 print(_("broken:"), sum(old and not new for old, new in zip(first, second, strict=True)))
 
 # %% [markdown] id="repeats-intro"
-# Both agents met the same 30 worlds, so neither was luckier in its tasks, and we can compare them world by world. These are **paired trials**. Eleven mended and none broken is strong evidence; 20 mended and 9 broken would have given the same rise in the rate, and a good deal more to worry about.
+# Both agents met the same 30 worlds, so neither was luckier in its tasks, and we can compare them world by world. These are **paired trials**. Eleven mended and none broken is strong evidence; 13 mended and 2 broken would have given the same rate, and hidden a new fault behind it.
 #
 # *Practise: [exercise 13.2](exercise:13_evaluation#compare-agents).*
 #
