@@ -14,6 +14,7 @@ from . import (
     payments,
     recall,
     repo_policy,
+    shop_policy,
     skills_policy,
     summary,
     triage,
@@ -22,6 +23,7 @@ from .reading import mentions
 
 _POLICIES = (
     skills_policy.respond,
+    shop_policy.respond,
     long_term.respond,
     summary.respond,
     payments.respond,
