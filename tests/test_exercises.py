@@ -16,7 +16,7 @@ from course_lib.study import catalog
 from course_lib.study.feedback import assess, report
 
 EXERCISES = catalog.exercises("en")
-TRIALS = json.loads((ROOT / "tests/answers/trials.json").read_bytes())
+TRIALS = [each for path in sorted(ROOT.glob("tests/answers/trials*.json")) for each in json.loads(path.read_bytes())]
 EVERY_ANSWER = [
     pytest.param(number, code, answer, id=f"{number}-{code}") for number in ANSWERS for code, answer in ANSWERS[number]
 ]
