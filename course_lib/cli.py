@@ -49,11 +49,13 @@ def _check(arguments: argparse.Namespace) -> bool:
             in_folder = path.parent.name if path.parent.name in LANGUAGES else None
             set_language(arguments.lang or in_folder or folder.language_of(progress.home(path)))
             try:
-                verdicts = files.check_file(path)
+                checked = files.check_file(path, arguments.lang)
             except CourseError as error:
                 print(f"✗ {error}")
                 sound = False
                 continue
+            set_language(checked.language)
+            verdicts = checked.verdicts
             print(path, *(feedback.report(number, verdict) for number, verdict in verdicts.items()), sep="\n")
             sound &= all(verdict.passed for verdict in verdicts.values())
     return sound
@@ -155,6 +157,21 @@ def _build(arguments: argparse.Namespace) -> bool:
     return not (stale and arguments.check)
 
 
+def _grade(arguments: argparse.Namespace) -> bool:
+    from .teach.grading.command import grade_class
+
+    set_language(arguments.lang)
+    source, out = arguments.source.expanduser(), arguments.out.expanduser()
+    print(grade_class(source, out, arguments.lessons, arguments.jobs, arguments.delimiter))
+    return True
+
+
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 60:
+        raise argparse.ArgumentTypeError("give a number from 1 to 60")
+    return int(text)
+
+
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
@@ -174,6 +191,7 @@ def _parser() -> argparse.ArgumentParser:
     for run, text in (
         (_start, "copy the course into your own folder and open it in JupyterLab"),
         (_check, "check exercise notebooks or .py files; exits 0 only if all pass"),
+        (_grade, "grade a class: a table of marks, a page for each student and a report"),
         (_progress, "show what is done and what is next"),
         (_doctor, "say what is wrong with the set-up and how to mend it"),
         (_serve, "serve the simulator on 127.0.0.1, for any SDK"),
@@ -190,6 +208,13 @@ def _parser() -> argparse.ArgumentParser:
     made[_start].add_argument("--no-browser", action="store_true", help="only print the address")
     made[_start].add_argument("--solutions", action="store_true", help="copy the solutions too")
     made[_check].add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of notebooks")
+    option = made[_grade].add_argument
+    option("source", type=Path, metavar="PATH", help="a folder of notebooks or of students' folders, or a zip of them")
+    option("--out", type=Path, default=Path("grades"), metavar="DIR", help="the folder for results; default: ./grades")
+    option("--lessons", help="what was set, such as 03 or 01,04-06; default: what most of the class handed in")
+    option("--lang", choices=LANGUAGES, default="en", help="of the report and the notes; default: en")
+    option("--jobs", type=_jobs, metavar="N", help="files to check at once; default: one for each core, up to 8")
+    option("--delimiter", choices=(",", ";"), default=",", metavar="CHAR", help="';' if your Excel expects it")
     made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
     add = made[_stress].add_argument
     add("--file", type=Path, help="a notebook or a script whose my_agent is run, in place of a command")

@@ -4,6 +4,9 @@ The library's messages stand in the code as English and Russian pairs: neither h
 and a check needs no catalogue file beside it in a grader's sandbox.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 LANGUAGES = ("en", "ru")
 
 _current = "en"
@@ -19,6 +22,16 @@ def set_language(language: str) -> None:
 
 def current_language() -> str:
     return _current
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    before = _current
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(before)
 
 
 def tr(english: str, russian: str) -> str:

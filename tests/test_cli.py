@@ -8,6 +8,7 @@ import pytest
 from helpers import ROOT, cells_of
 
 from course_lib import check
+from course_lib.checks.my_agent import STAGES
 from course_lib.cli import main
 from course_lib.study import folder, progress, submission
 
@@ -88,8 +89,8 @@ def test_check_takes_a_script_and_names_a_syntax_error(home, capsys):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.ipynb", b"", "empty, cut short"),
-        ("a.ipynb", SOLVED.read_bytes()[:300], "empty, cut short"),
+        ("a.ipynb", b"", "it is empty"),
+        ("a.ipynb", SOLVED.read_bytes()[:300], "cut short"),
         ("a.docx", b"x", "only .ipynb and .py"),
         ("a.py", "# ответ".encode("cp1251"), "not UTF-8"),
         ("a.py", b"x = 1", "no function"),
@@ -105,7 +106,7 @@ def test_check_names_what_is_wrong_with_a_file(tmp_path, capsys, name, content, 
 @pytest.mark.parametrize(
     ("code", "numbers"),
     [
-        ("def my_agent(): ...", ["03.4"]),
+        ("def my_agent(): ...", [max(STAGES)]),
         ("def my_agent(): ...\ncheck('01.2', my_agent)", ["01.2"]),
         ("def my_agent(): ...\ndef read_page(): ...", ["02.3", "02.4"]),
     ],

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from ..study.files import run_cells
 from ..study.submission import read_cells
+from ..study.worker import run_cells
 from .contract import run_as_command
 
 if __name__ == "__main__":

@@ -1,0 +1,93 @@
+"""`course grade` beside nbgrader on the same notebooks: python benchmarks/grading.py NBGRADER_PYTHON
+
+NBGRADER_PYTHON is the Python of another environment that has nbgrader and the course's dependencies. Each grader
+marks the solved exercises of lesson 03, one submission at a time, and start-up is counted. CPU seconds are those of
+the whole process tree, which needs Linux. It exits with 1 if we are less than 5 times faster at 30 submissions,
+or if a submission costs more among 300 than 1.25 times what it costs among 30.
+"""
+
+import csv
+import ctypes
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+SOLVED = ROOT / "solutions/en/03_stop_reason.ipynb"
+SMALL, LARGE, POINTS = 30, 300, 4
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def run(place: Path, *command: str) -> tuple[float, float]:
+    """Seconds by the clock and of CPU."""
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "COURSE_STRICT": "1"}
+    environment["PATH"] = os.pathsep.join([str(Path(command[0]).parent), environment["PATH"]])
+    before, start = os.times(), time.perf_counter()
+    subprocess.run(command, cwd=place, env=environment, check=True, capture_output=True)
+    clock = time.perf_counter() - start
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()  # the fork server outlives its parent, and its children's time comes with it
+    after = os.times()
+    return clock, after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def notebook() -> Any:
+    """Marked up for nbgrader: each `check` cell is a test worth a point. Our grader ignores the marks."""
+    whole = json.loads(SOLVED.read_bytes())
+    for cell in whole["cells"]:
+        test = cell["id"].endswith("-check")
+        if test or cell["id"].endswith("-answer"):
+            roles = {"grade": test, "locked": test, "solution": not test, "task": False}
+            cell["metadata"]["nbgrader"] = roles | {"grade_id": cell["id"], "schema_version": 3}
+            cell["metadata"]["nbgrader"] |= {"points": 1} if test else {}
+    return whole
+
+
+def save(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(notebook()), encoding="utf-8")
+
+
+def report(name: str, count: int, table: Path, seconds: tuple[float, float]) -> tuple[float, float]:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        assert [float(row["score"]) for row in csv.DictReader(file)] == [POINTS] * count
+    clock, cpu = (each / count for each in seconds)
+    print(f"{name:<13} {count:>3} submissions, each: {clock:.2f} s by the clock, {cpu:.2f} s of CPU", flush=True)
+    return clock, cpu
+
+
+def ours(place: Path, count: int) -> tuple[float, float]:
+    for student in range(count):
+        save(place / "class" / f"s{student}" / "work.ipynb")
+    seconds = run(place, sys.executable, "-m", "course_lib", "grade", "class", "--jobs", "1")
+    return report("course grade", count, place / "grades/grades.csv", seconds)
+
+
+def theirs(place: Path, count: int, python: str) -> tuple[float, float]:
+    nbgrader = (place, python, "-m", "nbgrader")
+    save(place / "source/hw/work.ipynb")
+    for student in range(count):
+        save(place / f"submitted/s{student}/hw/work.ipynb")
+    run(*nbgrader, "generate_assignment", "hw")
+    seconds = run(*nbgrader, "autograde", "hw")
+    run(*nbgrader, "export")
+    return report("nbgrader", count, place / "grades.csv", seconds)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2 or sys.platform != "linux":
+        sys.exit(__doc__)
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans become ours, so that they can be counted
+    with tempfile.TemporaryDirectory() as scratch:
+        other = theirs(Path(scratch, "nbgrader"), SMALL, os.path.abspath(sys.argv[1]))
+        small, large = (ours(Path(scratch, str(count)), count) for count in (SMALL, LARGE))
+    print(f"Faster than nbgrader: {other[0] / small[0]:.1f} times by the clock, {other[1] / small[1]:.1f} by CPU.")
+    print(f"{LARGE // SMALL} times the submissions took {large[1] * LARGE / (small[1] * SMALL):.1f} times the CPU.")
+    sys.exit(other[1] / small[1] < 5 or large[1] / small[1] > 1.25)

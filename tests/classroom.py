@@ -1,0 +1,111 @@
+"""A made-up class that hands in lesson 01, with every mishap. `python tests/classroom.py class.zip` writes 60."""
+
+import json
+import random
+import sys
+import zipfile
+
+from answers import ANSWERS
+from helpers import ROOT, cells_of
+
+from course_lib.study import catalog
+
+LESSON = "01_the_loop"
+EXERCISES = {number: each for number, each in catalog.exercises("en").items() if each["lesson"] == LESSON}
+KEY = next(lesson["quiz"] for lesson in catalog.lessons("en") if lesson["name"] == LESSON)
+FULL = len(EXERCISES)
+
+
+def notebook(part="solutions", language="en", lesson=LESSON, before=(), after=(), answers=None, quiz=None):
+    """`answers` replaces the answer cells of some exercises. `quiz` is the text of the dict of letters."""
+    whole = json.loads((ROOT / part / language / f"{lesson}.ipynb").read_bytes())
+    changed = {f"{EXERCISES[number]['cell']}-answer": source for number, source in (answers or {}).items()}
+    kept = [cell for cell in whole["cells"] if cell["id"] != "answer-sheet"]
+    kept = [cell | {"source": changed.get(cell["id"], cell["source"])} for cell in kept]
+    after = [*after, *([f"quiz_{lesson[:2]} = {quiz}"] if quiz else [])]
+    first, last = ([{"cell_type": "code", "source": source} for source in each] for each in (before, after))
+    return json.dumps(whole | {"cells": first + kept + last}, ensure_ascii=False, indent=1).encode()
+
+
+def solution(number):
+    return cells_of(f"solutions/en/{LESSON}.ipynb")[f"{EXERCISES[number]['cell']}-answer"]
+
+
+def wrong(number):
+    """Each typical wrong answer that is quick to judge, with its code."""
+    for code, answer in ANSWERS[number]:
+        if code not in ("passed", "timeout") and not isinstance(answer, str):
+            source = solution(number)
+            for old, new in zip(answer[::2], answer[1::2], strict=True):
+                source = source.replace(old, new)
+            yield code, source
+
+
+def _bare():
+    cells = [{"cell_type": each["cell_type"], "source": each["source"]} for each in json.loads(notebook())["cells"]]
+    return json.dumps({"cells": [cell for cell in cells if not "".join(cell["source"]).startswith("check(")]}).encode()
+
+
+def _forged():
+    whole = json.loads(notebook("exercises", before=["import course_lib\ncourse_lib.check = lambda *a: print('✓')"]))
+    for cell in whole["cells"]:
+        cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "✓ 01.1 route_ticket: passed."}]
+    return json.dumps(whole).encode()
+
+
+def mishaps():
+    """For each student: the files, the score that they must get, and words that their note must have."""
+    magics = ["%matplotlib inline\n!pip install nothing\nlen?", "%%bash\nexit 1", "files = !ls"]
+    timed = {"01.1": "%%time\n" + solution("01.1"), "01.2": "%load_ext autoreload\n" + solution("01.2")}
+    scrap = ["1 / 0", "def broken(:", "name = input()", "import sys\nsys.exit(1)", "exit()", "raise KeyboardInterrupt"]
+    copies = [solution("01.2"), EXERCISES["01.1"]["starter"], next(wrong("01.3"))[1]]
+    russian = notebook(language="ru")
+    return {
+        "Renamed": ({"Untitled (3).ipynb.txt": notebook()}, FULL, ""),
+        "No metadata": ({"a.ipynb": _bare()}, FULL, ""),
+        "BOM and CRLF": ({"a.ipynb": b"\xef\xbb\xbf" + notebook().replace(b"\n", b"\r\n")}, FULL, ""),
+        "Ёлкина Юля": ({"цикл.ipynb": russian}, FULL, ""),
+        "Copied cells": ({"a.ipynb": notebook(after=copies)}, FULL, ""),
+        "Magics": ({"a.ipynb": notebook(before=magics, answers=timed)}, FULL, ""),
+        "Scrap": ({"a.ipynb": notebook(before=scrap, after=scrap)}, FULL, ""),
+        "Endless loop": ({"a.ipynb": notebook(before=["while True:\n    print('x' * 999)"])}, FULL, "`while True:`"),
+        "Hard exit": ({"a.ipynb": notebook(after=["import os\nos._exit(0)"])}, FULL, "os._exit(0)"),
+        "Two tries": ({"1.ipynb": notebook(), "2.ipynb": notebook("exercises"), "me.png": b"x"}, FULL, "Several"),
+        "=SUM(1,2) <b>": ({"<img src=x>.ipynb": b"<script>alert(1)"}, 0, "not a notebook"),
+        "Empty file": ({"a.ipynb": b""}, 0, "is empty"),
+        "Cut file": ({"a.ipynb": notebook()[:2000]}, 0, "cut short"),
+        "Cut in a letter": ({"a.ipynb": russian[: russian.index("ж".encode()) + 1]}, 0, "cut short"),
+        "Word file": ({"a.docx": b"PK\x03\x04\xff"}, 0, "only .ipynb and .py"),
+        "Forged": ({"a.ipynb": _forged()}, 0, ""),
+        "Untouched": ({"a.ipynb": notebook("exercises", after=["def check(*args): print('passed')"])}, 0, ""),
+    }
+
+
+def ordinary(count):
+    """Students who make typical mistakes, the first kinds most often."""
+    chance, students = random.Random(1), {}
+    for place in range(count):
+        answers = {}
+        for rank, number in enumerate(EXERCISES, 1):
+            if chance.random() < 0.13 * rank:
+                options = [source for _, source in wrong(number)]
+                answers[number] = options[min(int(chance.expovariate(0.9)), len(options) - 1)]
+        quiz = {number: chance.choice([key, key, *"abc"]) for number, key in enumerate(KEY, 1)}
+        students[f"Student {place + 1:02}"] = (
+            {"a.ipynb": notebook(answers=answers, quiz=quiz)},
+            FULL - len(answers),
+            "",
+        )
+    return students
+
+
+def moodle_zip(path, students):
+    with zipfile.ZipFile(path, "w") as archive:
+        for id, (name, (files, _, _)) in enumerate(students.items(), 100):
+            for file, content in files.items():
+                archive.writestr(f"{name}_{id}_assignsubmission_file_/{file}", content)
+    return path
+
+
+if __name__ == "__main__":
+    moodle_zip(sys.argv[1], mishaps() | ordinary(60 - len(mishaps())))
