@@ -90,10 +90,11 @@ def ordinary(count):
             if chance.random() < 0.13 * rank:
                 options = [source for _, source in wrong(number)]
                 answers[number] = options[min(int(chance.expovariate(0.9)), len(options) - 1)]
+        lost = set(answers) | ({"01.4"} if "01.2" in answers else set())  # the dry run calls my_agent
         quiz = {number: chance.choice([key, key, *"abc"]) for number, key in enumerate(KEY, 1)}
         students[f"Student {place + 1:02}"] = (
             {"a.ipynb": notebook(answers=answers, quiz=quiz)},
-            FULL - len(answers),
+            FULL - len(lost),
             "",
         )
     return students

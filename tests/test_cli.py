@@ -91,11 +91,12 @@ def test_check_takes_a_script_and_names_a_syntax_error(home, capsys):
     [
         ("a.ipynb", b"", "it is empty"),
         ("a.ipynb", SOLVED.read_bytes()[:300], "cut short"),
+        ("a.ipynb", SOLVED.read_bytes().replace(b'"code"', b'"Code"', 1), "not a notebook"),
         ("a.docx", b"x", "only .ipynb and .py"),
         ("a.py", "# ответ".encode("cp1251"), "not UTF-8"),
         ("a.py", b"x = 1", "no function"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_check_names_what_is_wrong_with_a_file(tmp_path, capsys, name, content, cause):
     (tmp_path / name).write_bytes(content)

@@ -16,6 +16,7 @@ from . import catalog
 
 MOST_BYTES = 50 * 2**20
 _MOST_CODE = 1_000_000
+_IS_CODE = {"code": True, "markdown": False, "raw": False}  # any other type means a damaged file
 _WRAPPERS = ("time", "capture", "prun", "try_it")  # cell magics whose body is ordinary code
 _LETTERS = str.maketrans("абс", "abc")  # typed on a Russian keyboard. "в" may be the third letter or look like a B.
 
@@ -73,7 +74,7 @@ def _code_cells(raw: bytes, suffix: str) -> list[str] | None:
     if not start:
         raise Unreadable(tr("it is empty", "он пуст"))
     try:
-        return ["".join(cell["source"]) for cell in json.loads(raw)["cells"] if cell["cell_type"] == "code"]
+        return ["".join(cell["source"]) for cell in json.loads(raw)["cells"] if _IS_CODE[cell["cell_type"]]]
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         if suffix == ".py":
             return None
