@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .errors import CourseError
 from .language import LANGUAGES, set_language, tr
+from .teach import exports
 
 _DEFAULT_FOLDER = Path("my-course")
 
@@ -172,6 +173,13 @@ def _jobs(text: str) -> int:
     return int(text)
 
 
+def _export(arguments: argparse.Namespace) -> bool:
+    out = (arguments.out or Path("export", f"{arguments.target}-{arguments.lang}")).expanduser()
+    count = exports.export(arguments.target, arguments.lang, out)
+    print(f"Files written to {out}: {count}.")
+    return True
+
+
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
@@ -197,6 +205,7 @@ def _parser() -> argparse.ArgumentParser:
         (_serve, "serve the simulator on 127.0.0.1, for any SDK"),
         (_stress, "run your own agent through the faults of real ones; exits 0 only if all pass"),
         (_build, "make the notebooks from their sources"),
+        (_export, "write the course in another platform's format"),
     ):
         made[run] = commands.add_parser(run.__name__[1:], help=text, description=text)
         made[run].set_defaults(run=run)
@@ -224,6 +233,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--jobs", type=_count, default=min(os.cpu_count() or 1, 8), metavar="N", help="default: one a core, up to 8")
     add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND", help="an agent that meets docs/stress.md")
     made[_build].add_argument("--check", action="store_true", help="write nothing, and fail if anything is stale")
+    add = made[_export].add_argument
+    add("target", choices=exports.TARGETS)
+    add("--lang", choices=LANGUAGES, default="en", help="default: en")
+    add("--out", type=Path, metavar="DIR", help="default: ./export/TARGET-LANG")
     return parser
 
 
