@@ -8,6 +8,7 @@ from typing import Any
 
 import anthropic
 
+from .history import without_thinking
 from .layers import Layer, NoRoom
 
 _Json = dict[str, Any]
@@ -35,7 +36,7 @@ class _History:
 
     @classmethod
     def of(cls, messages: list[Any], reminder: str) -> "_History":
-        turns = _without_thinking(messages)
+        turns = without_thinking(messages)
         first = next((i for i, turn in enumerate(turns) if turn["role"] == "user"), None)
         if first is None:
             raise NoRoom("The history is over its budget, and has no user message to keep as the task.")
@@ -159,23 +160,6 @@ def clear_all(messages: list[Any], reminder: str) -> list[Any]:
     """The history with a stub for every result but the newest."""
     history = _History.of(messages, reminder)
     return history.cleared(history.old).messages()
-
-
-def _without_thinking(messages: list[Any]) -> list[_Json]:
-    """A copy made of dicts, with neighbours of one role merged as the API merges them."""
-    turns: list[_Json] = []
-    for message in messages:
-        content = message["content"]
-        given = [{"type": "text", "text": content}] if isinstance(content, str) else content
-        blocks = [block if isinstance(block, dict) else block.to_dict(exclude_none=True) for block in given]
-        blocks = [
-            b for b in blocks if not b["type"].endswith("thinking") and (b["type"] != "text" or b["text"].strip())
-        ]
-        if turns and turns[-1]["role"] == message["role"]:
-            turns[-1]["content"] += blocks
-        elif blocks:
-            turns.append({"role": message["role"], "content": blocks})
-    return turns
 
 
 def _last_words(exchanges: list[list[_Json]]) -> list[_Json]:

@@ -3,12 +3,11 @@
 import json
 import os
 from collections.abc import Iterable
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from .history import answered, blocks_of, without_thinking
 from .logfile import LogFile, checksum
-from .tools import UNKNOWN, result
 
 _THINKING = ("thinking", "redacted_thinking")
 
@@ -35,7 +34,7 @@ class Conversation:
     @property
     def messages(self) -> list[Any]:
         """A copy of the saved history. A call that was saved with no result is answered as unknown."""
-        return _answered(self._messages)
+        return answered(self._messages)
 
     @property
     def steps(self) -> int:
@@ -46,7 +45,7 @@ class Conversation:
         """The history to send with this system prompt and these tools. Thinking that is bound to others is left out."""
         if _prefix_of(system, tools) == self._prefix:
             return self.messages
-        return [each | {"content": kept} for each in self.messages if (kept := _without_thinking(each))]
+        return without_thinking(self.messages)
 
     def save(self, messages: Iterable[Any], *, system: Any = None, tools: Iterable[Any] = ()) -> None:
         """Make this the saved history. It is on the disk when the call returns."""
@@ -59,14 +58,14 @@ class Conversation:
             raise ValueError(f"There is no step {step}. This conversation has steps 0 to {self.steps}.")
         if step is not None and self._steps:
             messages, place, prefix = self._steps[max(step - 1, 0)]
-            messages = messages[: place + 1 + bool(_blocks(messages[place], "tool_use")) if step else place]
+            messages = messages[: place + 1 + bool(blocks_of(messages[place], "tool_use")) if step else place]
         try:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             Path(path).touch(exist_ok=False)
         except OSError as error:
             raise ConversationError(f"Can't fork into {path}: {error.strerror}. A fork takes a new file.") from None
         branch = Conversation(path)
-        branch._write(_answered(messages), prefix)
+        branch._write(answered(messages), prefix)
         return branch
 
     def _write(self, messages: list[Any], prefix: int) -> None:
@@ -113,31 +112,6 @@ def _is_message(message: Any) -> bool:
     return False
 
 
-def _blocks(message: Any, kind: str | None = None) -> list[Any]:
-    content = message["content"]
-    blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
-    return [block for block in blocks if kind in (None, block["type"])]
-
-
-def _without_thinking(message: Any) -> Any:
-    content = message["content"]
-    return content if isinstance(content, str) else [block for block in content if block["type"] not in _THINKING]
-
-
 def _identity(reply: Any) -> list[Any]:
     """What stays the same in a reply when a memory layer rewrites the history around it."""
-    return [block.get("id") or block.get("text") for block in _blocks(reply) if block["type"] not in _THINKING]
-
-
-def _answered(messages: list[Any]) -> list[Any]:
-    """A copy in which the latest reply's calls all have results. Those that had finished keep theirs."""
-    messages = deepcopy(messages)
-    last = max((i for i, each in enumerate(messages) if each["role"] == "assistant"), default=None)
-    if last is not None:
-        finished = {block["tool_use_id"] for each in messages[last:] for block in _blocks(each, "tool_result")}
-        if calls := [call for call in _blocks(messages[last], "tool_use") if call["id"] not in finished]:
-            rest = [block for each in messages[last + 1 :] for block in _blocks(each)]
-            unknown = [result(call, UNKNOWN, failed=True) for call in calls]
-            content = sorted([*rest, *unknown], key=lambda block: block["type"] != "tool_result")
-            messages[last + 1 :] = [{"role": "user", "content": content}]
-    return messages
+    return [block.get("id") or block.get("text") for block in blocks_of(reply) if block["type"] not in _THINKING]

@@ -58,7 +58,9 @@ class Tries:
                 raise Wall("too_many_tries", f"A call of {last.name} failed {self.most} times. Last: {last.text[:200]}")
 
     def _tries(self, run: Run, action: str) -> int:
-        tries, errors, done, worked = 0, set(), set(), False
+        errors: set[str] = set()
+        done: set[str] = set()
+        tries, worked = 0, False
         for calls in run.rounds:
             succeeded = {each.action for each in calls if not each.failed}
             worked |= not succeeded <= done

@@ -12,12 +12,11 @@ from anthropic.types import Message
 from ..models import model_id
 from .acting import act
 from .asking import OnText, ask
-from .context import _without_thinking
-from .conversation import Conversation, _answered
+from .conversation import Conversation
 from .guards import DEFAULT_GUARDS, Guard
+from .history import answered, final_answer, kept, text_in, without_thinking
 from .hooks import Approver, Hook
 from .layers import Layer, NoRoom
-from .replies import final_answer, kept, text_in
 from .room import Room
 from .run import Run, Wall
 from .scope import Scope, caller
@@ -146,7 +145,7 @@ class Agent:
         elif isinstance(earlier, Run) and earlier._prefix == run._prefix:
             run.messages = deepcopy(earlier.messages) + new
         else:  # its thinking may be bound to another prompt or other tools
-            run.messages = _answered(_without_thinking(earlier.messages if isinstance(earlier, Run) else earlier)) + new
+            run.messages = answered(without_thinking(earlier.messages if isinstance(earlier, Run) else earlier)) + new
 
         def save() -> None:
             if isinstance(earlier, Conversation):
