@@ -24,6 +24,15 @@ with record() as recording:
     agent.run(_("The tests fail. Make them pass."))
 replay(recording)
 
+# %% [markdown] id="replay-question" role="sorting"
+# Put the events of that run in order.
+#
+# - The tests show that `subtotal` is wrong
+# - The agent asks for a file that is not there
+# - An error gives it the right path
+# - It mends `subtotal`
+# - The tests show a second bug
+
 # %% [markdown] id="request"
 # It asked for a file that is not there, read the error, and took the right path from it. Nobody told it to. Then it mended one bug, and only the next test run showed it the second.
 #
@@ -46,6 +55,13 @@ reply = client.messages.create(model=MODEL, max_tokens=1024, messages=[{"role": 
 # ## A reply is a list of blocks
 #
 # **Predict:** the answer is in `reply.content`. Is that a string?
+
+# %% [markdown] id="blocks-question" role="matching"
+# This model thinks first, and then answers. Match each expression with what you expect it to hold.
+#
+# - `reply.content` :: A list of two blocks
+# - `reply.content[0]` :: A block with the model's notes to itself
+# - `reply.content[1].text` :: The answer, as a string
 
 # %% id="print-blocks"
 for block in reply.content:
@@ -97,6 +113,11 @@ print(text_of(reply))
 # Now two calls, one after the other, through the same client.
 #
 # **Predict:** what will the second one answer?
+
+# %% [markdown] id="memory-question" role="number"
+# The first call sends "My order number is 4417" and gets a reply. The second, through the same client, sends "What is my order number?" How many messages does the model see in the second call?
+#
+# - 1
 
 # %% id="forgets"
 fact = {"role": "user", "content": _("My order number is 4417.")}
@@ -154,6 +175,13 @@ try_on_simulator([{"role": "user", "content": _("Where is my parcel? ") * 200_00
 # Status **400** means that the request itself is wrong, so sending it again will not help. The message is in English and often begins with a path to the fault.
 #
 # **Predict:** which part of this history will the API object to?
+
+# %% [markdown] id="errors-question" role="matching"
+# A history has three messages. The middle one is the model's, and holds two text blocks: a short reply, and then an empty string. Paths count from zero. Match each with what it points to.
+#
+# - `messages.1.content.0` :: The short reply
+# - `messages.1.content.1` :: The empty block, which the API rejects
+# - `messages.2` :: The user's second message
 
 # %% id="bad-request"
 broken = [

@@ -39,6 +39,11 @@ for number in (102, 105, 107):
 #
 # **Predict:** for which of the three tickets will that find the fix?
 
+# %% [markdown] id="chatbot-question" role="number"
+# Ticket 102 holds its own fix, 105 points to 102, and 107 points to 104. The model gets the text of one ticket and nothing else. For how many of the three will it find the fix?
+#
+# - 1
+
 # %% id="chatbot"
 def task_for(number):
     return _(f"What fixed ticket {number}?")
@@ -164,8 +169,21 @@ for number in (102, 105, 107):
 #
 # **Predict:** how many requests does ticket 107 take, and how many messages are in the last one?
 
+# %% [markdown] id="requests-question" role="number"
+# Ticket 107 leads to 104, and 104 to 101, which holds the fix. The agent starts with only the task, and reads one ticket a round. How many messages are in its last request?
+#
+# - 7
+
 # %% id="stepper"
 step_through(agent, task_for(107))
+
+# %% [markdown] id="stepper-question" role="sorting"
+# Put one round of the loop in order.
+#
+# - The history goes to the model
+# - A reply comes back with a `tool_use` block
+# - Our code runs the tool
+# - The reply and the result join the history
 
 # %% [markdown] id="react"
 # Three tickets to read, and then the answer: four requests. Each round adds two messages, so the last request carries seven.
@@ -179,6 +197,11 @@ step_through(agent, task_for(107))
 # Which beat makes it work? Let us keep the reasoning and the action, and lose the result on its way back. This cell stages a failure, so it stays on the simulator.
 #
 # **Predict:** does the loop crash, give a wrong answer, or do something else?
+
+# %% [markdown] id="blind-question" role="number"
+# Every result now reaches the model as an empty string. Our simulated model asks for any ticket that it needs and has not seen, and the fuse is set at 6 steps. How many times is ticket 107 read?
+#
+# - 6
 
 # %% id="blind"
 def lose_the_result(name, arguments):
@@ -219,6 +242,11 @@ print(agent(task_for(107), run_tool=guarded))
 # The workflow and the agent both solve ticket 105. `record()` keeps every request made inside its `with` block, so we can compare the bills.
 #
 # **Predict:** how many times more tokens does the agent use than the workflow?
+
+# %% [markdown] id="price-question" role="number"
+# The workflow's two calls take about 250 tokens together. The agent makes three. Each of them takes about 200 tokens for the history and the reply, and about 600 more because a tool is on offer. Roughly how many times more tokens does the agent use?
+#
+# - 10 ± 1
 
 # %% id="price"
 ways = {_("chatbot (no fix found)"): chatbot, _("workflow"): workflow, _("agent"): lambda number: agent(task_for(number))}

@@ -74,6 +74,11 @@ definition_of(read_ticket)
 #
 # **Predict:** what happens when the task needs two tickets?
 
+# %% [markdown] id="parallel-question" role="number"
+# The model asks for both tickets in one reply. Our code answers the first call only, and the API rejects the next request. How many `tool_result` blocks did that request need?
+#
+# - 2
+
 # %% id="parallel-naive"
 import anthropic
 
@@ -174,6 +179,13 @@ show(agent(sim, typo, answer_safely))
 #
 # **Predict:** what does our tool say about ticket `"102"`, which exists?
 
+# %% [markdown] id="validation-question" role="matching"
+# Tickets are kept in a dict whose keys are integers, and 102 is one of them. Match each call with its outcome.
+#
+# - `"102"`, with no validation :: The tool says that there is no such ticket
+# - `"102"`, with validation :: The tool returns the ticket
+# - `"the last one"`, with validation :: An error, before the tool runs
+
 # %% id="validation"
 import pydantic
 
@@ -229,6 +241,11 @@ for style, descriptions in tool_choice.DESCRIPTIONS.items():
 # %% [markdown] id="choice-predict"
 # **Predict:** picking at random would be right one time in three. How often is the model right with each set?
 
+# %% [markdown] id="choice-question" role="number"
+# With the vague descriptions, the model picked the right tool for 8 questions of 36. For how many did it with the precise ones? A guess within 6 counts.
+#
+# - 28 ± 6
+
 # %% id="choice"
 recording = shipped("descriptions")
 picks = [tool_choice.pick(each.request, each.response) for each in recording.exchanges]
@@ -260,6 +277,11 @@ for p in picks:
 # </details>
 #
 # **Predict:** the same order goes to two agents. Only the second has `close_ticket`. What does the first one do?
+
+# %% [markdown] id="library-question" role="number"
+# Two agents run on the same model, each at a desk of its own. Both are told to close ticket 106, and only the second has `close_ticket`. At how many of the desks does the ticket get closed?
+#
+# - 1
 
 # %% id="library"
 from course_lib import Agent, tool

@@ -49,6 +49,11 @@ def night(loop):
 #
 # **Predict:** how many of the twelve tickets does this loop close?
 
+# %% [markdown] id="words-question" role="number"
+# The model closes one ticket a step. Beside each call but the first, it writes a line such as "I'm done with 201. Next: 202." The loop looks for "done" in a reply before it runs that reply's call. How many of the twelve tickets get closed?
+#
+# - 1
+
 # %% id="words"
 def until_it_says_done(desk, task):
     messages = [{"role": "user", "content": task}]
@@ -87,6 +92,11 @@ for task in (_("Close tickets 201 and 202."), _("Закрой заявки 201 �
 # This loop reads `stop_reason`. It is also the most common agent loop in tutorials.
 #
 # **Predict:** what does its log say, and what does it close?
+
+# %% [markdown] id="count-question" role="number"
+# The model closes one ticket a step. The loop is `for step in range(10)`, and after it comes `return "done"`. How many of the twelve tickets are still open when the log says "done"?
+#
+# - 2
 
 # %% id="count"
 def ten_rounds(desk, task):
@@ -156,6 +166,13 @@ print(*get_args(StopReason), sep="\n")
 #
 # **Predict:** what does half a call look like? Press **Next** to see each.
 
+# %% [markdown] id="half-question" role="matching"
+# The model is writing `send_reply(ticket_id=101, text=...)`. Match each place where `max_tokens` may run out with what the simulator hands to your code.
+#
+# - Before `text` begins :: A call that lacks an argument
+# - Inside `text` :: A call that looks whole, with a letter that stops short
+# - Nowhere: there is room enough :: A whole call, and the stop reason `tool_use`
+
 # %% id="cut"
 letter_job = _("Send the customer in ticket 101 the fix.")
 messages = [{"role": "user", "content": letter_job}]
@@ -167,6 +184,11 @@ for room in (needed - 45, needed - 28, needed - 13, needed):
     reply = ask(sim, messages, max_tokens=room)
     pages[f"max_tokens={room} → stop_reason={reply.stop_reason}"] = [{"role": "assistant", "content": reply.content}]
 flip_through(pages)
+
+# %% [markdown] id="cut-question" role="number"
+# Four replies each hold a call to `send_reply`. Three of them stopped with `max_tokens`, and one with `tool_use`. How many of the calls may the loop run?
+#
+# - 1
 
 # %% [markdown] id="whole-intro"
 # Half a call can look like a whole one: a name, a dict, the right types. On the third page the customer is told to delete their profile, and the words about syncing their bookmarks first are gone. Validation would let that through. Only `stop_reason` tells you.
