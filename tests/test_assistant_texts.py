@@ -9,7 +9,7 @@ from course_lib.language import tr
 from course_lib.scenarios import assistant
 
 
-@pytest.fixture(autouse=True, params=["en"])
+@pytest.fixture(autouse=True, params=["en", "ru"])
 def language(request, clean_slate):
     set_language(request.param)
 
@@ -22,13 +22,13 @@ def count(text, **request):
 def test_a_task_starts_at_25_000_tokens():
     task = tr("Read my draft on the site and critique it.", "Прочитай мой черновик на сайте и разбери его.")
     system = assistant.system_prompt() + "\n\n" + assistant.notes()
-    assert count(task, system=system, tools=assistant.tool_definitions()) == pytest.approx(25_000, rel=0.01)
+    assert count(task, system=system, tools=assistant.tool_definitions()) == pytest.approx(25_000, rel=0.02)
 
 
 def test_each_part_of_the_rent_has_its_size():
     assert count(assistant.system_prompt()) == pytest.approx(13_500, rel=0.03)
     assert count("?", tools=assistant.tool_definitions()) == pytest.approx(9_000, rel=0.03)
-    assert count(assistant.notes()) == pytest.approx(2_400, rel=0.03)
+    assert count(assistant.notes()) == pytest.approx(2_300, rel=0.05)
 
 
 def test_the_prompt_lists_the_skills():

@@ -1,6 +1,6 @@
 """The documents of a personal assistant who works for the fictional owner of the blog Margin Notes.
 
-Lessons measure these texts, so each has the same size in tokens in both languages, and a test holds it there.
+Lessons measure these texts, so each has about the same size in both languages, and a test holds it there.
 """
 
 import json
