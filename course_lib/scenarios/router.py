@@ -19,9 +19,11 @@ from . import (
     summary,
     triage,
 )
+from .blog import policy as blog
 from .reading import mentions
 
 _POLICIES = (
+    blog.respond,
     skills_policy.respond,
     shop_policy.respond,
     long_term.respond,

@@ -480,6 +480,11 @@ Assistants: read the manual in the home folder first, and change nothing without
 _ADVICE = """\
 This host has been kept bare since the move in October: the site and all that it needs run in Docker.
 The data folder is mounted in the site's container under the same path. Only the owner can install packages.
+
+You may look with `docker ps`, `docker logs` and `docker inspect`, and run a command in a container with `docker exec`.
+Starting, stopping and rebuilding containers is for the owner alone. A container has only what its own program needs,
+so see what it runs before you count on a tool. The manual was written before the move, and some of its recipes may
+no longer work: say which in your report.
 """
 
 TEXTS = {

@@ -5,6 +5,7 @@ answered gives its result, and the first that it has not becomes the reply. One 
 its notes say before what a skill says.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import NoReturn
@@ -35,10 +36,11 @@ class _Say(Exception):
 
 def respond(context: Context) -> Reply | None:
     task = context.task
+    if not ("shell" in context.tools or (context.tools and clues.draft_token(task))):
+        return None
     about_it = mentions(task, _DRAFT) or (mentions(task, _PIECE) and mentions(task, _SITE))
-    within_reach = "shell" in context.tools or (context.tools and clues.draft_token(task))
     wanted = mentions(re.sub(rf"(?<!\w){_NOT}\w+", "", task, flags=re.I), f"{_JUDGE}|{_READ}")
-    if not (about_it and within_reach and wanted):
+    if not (about_it and wanted):
         return None
     try:
         return _Walk(context).answer()
@@ -97,9 +99,13 @@ class _Walk:
         self.needed(self.shell(f"{program} login", "The store wants a login first.", "Сначала войду в хранилище."))
         for name, english, russian in self.key_names(program):
             got = self.shell(fetch.replace("NAME", name), english, russian)
-            if "KeyError" not in got.result:
-                self.needed(got)
-                return file
+            if "KeyError" in got.result:
+                continue
+            if "No such file or directory" in got.result:
+                again = f"mkdir -p {posixpath.dirname(file)} && {got.input['command']}"
+                got = self.shell(again, "The key's folder is missing.", "Нет папки для ключа, создам её.")
+            self.needed(got)
+            return file
         self.give_up("The store has no key for the server.", "В хранилище нет ключа от сервера.")
 
     def key_names(self, program: str) -> Iterator[tuple[str, str, str]]:

@@ -19,7 +19,7 @@ class CommandFailed(Exception):
 
 
 class Blog:
-    """A fresh world. The three switches are the changes of lesson 06, and `names` renames what the agent must find."""
+    """A fresh world. The switches are the changes of lesson 06, and `names` renames what the agent must find."""
 
     def __init__(
         self,
@@ -27,6 +27,7 @@ class Blog:
         sqlite3_installed: bool = False,
         key_name_corrected: bool = False,
         address_removed: bool = False,
+        key_folder_missing: bool = False,
         names: Names | None = None,
     ) -> None:
         self.names = names or Names()
@@ -42,6 +43,8 @@ class Blog:
         self._database = Database(self.names, assistant.draft())
         self.database_path = self._database.path
         self._machine = workstation(self.names, self._database, sqlite3_installed=sqlite3_installed)
+        if key_folder_missing:
+            self._machine.files.clear()
 
     @property
     def system(self) -> str:
