@@ -1,0 +1,427 @@
+# %% [markdown] id="title"
+# # 06. Anatomy of a task
+#
+# Vera, the blogger from lesson 04, sends her assistant one line: read my draft and critique it. A little later she has her critique. It looks like one question and one answer.
+#
+# In between, the assistant went through four systems, failed three times, and wrote a command that nobody could have written at the start. Today we open that run and look at every call: what the agent knew, what it tried, and what it paid.
+#
+# The story follows a real agent's trace, published at zinovev.org. We rebuilt it as a world that you can change. Its shell is a pretence, and nothing typed there reaches your computer or the network; only the database is a real file. Every run but the last uses the simulator, `sim`, whatever your backend is.
+
+# %% id="setup"
+from course_lib import Agent, connect, model_id, record, set_language
+from course_lib.ledger import Ledger
+from course_lib.scenarios.blog import Blog, CommandFailed, Names
+from course_lib.views import plot_bars, show_cost
+from course_lib.views.ledger import open_trace, plot_context, plot_cost
+
+set_language(_("en"))
+sim = connect("sim")
+MODEL = model_id("balanced")
+
+
+def lines_with(text, *words):
+    return "\n".join(line for line in text.splitlines() if any(word in line for word in words))
+
+
+blog = Blog()
+print(blog.task, end="\n\n")
+print(_("In the assistant's notes:"))
+print(lines_with(blog.notes, "deploy@", "SSH"))
+
+# %% [markdown] id="script-intro"
+# ## Does this need an agent?
+#
+# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in, and suppose that we also know where the database is. Then the order of the work is known, and lesson 01 told us what to write in that case: a workflow. Log in to the secret store, save the key, query the server.
+#
+# <details><summary>New to the shell, SSH and secret stores?</summary>
+#
+# A **shell** runs lines of text as commands: first a program's name, then its arguments. `a > file` saves what `a` prints, `a | b` hands it to the program `b`, and `a && b` runs `b` only if `a` worked. `~` is your home folder.
+#
+# **SSH** runs a command on another computer: `ssh -i KEY_FILE user@host "command"`. In place of a password it uses a **private key**, a long random text in a file. Whoever has that text can log in.
+#
+# A **secret store** keeps such keys and passwords under names, and hands them to those who may have them. Ours is a program called `secrets`.
+#
+# </details>
+#
+# <details><summary>New to SQL and SQLite?</summary>
+#
+# A database keeps tables, and **SQL** is the language for asking about them. `SELECT content FROM posts WHERE id = 3` means: in the table `posts`, find the rows whose `id` is 3, and give me their column `content`. **SQLite** keeps a whole database in one file. The program `sqlite3` opens such a file, and so can most programming languages.
+#
+# </details>
+#
+# **Predict:** each line below was right when the notes were written. Since then Vera has moved the site to a new server. How many of the three still work?
+
+# %% [markdown] id="script-question" role="number"
+# A script has three lines: log in to the secret store; fetch the key named `ssh_key`; connect to the server with that key. Since it was written, the key has been renamed. How many of its lines work?
+#
+# - 1
+
+# %% id="script"
+query = "sqlite3 /srv/margin-notes/data/blog.db 'SELECT content FROM posts'"
+script = [
+    "secrets login",
+    "secrets get ssh_key > ~/.ssh/deploy_key",
+    f'ssh -i ~/.ssh/deploy_key deploy@margin-notes.example "{query}"',
+]
+for command in script:
+    try:
+        blog.shell(command)
+        print("✓", command)
+    except CommandFailed as error:
+        print("✗", command, "\n   ", str(error).splitlines()[-2])
+
+# %% [markdown] id="loop-intro"
+# One. You could find the key's new name and mend the second line, then mend the third, and meet a fault that is still hidden behind it. At each turn you would read an error, look something up, and try again. You would be the loop.
+#
+# ## The same job in a loop
+#
+# So let the model be the one who reads. There is nothing new in this loop: an exception becomes an observation, as in lesson 02, and we keep a log of the calls. The request carries the whole rent from lesson 04, but only two of the tools matter today. One is `shell`. The other, `load_skill`, returns a **skill**: a file of instructions, loaded on demand, which then stays in the history and is paid for on every later request.
+#
+# **Predict:** the agent has the same stale notes as our script. Will it avoid the script's mistakes, or make them too?
+
+# %% [markdown] id="loop-question" role="sorting"
+# The agent must get the draft. The server lets in only someone with a key, the key is in a secret store, and a manual on the server says where drafts are kept. In what order will it have to work?
+#
+# - Log in to the secret store
+# - Fetch the key
+# - Connect to the server
+# - Read the server's manual
+# - Query the database
+
+# %% id="loop"
+def work(blog, edit=lambda text, failed: text):
+    """Returns a log of calls, numbered from 1, and the answer. `edit` may change what the model is shown."""
+    messages, log = [{"role": "user", "content": blog.task}], {}
+    for request in range(25):
+        reply = sim.messages.create(model=MODEL, max_tokens=4096, system=blog.system, tools=blog.schemas, messages=messages)
+        if reply.stop_reason != "tool_use":
+            return log, "".join(block.text for block in reply.content if block.type == "text")
+        thought = "".join(block.thinking for block in reply.content if block.type == "thinking")
+        results = []
+        for call in [block for block in reply.content if block.type == "tool_use"]:
+            try:
+                text, failed = blog.run_tool(call.name, call.input), False
+            except Exception as error:
+                text, failed = str(error), True
+            text = edit(text, failed)
+            results.append({"type": "tool_result", "tool_use_id": call.id, "content": text, "is_error": failed})
+            command = call.input.get("command") or f"{call.name} {call.input['name']}"
+            log[len(log) + 1] = {"thought": thought, "command": command, "result": text, "failed": failed}
+        messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
+    raise RuntimeError("step_limit")
+
+# %% id="route"
+with record() as recording:
+    log, answer = work(Blog())
+
+for number, call in log.items():
+    print(f"{number:>2} {'✗' if call['failed'] else '✓'} {call['thought']}\n       {call['command'][:90]}")
+print("\n" + "\n\n".join(answer.split("\n\n")[:3]), "…")
+
+# %% [markdown] id="key-error-intro"
+# It made both of the script's mistakes, and the hidden one as well. And it finished. The agent was no better informed than the script. The difference is all in what came *after* each ✗.
+#
+# Be clear about what you are watching. The simulator's choices come from rules that we wrote, and we wrote the critique too. What is real is the constraint that any model works under: it may use a name or an address only once that is in its context.
+#
+# ## Three errors
+#
+# **The first: its memory is wrong.** Call 4 asks for the key by the name in the notes.
+
+# %% id="key-error"
+def show_call(number, *words):
+    """A call, and the lines of its result that hold any of the words."""
+    print(f"[{number}] $ {log[number]['command']}")
+    print(lines_with(log[number]["result"], *words), end="\n\n")
+
+
+show_call(4, "KeyError")
+show_call(5, "ssh_")
+
+# %% [markdown] id="tunnel-intro"
+# `KeyError` says that the store answers and the name is wrong. The agent does not guess at another name. It makes a call whose only purpose is to *look*, and then chooses among three similar entries by their descriptions.
+#
+# **The second: the door has moved.** With the right key, call 7 goes to the server's public name.
+
+# %% id="tunnel"
+show_call(7, "banner", "closed")
+show_call(1, "10.8.")
+show_call(8, "Authenticated", ".md")
+
+# %% [markdown] id="docker-intro"
+# SSH was answered by a web server. The site is now behind a **tunnel**: its public name leads to a relay that passes on web pages and nothing else. This time no looking is needed, as the right address has been in the context since call 1. The notes said one thing and the skill another, and our simulator is staged to try its notes first. Having a fact in the context is not the same as acting on it.
+#
+# **The third: the manual is out of date.** Call 9 reads the server's manual, which says where drafts are kept, and to read them with `sqlite3`.
+#
+# <details><summary>New to Docker and Node.js?</summary>
+#
+# **Docker** runs a program in a **container**, a sealed box with its own files and its own installed programs. `docker ps` lists the running containers, and `docker exec NAME command` runs a command inside one. **Node.js** runs JavaScript as `python` runs Python: `node -e "code"` runs one line, and `require` is its `import`.
+#
+# </details>
+
+# %% id="docker"
+show_call(10, "not found", "Docker")
+show_call(11, "IMAGE", "Up ")
+show_call(12, "# " + _("Let"))
+
+# %% [markdown] id="origins-intro"
+# The skill forbids installing anything without asking. But the site reads that database all day, so *something* on this server can open it. The agent finds the site's container and borrows its means. Call 12 is SQL, inside JavaScript, inside Docker, inside SSH. With the secret store, SSH, Docker and SQLite, those are our four systems.
+#
+# *Practise: [exercise 06.1](exercise:06_anatomy_of_a_task#find-recoveries).*
+#
+# ## Search with feedback
+#
+# Call 12 looks like the work of someone who knows this server well. Take it apart, and ask of each piece where the agent first saw it.
+#
+# **Predict:** how many of these seven pieces were in the first request?
+
+# %% [markdown] id="origins-question" role="matching"
+# Where did the agent first see each piece of its last command?
+#
+# - The draft's token :: Vera's message
+# - The server's internal address :: The skill about the site
+# - The table and the column :: The server's manual
+# - The container's name :: The output of docker ps
+
+# %% id="origins"
+sources = {_("the first request"): f"{blog.system} {blog.schemas} {blog.task}"}
+sources |= {f"[{number}] {call['command'].split('10.8.0.12 ')[-1][:40]}": call["result"] for number, call in log.items()}
+
+for piece in ["k7f3q9", "10.8.0.12", "~/.ssh/deploy_key", "draft_token", "better-sqlite3", "docker exec", "margin-web"]:
+    print(f"{piece:<18} ←", next(name for name, text in sources.items() if piece in text))
+
+# %% [markdown] id="blind-intro"
+# Only the token. The other six were collected on the way, from five different results, and one of those was an error. The agent never had a plan of the whole route. It tried the likeliest thing, read what came back, and narrowed its choice. **Much of what looks like intelligence in an agent is search with feedback.** The model's skill goes into choosing a good next try, and the world supplies the rest.
+#
+# That claim can be tested from both sides. First we rename things behind the agent's back. Then we leave the world alone and tidy up the errors, as many programs do, into a polite "Something went wrong".
+#
+# **Predict:** which of the two stops it?
+
+# %% [markdown] id="blind-question" role="matching"
+# The simulated agent knows only what is in its context. What does each change do to its run?
+#
+# - The key, the server's address and the container are renamed, and the listings and documents say so :: It takes the same route with other names
+# - The text of every error is replaced by "Something went wrong" :: It stops at the first error
+
+# %% id="blind"
+renamed, answer = work(Blog(names=Names(key="blog_login", address="10.3.1.77", container="app-2")))
+print(_(f"Renamed. Calls: {len(renamed)}. The last:"), renamed[len(renamed)]["command"][:72], "…")
+
+blind, answer = work(Blog(), edit=lambda text, failed: _("Something went wrong.") if failed else text)
+print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"), answer)
+
+# %% [markdown] id="steps-intro"
+# New names cost it nothing, since it never knew the old ones. Without the text of the error it can't tell a wrong name from a locked store, and the simulator gives up. A real model might go on, but it would be guessing. When you write a tool, write its errors for the one who must decide what to try next.
+#
+# ## What it weighed
+#
+# The published account tells this story in eleven steps. A step there is a stage of the work, and two of them take two calls each. The API knows nothing of stages: it charges for *requests*, one for each of our 12 calls and one for the answer. So when someone says "eleven steps", count the requests yourself.
+#
+# Here is the context after each stage, measured from our run. We wrote this world's documents to be about the size of the originals, which is why the last column is so close.
+#
+# **Predict:** the context nearly doubles. What share of the growth is the draft, the one thing that Vera asked about?
+
+# %% [markdown] id="steps-question" role="number"
+# The context grows from about 25 thousand tokens to about 49 thousand. The draft itself takes 8 thousand. What percentage of the growth is that?
+#
+# - 33 ± 2
+
+# %% id="steps"
+ledger = Ledger(recording)
+after = [step.prompt for step in ledger.steps]  # after[n] is the context once call n has been answered
+after.append(after[-1] + ledger.steps[-1].output)
+
+stages = [  # what happens, the stage's last request, the published size
+    (_("the rent and the task"), 0, 25_000),
+    (_("the site's skill"), 1, 28_000),
+    (_("the secrets skill"), 2, 30_000),
+    (_("log in; ✗ KeyError"), 4, 31_500),
+    (_("list the keys; read the key"), 6, 34_500),
+    ("✗ Connection closed", 7, 35_000),
+    (_("SSH to the internal address"), 8, 36_000),
+    (_("the server's manual"), 9, 40_000),
+    ("✗ command not found", 10, 40_500),
+    ("docker ps", 11, 41_000),
+    (_("the draft"), 12, 49_000),
+    (_("the critique"), 13, 51_000),
+]
+print(f"{'':<31}" + _("  context published"))
+for stage, (name, request, published) in enumerate(stages):
+    print(f"{stage or '':>2} {name:<28}{after[request]:>9}{published:>10}")
+
+# %% id="shares"
+groups = {
+    _("the draft"): [12],
+    _("two skills"): [1, 2],
+    _("the manual"): [9],
+    _("the key"): [6],
+    _("the critique"): [13],
+    _("three errors"): [4, 7, 10],
+    _("the rest"): [3, 5, 8, 11],
+}
+added = after[-1] - after[0]
+shares = {name: round(100 * sum(after[n] - after[n - 1] for n in calls) / added) for name, calls in groups.items()}
+print(_(f"Tokens added: {added}. The whole context is {after[-1] / 1e6:.0%} of a million-token window."))
+plot_bars({_("Share of the growth, %"): shares})
+
+# %% [markdown] id="bill-intro"
+# About a third. Another third is instructions, which the agent read to find its way. Four large results make two thirds of the growth, so a context fills up with what the tools return, and far less with the model's own thoughts and commands. Errors take room too: each has done its job after one reading, and stays to the end.
+#
+# The window is in no danger. The bill is another matter.
+#
+# **Predict:** the context ends near 49 thousand tokens. How many were sent in all?
+
+# %% [markdown] id="bill-question" role="number"
+# The run makes 13 requests. The first holds 25 thousand tokens and the last 47 thousand, and the average is 34 thousand. About how many thousand tokens are sent in all?
+#
+# - 440 ± 15
+
+# %% id="context"
+plot_context(recording)
+
+# %% id="bill"
+plot_cost(recording)
+
+# %% [markdown] id="trace-intro"
+# Nine times the final context, and nearly three quarters of it is rent. The draft, so large in the window, is under 2% of what was sent, because it came last and travelled once. And since each request is the one before it plus a little, this is just the case for lesson 05's cache: it would cut the bill to about a fifth.
+#
+# *Practise: [exercise 06.2](exercise:06_anatomy_of_a_task#costliest-result).*
+#
+# Here is the whole run, a line for each request. Open a line to see what the model had just been told, and what it did about it.
+
+# %% id="trace"
+open_trace(recording, max_chars=400)
+
+# %% [markdown] id="routes-intro"
+# ## Change the world
+#
+# Nobody wrote this route down, so there is no line of code in which to shorten it. It came out of the world, and the world is where you change it. Each tick below runs the same agent again.
+#
+# **Predict** before you tick. How many requests does each repair save? And with the internal address gone, what will the agent tell Vera?
+
+# %% [markdown] id="routes-question" role="matching"
+# What does each change to the world do to the agent's route?
+#
+# - The key's name is corrected in the notes :: No KeyError, and no need to list the store
+# - sqlite3 is installed on the server :: No need for Docker or Node.js
+# - The internal address is gone from the skill :: The run ends without a critique
+
+# %% id="routes"
+from course_lib.views.routes import routes_widget
+
+routes_widget()
+
+# %% [markdown] id="both-question" role="number"
+# The run took 13 requests. With the key's name corrected it takes 11, and with `sqlite3` installed it also takes 11. The two repairs remove different calls. How many requests does it take with both?
+#
+# - 9
+
+# %% [markdown] id="leak-intro"
+# Each repair saves two requests, and with them 70 to 80 thousand tokens. An error's text is only a few hundred tokens; its real price is the extra requests, each of which carries the whole context. One wrong word in the notes made this run a fifth larger, and will do so every time until somebody corrects it.
+#
+# Without the address there is no way in, and the agent says so: what it tried, what came back, and what it needs. That is an **honest failure**, and it is the right result. The dangerous one would be a fluent critique of a draft that it never read. Notice that both runs end with `end_turn`: the stop reason tells you that the model has finished, and not that Vera has her critique.
+#
+# *Practise: [exercise 06.3](exercise:06_anatomy_of_a_task#notes-from-run).*
+#
+# ## What was left behind
+#
+# Look again at call 6. It saves the key with `tee`, as the skill advises, and `tee` also prints what it saves.
+#
+# **Predict:** the key was needed for one moment, to go into a file. How many of the 13 requests contain it?
+
+# %% [markdown] id="leak-question" role="number"
+# A run makes 13 requests. The reply to request 6 calls a tool, and that tool prints a private key. How many of the requests contain the key?
+#
+# - 7
+
+# %% id="leak"
+def requests_with_key(recording):
+    piece = blog.private_key.splitlines()[1]
+    return [number for number, each in enumerate(recording.exchanges, 1) if piece in str(each.request)]
+
+
+print(log[6]["result"][:163], "…")
+print(_("Requests that hold the key:"), requests_with_key(recording))
+
+# %% [markdown] id="quiet-intro"
+# Ours is a dummy. A real one would have gone to the model's provider seven times, and into every log and saved copy of this conversation. **A secret that enters the context is there for good.** The model could repeat it in any later reply or call, and a rule in the prompt only asks it not to. Editing the history afterwards does not call back what was sent: the one cure is to replace the key.
+#
+# Yet the model never needed to *see* the key. `ssh` reads it from a file, and the model needs only that file's name. So change the recipe in the skill: `>` saves without printing.
+
+# %% id="quiet"
+with record() as quiet_recording:
+    quiet, answer = work(Blog(), edit=lambda text, failed: text.replace("NAME | tee ", "NAME > "))
+
+print("$", quiet[6]["command"], "\n" + quiet[6]["result"], end="\n\n")
+print(_("The same draft was fetched:"), quiet[12]["result"] == log[12]["result"])
+print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
+
+# %% [markdown] id="recap" role="terms"
+# The same route, and the key never left the machine. But this is still only advice: a model with a shell can print the file, and so can a failing program. A firmer guard belongs in your own code, between the tool and the history.
+#
+# *Practise: [exercise 06.4](exercise:06_anatomy_of_a_task#safe-result).*
+#
+# ## Recap
+#
+# One line from the user became 13 requests and three errors. The agent got through because each error said something that it could use. Its context grew by what the tools returned, and its bill by the number of requests. To shorten a route, mend the notes, the documents and the tools. To keep a secret, keep it out of the results. Later exercises get this lesson's loop ready-made, as `attempt` in `course_lib.scenarios.blog`.
+#
+# - **search with feedback**: trying the likeliest action, reading the result, and choosing the next action by it
+# - **route**: the calls that an agent made on its way through a task; it follows from the world and is written nowhere
+# - **honest failure**: an ending in which the agent says that the task is not done, what it tried and what it lacks
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** An agent leaves this trace every Monday. Which change saves the most requests?
+#
+# ```text
+# 1 ✗ cat reports/sales.csv     No such file or directory
+# 2 ✓ ls                        archive  exports
+# 3 ✓ ls archive                2024.zip
+# 4 ✓ ls exports                sales.csv
+# 5 ✓ cat exports/sales.csv     (the data)
+# ```
+#
+# - [ ] Shorten the text of the error in call 1 :: That saves a few tokens and no requests: the file would still have to be found.
+# - [ ] Turn on the prompt cache for this agent :: The requests become cheaper, but there are just as many.
+# - [x] Correct the path in its notes :: Calls 1 to 4 all come from one wrong path. With the right one, it begins at call 5.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** With 40,000 tokens in its context, an agent gets an error of 300 tokens. It looks around with one call, repeats the action correctly with another, and then answers. About how many extra tokens did the error cause to be sent?
+#
+# - [ ] About 300 :: That is its size. But the failed try and the look around were each a request.
+# - [x] About 80,000 :: Two requests more than the direct route, and each carries the whole context.
+# - [ ] About 900 :: That counts the error's text on three later requests, and leaves out the 40,000 that two extra requests carry.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** A tool printed a real password at call 3. At call 9 you notice, and delete it from the history. What else is needed?
+#
+# - [x] A new password :: It has already been sent several times, and may be in logs and saved copies. Deleting it protects only the requests still to come.
+# - [ ] A rule against repeating it :: A rule may change what the model writes from now on. It does nothing about the requests that have gone.
+# - [ ] Nothing, as the model keeps no memory :: The model doesn't, but logs and saved conversations do.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** You must tell, from a log, whether Vera's draft was really read. What is the best evidence?
+#
+# - [ ] The last stop reason is `end_turn` :: The run without the address ended that way too.
+# - [ ] None of the calls ended in an error :: Our successful run had three errors, and an agent that makes no calls at all has none.
+# - [x] One of the results holds the draft's text :: A model can use only what is in its context, and the results show what got there.
+# - [ ] The answer is long and sure of itself :: A model can write a confident critique of a text that it never saw.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model), and the next cell gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
+#
+# Expect a different route. Does the model believe its notes or the skill? Does it print the key? Then try `Blog(address_removed=True)`, and see whether it fails honestly.
+
+# %% id="cost"
+world = Blog()
+agent = Agent(connect(), tools=[world.load_skill, world.shell], system=world.system, cache=True, max_steps=25, max_result_chars=40_000)
+with record() as mine:
+    run = agent.run(world.task)
+print(run.status, repr(run.text[:200]))
+open_trace(mine, max_chars=200)
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:06_anatomy_of_a_task), then [lesson 07](lesson:07_messages_and_scratchpad). Or back to the [contents](lesson:contents).
