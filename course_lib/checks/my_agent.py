@@ -12,6 +12,7 @@ from ..sim.wire import Json
 from .bench import Bench, Case, shown
 from .clearing import CLEARING
 from .loops import Job, at_step, closing_job, fix_job, new_desk
+from .walls import WALLS
 
 _MOST_CHARS = 20_000
 _MOST_ROOM = 16_000
@@ -332,4 +333,5 @@ STAGES: dict[str, list[Case]] = {
         accepts_an_empty_reply,
     ],
     "07.4": CLEARING,
+    "11.4": WALLS,
 }

@@ -6,11 +6,13 @@ from ..sim.blocks import of_type, text_in
 from ..sim.context import Context, Policy, Reply
 from . import (
     arithmetic,
+    circles,
     desk_policy,
     flaky,
     invoice,
     letters,
     long_term,
+    outage,
     payments,
     recall,
     repo_policy,
@@ -24,6 +26,8 @@ from .reading import mentions
 
 _POLICIES = (
     blog.respond,
+    outage.respond,
+    circles.respond,
     skills_policy.respond,
     shop_policy.respond,
     long_term.respond,
