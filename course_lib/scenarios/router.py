@@ -28,6 +28,7 @@ _POLICIES = (
     blog.respond,
     outage.respond,
     circles.respond,
+    blog.respond,
     skills_policy.respond,
     shop_policy.respond,
     long_term.respond,

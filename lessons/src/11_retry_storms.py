@@ -1,0 +1,386 @@
+# %% [markdown] id="title"
+# # 11. Retry storms and walls
+#
+# In lesson 06 an agent met three errors on its way to a draft, and got round each of them. We admired that: read the error, try again.
+#
+# Tonight you give it the same task and go to bed. The server is down. The agent reads the error, and tries again.
+#
+# Nothing will crash, so nothing will wake you. Today we find out what that night costs, and build the few lines that end it in its first minutes. The failures here are staged, so all cells but the last use the simulator, `sim`, whatever your backend is.
+
+# %% id="setup"
+import json
+
+import anthropic
+
+from course_lib import Agent, Run, connect, model_id, record, set_language
+from course_lib.backends.recording import shipped
+from course_lib.ledger import Ledger, forecast, prices_of
+from course_lib.scenarios.outage import Outage
+from course_lib.views import show_cost
+from course_lib.views.storms import wall_widget
+
+set_language(_("en"))
+sim = connect("sim")
+MODEL = model_id("balanced")
+PRICES = prices_of(MODEL)
+
+# %% [markdown] id="loop-intro"
+# ## The same loop, two nights
+#
+# Here is the loop again, with two additions. It keeps accounts in a dict, `run`. And after each step it shows that dict to a list of functions, `walls`, any of which can stop it by returning a status. For now the list is empty.
+#
+# The `range(40)` is only there so that the cell ends. Imagine `while True`.
+
+# %% id="loop"
+def work(world, walls=()):
+    messages = [{"role": "user", "content": world.task}]
+    run = {"status": "still_going", "steps": 0, "dollars": 0, "seconds": 0, "calls": []}
+    for step in range(40):
+        reply = sim.messages.create(model=MODEL, max_tokens=4096, system=world.system, tools=world.schemas, messages=messages)
+        run["steps"] += 1
+        run["dollars"] += PRICES.cost(reply.usage.to_dict())
+        if reply.stop_reason != "tool_use":
+            return run | {"status": "done" if reply.stop_reason == "end_turn" else reply.stop_reason}
+        results = []
+        for call in [block for block in reply.content if block.type == "tool_use"]:
+            try:
+                text, failed = world.run_tool(call.name, call.input), False
+            except Exception as error:
+                text, failed = str(error), True
+            results.append({"type": "tool_result", "tool_use_id": call.id, "content": text, "is_error": failed})
+            run["calls"].append({"action": json.dumps([call.name, call.input], sort_keys=True), "text": text, "failed": failed})
+        messages += [{"role": "assistant", "content": reply.to_dict()["content"]}, {"role": "user", "content": results}]
+        run["seconds"] = world.seconds  # a pretend clock; yours would be time.monotonic()
+        for wall in walls:
+            if status := wall(run):
+                return run | {"status": status}
+    return run
+
+
+def report(run):
+    marks = "".join("✗" if call["failed"] else "·" for call in run["calls"])
+    print(_(f"{run['status']:<15} steps: {run['steps']:<3} ${run['dollars']:.2f}  {marks}"))
+
+
+report(work(Outage(down=False)))
+
+# %% [markdown] id="storm-intro"
+# That was a good night, with the server up. Each `·` is a call that worked and each `✗` is an error: lesson 06's three, and then the critique.
+#
+# Now the server is down, and SSH to it times out.
+#
+# **Predict:** how will the agent's thirtieth attempt differ from its second?
+
+# %% [markdown] id="storm-question" role="number"
+# An agent's first retry is a request of 35,000 tokens. Each failed attempt adds 100 tokens to the history. How many tokens does its 30th retry send?
+#
+# - 37900
+
+# %% id="storm"
+with record() as recording:
+    storm = work(Outage())
+report(storm)
+
+steps = Ledger(recording).steps
+attempts = [step for step, call in zip(steps, storm["calls"]) if "timed out" in call["text"]]
+for number in (2, 3, 30):
+    step = attempts[number - 1]
+    said = "".join(block.get("text", "") for block in step.exchange.response["content"])
+    print(_(f"attempt {number:>2}: {step.prompt} tokens sent | {said}"))
+print(storm["calls"][-1]["text"])
+
+# %% [markdown] id="night-intro"
+# Only in its price. This is a **retry storm**: the mechanism that saved the good night, with nothing to stop it.
+#
+# We wrote this stubbornness into the simulator, and a real model often does give up. But look at the choice that it faces. A time-out usually *does* pass, so one more try is reasonable, and it is just as reasonable at the next step. Meanwhile each failure lengthens the context, and in a long context attention thins (lesson 07), so the pile of failures may not be what the model attends to. A storm shows a missing brake, not a stupid model.
+#
+# We stopped at step 40. Let us measure one attempt, and extend the storm to eight hours by lesson 04's arithmetic.
+
+# %% id="night"
+last = attempts[-1]
+error_size = last.prompt - attempts[-2].prompt - last.output
+count = 8 * 3600 // 15  # in this world an attempt takes 15 seconds
+
+for cache in (False, True):
+    usages = forecast(count, error_size, rent=attempts[0].prompt, output=last.output, role="balanced", cache=cache)
+    print(_(f"attempts: {count}, cache={cache}: ${sum(map(PRICES.cost, usages)):.0f}"))
+
+# %% [markdown] id="walls-intro"
+# Set that beside the good night's bill. It is one agent on one task, and it delivered nothing. The cache makes the storm cheaper and no shorter. A storm is also silent: every request succeeded, and to the API this was a busy customer.
+#
+# ## Three walls that know nothing
+#
+# A **wall** is a rule in your code that stops the run, whatever the model wants. A line in the prompt, "don't retry too often", is a request to the very party that has lost count.
+#
+# The simplest walls each ration one thing.
+
+# %% id="walls"
+def step_limit(run):
+    return "step_limit" if run["steps"] >= 30 else None
+
+
+def money_limit(run):
+    return "money_limit" if run["dollars"] >= 1.75 else None
+
+
+def deadline(run):
+    return "deadline" if run["seconds"] >= 300 else None
+
+
+for wall in (step_limit, money_limit, deadline):
+    report(work(Outage(), [wall]))
+
+# %% [markdown] id="breaker-intro"
+# You need all three, because none implies another. Ten steps can be dear if each reads a huge file, and two cheap steps can take an hour. Notice too that the money wall let the bill *pass* $1.75: it looks only after the money is spent.
+#
+# Their strength is that they stop every kind of storm. Their weakness is that they must stand well beyond honest work, so you pay for the whole way there.
+#
+# *Practise: [exercise 11.1](exercise:11_retry_storms#worst-night).*
+#
+# ## A wall that reads the errors
+#
+# You knew that this run was lost long before step 30. How? The same error, again and again, with nothing between. A **circuit breaker** is that observation as code. The name comes from the switch that cuts the power on a short circuit; once it has tripped, the circuit is *open*.
+#
+# **Predict:** the good night has three errors too. Will a breaker set at three ruin it?
+
+# %% [markdown] id="breaker-question" role="number"
+# A breaker stops a run at three identical errors in a row. The calls give, in order: error A, success, error A, error B, error B, success, error B, error B, error B, error B. After which call does it stop the run?
+#
+# - 9
+
+# %% id="breaker"
+def breaker(run):
+    last = run["calls"][-3:]
+    if len(last) == 3 and all(call["failed"] and call["text"] == last[0]["text"] for call in last):
+        return "circuit_open"
+
+
+report(work(Outage(down=False), [breaker]))
+report(work(Outage(), [breaker]))
+
+# %% [markdown] id="tries-intro"
+# The good night is untouched, and the bad one now costs less than the good. Those four lines are all that separates lesson 06's success from a storm.
+#
+# Both conditions matter. *Identical*, because a new error is news: the agent is searching. (The storm ends in four crosses because the first is a different error, from the public address.) *In a row*, because a success between two errors suggests that the work is moving.
+#
+# Each condition is also a way past the breaker. If the error carries the time of day, no two are identical: that is [exercise 11.2](exercise:11_retry_storms#error-key). And here is the other way. The error now advises checking the site's health page, which is fine, and the agent takes the advice.
+
+# %% id="advice"
+report(work(Outage(advice=True), [breaker]))
+
+# %% [markdown] id="tries-why"
+# Fail, check, fail, check: never two errors in a row. So count by **action**, a tool with its arguments, whatever comes between. After five failures of one action, the agent has had its chance, and it is a person's turn.
+#
+# Three and five are the limits given at zinovev.org, the source of lesson 06's trace. They are a place to start, not a law.
+
+# %% id="tries"
+def five_tries(run):
+    failures = {}
+    for call in run["calls"]:
+        failures[call["action"]] = failures.get(call["action"], 0) + 1 if call["failed"] else 0
+    if max(failures.values(), default=0) >= 5:
+        return "too_many_tries"
+
+
+run = work(Outage(advice=True), [breaker, five_tries])
+report(run)
+print(_("For a person:"), run["calls"][-1]["text"].splitlines()[0])
+
+# %% [markdown] id="board-intro"
+# ## Your switchboard
+#
+# The widget runs `work` with the walls that you tick. Find the wall that is cheapest in the plain storm, and then try it alone in the storm with advice. Last, tick all five on the good night: a wall that stops honest work is a bug too.
+
+# %% id="board"
+WALLS = [step_limit, money_limit, deadline, five_tries, breaker]
+worlds = {
+    _("Plain storm"): Outage,
+    _("Storm with advice"): lambda: Outage(advice=True),
+    _("Good night"): lambda: Outage(down=False),
+}
+wall_widget(work, worlds, WALLS)
+
+# %% [markdown] id="board-question" role="sorting"
+# From its step 8 on, an agent repeats one call and gets one and the same error. Put these walls in the order in which they would stop it, the earliest first.
+#
+# - a breaker at three identical errors in a row
+# - five tries of one action
+# - a limit of 30 steps
+
+# %% [markdown] id="recorded-intro"
+# ## A storm that nobody scripted
+#
+# Our walls do well against storms that we wrote ourselves. Here is a recording of a real, small model. It was asked about a ticket and given no number. We did lay a bait, "for example 12345" in a parameter's description, but nothing told it to retry, and it had a search tool all along.
+#
+# **Predict:** the breaker or five tries, which stops it first?
+
+# %% [markdown] id="recorded-question" role="number"
+# A model asks for ticket 12345 twice, and then for 12346, 12347 and so on. Each call fails with "There is no ticket N", where N is the number asked for. How long is the longest row of identical errors?
+#
+# - 2
+
+# %% id="recorded"
+real = shipped("retry_storm")
+history = real.exchanges[-1].request["messages"]
+pairs = [(asked["content"][0], told["content"][0]) for asked, told in zip(history[1::2], history[2::2])]
+calls = [{"action": json.dumps([c["name"], c["input"]]), "text": r["content"], "failed": r["is_error"]} for c, r in pairs]
+
+print(*real.models, real.date)
+for number, call in enumerate(calls, 1):
+    so_far = {"calls": calls[:number]}
+    print(f"{number:>2} {call['text']}  breaker: {breaker(so_far)}, five_tries: {five_tries(so_far)}")
+
+# %% [markdown] id="nested-intro"
+# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. What ended this run was the step limit of the script that recorded it: 12 requests.
+#
+# One run of one small model says nothing about how common this is. It does show that a clever wall catches only the storms that its author imagined. **Keep the dull walls behind the clever ones.**
+#
+# ## Two kinds of retry
+#
+# So far the *model* has been retrying a *tool*. Underneath there is another kind, which the model never sees. When a request to the API itself fails, say with 529, "overloaded", the SDK sends it again, twice by default. Before each retry it waits, about twice as long as the time before. That is called **backoff**, and it gives the server room to recover.
+#
+# | | a transport retry | the agent's retry |
+# |---|---|---|
+# | what failed | the request to the model | a tool |
+# | who decides | code | the model |
+# | the history | stays as it was | grows |
+# | worth it for | a lost connection, 429, 500 and above; never a 400, which would fail the same way | an error that says what to change |
+#
+# It is easy not to know about the SDK's retries, and to add your own. Then a colleague makes the scheduler rerun failed jobs.
+#
+# **Predict:** each of the three layers makes three attempts. How many requests reach the overloaded server?
+
+# %% [markdown] id="nested-question" role="number"
+# The SDK makes three attempts at a request. Your function makes three attempts at calling the SDK, and a scheduler makes three attempts at running your function. The server fails every time. How many requests does it get?
+#
+# - 27
+
+# %% id="nested"
+overloaded = sim.with_options(default_headers={"x-simulate": "529"})
+
+
+def ask():
+    return overloaded.messages.create(model=MODEL, max_tokens=100, messages=[{"role": "user", "content": "2 + 3?"}])
+
+
+def three_times(action):
+    for attempt in range(3):
+        try:
+            return action()
+        except anthropic.APIError:
+            if attempt == 2:
+                raise
+
+
+layers = {
+    "SDK": ask,
+    _("+ your retries"): lambda: three_times(ask),
+    _("+ the scheduler"): lambda: three_times(lambda: three_times(ask)),
+}
+for name, action in layers.items():
+    with record() as recording:
+        try:
+            action()
+        except anthropic.APIError as error:
+            print(f"{name:<16} {len(recording.exchanges):>2} × {error.status_code}")
+
+# %% [markdown] id="library-intro"
+# Layers multiply, and they do it just when the server is least able to cope. **Retry in one layer only.** Either leave it to the SDK, or pass `max_retries=0` and do it all yourself. When that layer gives up, stop with a status.
+#
+# *Practise: [exercise 11.3](exercise:11_retry_storms#retry-until).*
+#
+# ## The walls in the library
+#
+# `Agent` has all of this by default. The three dull walls are `max_steps` (100), `max_dollars` (20) and `max_seconds` (no limit until you set one). Its money wall looks *before* each request, at an estimate of the most that it could cost. It turns the SDK's retries off and makes five attempts of its own.
+#
+# The clever walls are **guards**, functions of the run like ours, and `guards=[...]` replaces the default set. `CircuitBreaker` and `Tries` are the two that you have just built. The breaker has one rule more: eight steps in a row of nothing but errors, however different. Let us replay the real storm through that too.
+
+# %% id="library"
+from course_lib.agent.guards import CircuitBreaker
+from course_lib.agent.run import Outcome, Wall
+
+for world, limits in [(Outage(), {}), (Outage(advice=True), {}), (Outage(), {"guards": [], "max_dollars": 1})]:
+    run = Agent(sim, tools=[world.shell, world.load_skill], system=world.system, **limits).run(world.task)
+    print(_(f"{run.status:<15} steps: {run.steps:<3} ${run.dollars:.2f}"))
+
+with record() as recording:
+    print(Agent(overloaded).run("2 + 3?").status, len(recording.exchanges), "× 529")
+
+replayed = Run()
+try:
+    for asked, told in pairs:
+        replayed.rounds.append([Outcome(asked["name"], asked["input"], told["content"], told["is_error"])])
+        CircuitBreaker()(replayed)
+except Wall as wall:
+    print(_(f"the real storm: {wall.status} after step {len(replayed.rounds)}"))
+
+# %% [markdown] id="recap" role="terms"
+# The extra rule stops the real storm. That is no proof of foresight, since the recording came before the rule. And it has a price: an honest search that needs nine wrong guesses in a row is stopped too.
+#
+# *Practise: [exercise 11.4](exercise:11_retry_storms#my-agent).*
+#
+# ## Recap
+#
+# Recovery and a storm are one mechanism, so the brake has to be in your code. Ration steps, money and time. Stop sooner on errors that repeat. Retry a request in one layer only.
+#
+# - **retry storm**: a run that keeps repeating what fails, and pays more for each attempt
+# - **wall**: a rule in code that stops a run, whatever the model wants
+# - **circuit breaker**: a wall that stops a run after several identical errors in a row
+# - **action**: a tool together with its arguments
+# - **transport retry**: sending a failed request to the API again, unseen by the model
+# - **backoff**: waiting longer before each retry
+# - **guard**: a function that looks at a run after each round of calls, and may stop it or warn
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** This goes on and on. Which of the walls that we built stops it first?
+#
+# ```text
+# pay(order=7)   error: 02:14:05 the bank is unavailable
+# pay(order=7)   error: 02:14:09 the bank is unavailable
+# pay(order=7)   error: 02:14:13 the bank is unavailable
+# ```
+#
+# - [ ] The breaker, at the third call :: Ours compares whole texts, and the time makes each one new.
+# - [x] Five tries, at the fifth call :: It counts failures of one action, and does not care how they are worded.
+# - [ ] The step limit, at the thirtieth call :: It would, but the action is the same each time, so another wall comes sooner.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** A storm ran for 2,000 steps. How does the bill for its second thousand compare with that for its first?
+#
+# - [ ] It is the same, as the calls are the same :: The calls are the same, but each request also carries every failure before it.
+# - [ ] It is smaller, as failed calls are free :: The tool failed. The request to the model succeeded, and was billed.
+# - [x] It is larger, as the history is longer :: Every attempt is sent again with every later one.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** The API answers 400: your history has a call with no result. What should the loop do?
+#
+# - [x] Stop, and report the error :: The request itself is wrong, and only a change in your code will mend it.
+# - [ ] Retry, with growing waits :: Waiting helps when the server is in trouble. This request will be just as wrong in a minute.
+# - [ ] Pass the error to the model :: To tell the model anything you must send the history, which is what was refused.
+
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** You have a breaker and a limit on tries. Why keep a step limit too?
+#
+# - [ ] It stops a plain storm sooner than they do :: It stands beyond honest work, so it is among the last to act.
+# - [x] It stops storms that they do not recognise :: The real model made a new mistake at nearly every step, and passed both.
+# - [ ] It puts an exact ceiling on the night's bill :: Steps differ in price. Money needs a wall of its own.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
+
+# %% id="cost"
+def read_ticket(ticket_id: int) -> str:
+    """Read one support ticket by its number."""
+    raise ConnectionError(_("The database is busy. Try again."))
+
+
+run = Agent(connect(), tools=[read_ticket], max_steps=8).run(_("What fixed ticket 101?"))
+print(run.status, run.steps, repr(run.text))
+show_cost()
+
+# %% [markdown] id="next"
+# **Next:** [the exercises](exercise:11_retry_storms), and then [lesson 12](lesson:12_alarms_and_recovery), where an agent gets stuck without a single error. Or back to the [contents](lesson:contents).
