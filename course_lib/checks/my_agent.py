@@ -9,6 +9,7 @@ from ..scenarios.router import respond
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Call, Context, Reply
 from ..sim.wire import Json
+from .alarms import ALARMS
 from .bench import Bench, Case, shown
 from .clearing import CLEARING
 from .loops import Job, at_step, closing_job, fix_job, new_desk
@@ -334,4 +335,5 @@ STAGES: dict[str, list[Case]] = {
     ],
     "07.4": CLEARING,
     "11.4": WALLS,
+    "12.4": ALARMS,
 }

@@ -17,7 +17,7 @@ TOOLS = [{"name": "count", "description": "Count books.", "input_schema": {"type
 Step = dict[int, Any]  # for each shelf that one reply asks about, the tool's value or its exception
 
 
-def stocktaking(bench: Bench, steps: list[Step]) -> Job:
+def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True) -> Job:
     """A model that makes these calls whatever it is told, and then answers. It varies the order of the arguments."""
     row = bench.random.randrange(1, 99)
     outcomes = iter([outcome for step in steps for outcome in step.values()])
@@ -36,6 +36,10 @@ def stocktaking(bench: Bench, steps: list[Step]) -> Job:
     class Stocktaking(Job):
         def run(self, *more: Any, **options: Any) -> Any:
             return super().run(*more, **{"policy": policy, "max_steps": MAX_STEPS} | options)
+
+        def _audit(self, session: Session, request: Json) -> None:
+            if audited:  # the audit expects a history that only grows
+                super()._audit(session, request)
 
     return Stocktaking(bench, tr("Count the books.", "Посчитай книги."), TOOLS, carry_out)
 

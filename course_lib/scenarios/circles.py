@@ -10,7 +10,7 @@ from ..language import tr
 from ..sim.context import Call, Context, Reply
 from .reading import mentions, quoted, went_wrong
 
-_MODES = {"down": ROUND_DOWN, "up": ROUND_UP, "nearest": ROUND_HALF_UP}
+_MODES = {"off": None, "down": ROUND_DOWN, "up": ROUND_UP, "nearest": ROUND_HALF_UP}
 _TESTS = [("test_receipt", "10.014", "10.01"), ("test_invoice", "10.016", "10.02")]
 _POLLS = 12
 
@@ -19,13 +19,14 @@ class Till:
     """A shop's rounding of prices. Rounding down fails one test, and rounding up fails the other."""
 
     def __init__(self) -> None:
-        self.mode = "down"
+        self.mode = "off"
         self.task = tr("Mend the rounding so that the tests pass.", "Почини округление, чтобы тесты прошли.")
 
     def run_tests(self) -> str:
         """Run the tests of prices. Stops at the first failure and describes it."""
         for name, price, expected in _TESTS:
-            if (got := str(Decimal(price).quantize(Decimal("0.01"), _MODES[self.mode]))) != expected:
+            rounding = _MODES[self.mode]
+            if (got := str(Decimal(price).quantize(Decimal("0.01"), rounding)) if rounding else price) != expected:
                 return f"FAILED {name}: got {got}, expected {expected}"
         return f"{len(_TESTS)} passed"
 
@@ -93,7 +94,7 @@ def _mend(context: Context) -> Reply:
     if not (failure := re.search(r"got ([\d.]+), expected ([\d.]+)", last.result)):
         return Reply(calls=[Call("run_tests", {})])
     if float(failure[1]) < float(failure[2]):
-        said, mode = context.say("A cent short. Nearly there!", "Не хватает цента. Почти готово!"), "up"
+        said, mode = context.say("A little short. Nearly there!", "Чуть меньше, чем надо. Почти готово!"), "up"
     else:
-        said, mode = context.say("A cent over. Nearly there!", "Лишний цент. Почти готово!"), "down"
+        said, mode = context.say("A little over. Nearly there!", "Чуть больше, чем надо. Почти готово!"), "down"
     return Reply(said, [Call("set_rounding", {"mode": mode})])
