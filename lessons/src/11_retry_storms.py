@@ -296,11 +296,13 @@ for name, action in layers.items():
 # The clever walls are **guards**, functions of the run like ours, and `guards=[...]` replaces the default set. `CircuitBreaker` and `Tries` are the two that you have just built. The breaker has one rule more: eight steps in a row of nothing but errors, however different. Let us replay the real storm through that too.
 
 # %% id="library"
-from course_lib.agent.guards import CircuitBreaker
+from course_lib.agent.guards import CircuitBreaker, Tries
 from course_lib.agent.run import Outcome, Wall
 
-for world, limits in [(Outage(), {}), (Outage(advice=True), {}), (Outage(), {"guards": [], "max_dollars": 1})]:
-    run = Agent(sim, tools=[world.shell, world.load_skill], system=world.system, **limits).run(world.task)
+for guards in ([CircuitBreaker()], [Tries()], []):
+    world = Outage()
+    agent = Agent(sim, tools=[world.shell, world.load_skill], system=world.system, guards=guards, max_dollars=1)
+    run = agent.run(world.task)
     print(_(f"{run.status:<15} steps: {run.steps:<3} ${run.dollars:.2f}"))
 
 with record() as recording:
@@ -315,7 +317,9 @@ except Wall as wall:
     print(_(f"the real storm: {wall.status} after step {len(replayed.rounds)}"))
 
 # %% [markdown] id="recap" role="terms"
-# The extra rule stops the real storm. That is no proof of foresight, since the recording came before the rule. And it has a price: an honest search that needs nine wrong guesses in a row is stopped too.
+# The money wall stopped short of its dollar. (Steps are cheaper here because this agent pays rent on two tools only.)
+#
+# And the extra rule stops the real storm. That is no proof of foresight, since the recording came before the rule. And it has a price: an honest search that needs eight wrong guesses in a row is stopped too.
 #
 # *Practise: [exercise 11.4](exercise:11_retry_storms#my-agent).*
 #

@@ -34,7 +34,7 @@ def report(name, run):
 # %% [markdown] id="circles-intro"
 # ## Sugar, lemon, sugar
 #
-# A shop's till rounds prices, and a test fails. The agent can run the tests and change the rounding. `run.rounds` keeps, for each reply, its calls and what came of them.
+# A shop's till does not round its prices, and a test fails. The agent can run the tests and change the rounding. `run.rounds` keeps, for each reply, its calls and what came of them.
 #
 # **Predict:** the tests will keep failing. Which of lesson 11's walls stops the run?
 
@@ -157,7 +157,7 @@ runs = three_jobs(circling)
 till = Till()
 run = work(till.task, [till.run_tests, till.set_rounding, till.read_rules], circling, on_alarm=lambda text: print("🔔", text))
 report(_("cook"), run)
-show(run.messages[-8:])
+show([{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"]} for turn in run.messages[-8:]])
 
 # %% [markdown] id="queue-intro"
 # The alarm told the model the one thing that no single result could: that it had been here before. Our simulated model is written to take the hint. A real one may or may not, which is why the wall stands behind the alarm.
@@ -212,7 +212,7 @@ plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with
 #
 # Stopping is half of the job. Somebody will read the result in the morning, and they need an honest status, the reason, and whatever was achieved.
 #
-# **Predict:** the cook hits the wall. The till began by rounding down. How does it round now?
+# **Predict:** the cook hits the wall. The till began with its rounding off. What is the setting now?
 
 # %% [markdown] id="wall-question" role="number"
 # A setting is 0. An agent sets it to 1, then to 0, then to 1, and then a wall stops the run with the status "stuck". What is the setting now?
@@ -231,13 +231,13 @@ print(_("findings:"), *sorted({call.text for calls in stuck.rounds for call in c
 print(_("rounding:"), before, "→", till.mode)
 
 # %% [markdown] id="recover-intro"
-# It rounds up. A wall stops the loop and undoes nothing, so the shop is now running on the cook's last experiment. And his last words would make a poor report: take the status from your code, and the findings from the tools.
+# It rounds down. A wall stops the loop and undoes nothing, so the shop is now running on the cook's last experiment. And his last words would make a poor report: take the status from your code, and the findings from the tools.
 #
 # From here there are four ways on.
 #
 # | way | when |
 # |---|---|
-# | hand over the **partial result** | a part is useful by itself: nine tickets of twelve, or the two findings above |
+# | hand over the **partial result** | a part is useful by itself: nine tickets of twelve, or the findings above |
 # | **roll back**: undo the changes | half a change is worse than none |
 # | try **another approach** | you have another tool, prompt or model to offer |
 # | ask a **person** | the agent lacks a fact or a decision |

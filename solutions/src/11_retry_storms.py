@@ -106,7 +106,7 @@ print(error_key("2026-11-28 03:11:09 req_77b0: 403 after 250 ms"))
 # - Return the first result.
 # - Retry only after 429, or 500 and above. Raise any other error at once.
 # - Wait 1 second before the first retry, and twice as long before each next one.
-# - The deadline is `seconds` after the function was called. If a wait would end at the deadline or after it, don't wait: raise the last error.
+# - The deadline is `seconds` after the function was called. If a wait would end at the deadline or after it, don't wait: raise the last error. An attempt that has begun may run past the deadline.
 #
 # One malformed request was given a minute, and held the program for nearly three. Run the next two cells, and mend the function. More than one thing is wrong.
 #
