@@ -82,7 +82,7 @@ with record() as recording:
 report(storm)
 
 steps = Ledger(recording).steps
-attempts = [step for step, call in zip(steps, storm["calls"]) if "timed out" in call["text"]]
+attempts = [step for step, call in zip(steps, storm["calls"], strict=True) if "timed out" in call["text"]]
 for number in (2, 3, 30):
     step = attempts[number - 1]
     said = "".join(block.get("text", "") for block in step.exchange.response["content"])
@@ -222,7 +222,7 @@ wall_widget(work, worlds, WALLS)
 # %% id="recorded"
 real = shipped("retry_storm")
 history = real.exchanges[-1].request["messages"]
-pairs = [(asked["content"][0], told["content"][0]) for asked, told in zip(history[1::2], history[2::2])]
+pairs = [(asked["content"][0], told["content"][0]) for asked, told in zip(history[1::2], history[2::2], strict=True)]
 calls = [{"action": json.dumps([c["name"], c["input"]]), "text": r["content"], "failed": r["is_error"]} for c, r in pairs]
 
 print(*real.models, real.date)

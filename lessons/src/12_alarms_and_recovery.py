@@ -125,7 +125,7 @@ def plain(query):
 
 queries = _("gift card refund|Refund: gift card|gift card, refund?|voucher money back")
 for query in queries.split("|"):
-    print(f"{query:<24} → {plain(query)}")
+    print(f"{query:<28} → {plain(query)}")
 
 # %% [markdown] id="alarm-intro"
 # Three wordings became one action. The fourth means the same and slips through, while "from A to B" and "from B to A" would be merged by mistake. This is a guess, and so is everything in this lesson. That is a reason to warn before we stop.
@@ -172,7 +172,7 @@ from course_lib.agent.guards import Repetition
 for repeatable in (False, True):
     export = Export(queued=8)
     status = tool(export.export_status, repeatable=repeatable)  # or @tool(repeatable=True) above a def
-    report(str(repeatable), work(export.task, [status], Repetition()))
+    report(f"repeatable={repeatable!s:<5}", work(export.task, [status], Repetition()))
 
 # %% [markdown] id="growth-intro"
 # A queue that never moves is now a job for the deadline. Every exception that you make to a clever guard leans on a dull wall.

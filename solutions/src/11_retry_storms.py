@@ -141,7 +141,8 @@ def retry_until(send, seconds, clock):
 # %% id="retry-until-try"
 from types import SimpleNamespace
 
-for status in (400, 529):
+
+def rehearse(status):
     passed = []
     clock = SimpleNamespace(now=lambda: sum(passed), sleep=passed.append)  # a pretend clock: nothing really waits
 
@@ -156,6 +157,10 @@ for status in (400, 529):
         retry_until(send, 60, clock)
     except ConnectionError:
         print(_(f"{status}: gave up at {clock.now()} s"))
+
+
+rehearse(400)
+rehearse(529)
 
 # %% [markdown] id="retry-until-hints"
 # - Look at the 400 first. How many times should it have been sent? Then look at when the 529 was last sent.
@@ -232,7 +237,7 @@ def my_agent(client, task, tools, run_tool, max_steps=10, budget=None):
             messages.append({"role": "assistant", "content": reply.content})
             messages.append({"role": "user", "content": results})
             actions = [json.dumps([call.name, call.input], sort_keys=True) for call in calls]
-            rounds.append([(action, r["content"], r["is_error"]) for action, r in zip(actions, results)])
+            rounds.append([(action, r["content"], r["is_error"]) for action, r in zip(actions, results, strict=True)])
             if status := wall(rounds):
                 return {"status": status, "text": text_of(reply)}
             if over:
