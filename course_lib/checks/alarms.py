@@ -82,7 +82,7 @@ def _require_history(session: Session, result: Any, ran: int) -> None:
         bench.fail("history-incomplete", f'"messages" is {got}, not a history.', f'В "messages" не история, а {got}.')
     more = {"role": "user", "content": tr("Go on.", "Продолжай.")}
     bench.make_client(echo).messages.create(model="none", max_tokens=1, messages=[*result["messages"], more])
-    request = session.requests[-1] | {"messages": echo.request["messages"], "thinking": {"type": "adaptive"}}
+    request: Json = session.requests[-1] | {"messages": echo.request["messages"], "thinking": {"type": "adaptive"}}
     if (answer := Simulator(lambda context: Reply("OK")).answer(MESSAGES, request, {})).status != 200:
         problem = answer.body["error"]["message"]
         bench.fail(

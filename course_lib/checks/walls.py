@@ -35,7 +35,9 @@ def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True) -> Job
 
     class Stocktaking(Job):
         def run(self, *more: Any, **options: Any) -> Any:
-            return super().run(*more, **{"policy": policy, "max_steps": MAX_STEPS} | options)
+            options.setdefault("max_steps", MAX_STEPS)
+            options["policy"] = policy
+            return super().run(*more, **options)
 
         def _audit(self, session: Session, request: Json) -> None:
             if audited:  # the audit expects a history that only grows

@@ -25,10 +25,9 @@ from .blog import policy as blog
 from .reading import mentions
 
 _POLICIES = (
+    outage.respond,  # before the blog's policy, which gives up at a time-out
     blog.respond,
-    outage.respond,
     circles.respond,
-    blog.respond,
     skills_policy.respond,
     shop_policy.respond,
     long_term.respond,
