@@ -172,10 +172,11 @@ def effects_after(bench: Bench) -> None:
     }
     first, second = writing
     # For each reply, its calls: the tool, and the text of the result if there is one.
+    four_replies: list[list[tuple[str, str | None]]] = [[(first, ok)], [(second, ok)], [], [(first, ok)]]
     trials: list[tuple[str, int, list[list[tuple[str, str | None]]]]] = [
         ("wrong-result", 0, [[(first, ok)]]),
         ("counts-reads", 0, [[(read, ok)], [(second, ok)]]),
-        *(("wrong-step", step, [[(first, ok)], [(second, ok)], [], [(first, ok)]]) for step in range(5)),
+        *(("wrong-step", step, four_replies) for step in range(5)),
         ("one-call-a-reply", 0, [[(first, ok), (second, ok), (first, ok)]]),
         ("wrong-step", 1, [[(first, ok), (second, ok)], [(first, ok)]]),
         ("counts-refused", 0, [[(first, refused), (second, ok)]]),

@@ -118,7 +118,7 @@ class RepoWorld(Repo):
 
     def passes_hidden_tests(self) -> bool:
         """Whether the function is right on numbers that the agent has never seen."""
-        unseen: list[list[float]] = [[17, 5, 7][: self._count], [230, 11, 13][: self._count]]
+        unseen: list[list[float]] = [list(numbers[: self._count]) for numbers in ((17, 5, 7), (230, 11, 13))]
         try:
             source = self.files["shop/cart.py"]
             return all(self._value(source, each) == self._value(self._right, each) for each in unseen)
