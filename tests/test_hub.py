@@ -141,6 +141,9 @@ def test_a_stopped_spoke_makes_no_further_calls(how, briefs):
     assert (len(sent), after) == (requests, [])
     if how == "time-out":
         assert {(each["error_type"], *each["partial_results"]) for each in reports(run)} == {("deadline", "finding 0")}
+        assert all(
+            each["errors"][1:] == ["No answer came, so the outcome is unknown: hang({})"] for each in reports(run)
+        )
     else:
         assert (run.status, {each.status for each in run.spokes}) == ("interrupted", {"cancelled"})
 

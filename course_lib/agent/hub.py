@@ -12,7 +12,7 @@ import anthropic
 from .loop import Agent
 from .run import Run
 from .scope import caller, in_thread
-from .tools import Tool, ToolError
+from .tools import UNKNOWN, Tool, ToolError
 
 _PARTIAL_CHARS = 6000
 _ADVICE = {
@@ -88,17 +88,27 @@ def _report(run: Run) -> str:
             {"success": True, "result": run.text} | ({"errors": errors} if errors else {}), ensure_ascii=False
         )
     found = [each for each in latest if not each.failed][-20:]
+    errors += [f"No answer came, so the outcome is unknown: {call}" for call in _unanswered(run)]
     report = {
         "success": False,
         "error_type": run.status,
         "errors": [run.reason, *errors],
         "partial_results": [_cut(each.text, _PARTIAL_CHARS // len(found)) for each in found],
-        "attempted_approach": [
-            _cut(f"{each.name}({json.dumps(each.input, ensure_ascii=False)})", 200) for each in latest
-        ][-20:],
+        "attempted_approach": [_call_text(each.name, each.input) for each in latest][-20:],
         "alternative_suggestions": [_ADVICE.get(run.status, "Try another agent or another approach, or name the gap.")],
     }
     raise ToolError(json.dumps(report, ensure_ascii=False))
+
+
+def _unanswered(run: Run) -> list[str]:
+    """The calls that were under way when the run was stopped. One of them may be why, and may yet take effect."""
+    blocks = [block for each in run.messages[-2:] if isinstance(each["content"], list) for block in each["content"]]
+    hanging = {block["tool_use_id"] for block in blocks if block.get("content") == UNKNOWN}
+    return [_call_text(block["name"], block["input"]) for block in blocks if block.get("id") in hanging]
+
+
+def _call_text(name: str, arguments: Any) -> str:
+    return _cut(f"{name}({json.dumps(arguments, ensure_ascii=False)})", 200)
 
 
 def _cut(text: str, most: int) -> str:

@@ -23,11 +23,14 @@ from . import (
 )
 from .blog import policy as blog
 from .reading import mentions
+from .research import hub as research
 
 _POLICIES = (
     outage.respond,  # before the blog's policy, which gives up at a time-out
     blog.respond,
     circles.respond,
+    blog.respond,
+    research.respond,
     skills_policy.respond,
     shop_policy.respond,
     long_term.respond,
