@@ -124,7 +124,7 @@ def run_team(waves, budget, reserve, run_wave):
     for wave in waves:
         if left <= reserve:
             break
-        limits = {name: left - reserve for name in wave}
+        limits = dict.fromkeys(wave, left - reserve)
         spent = run_wave(limits)
         left -= sum(spent.values())
     return left
@@ -136,7 +136,7 @@ def run_team(waves, budget, reserve, run_wave):
         share = (left - reserve) // len(wave)
         if share < 1:
             break
-        spent = run_wave({name: share for name in wave})
+        spent = run_wave(dict.fromkeys(wave, share))
         left -= sum(spent.values())
     return left
 
@@ -192,10 +192,8 @@ def roll_up(agent):
         findings += below["findings"]
         cents += below["cents"]
         gaps += [agent["name"] + "/" + path for path in below["gaps"]]
-    if gaps:
-        verdict = "partial" if findings else "could_not_look"
-    else:
-        verdict = "complete" if findings else "nothing_found"
+    some, none = ("partial", "could_not_look") if gaps else ("complete", "nothing_found")
+    verdict = some if findings else none
     return {"findings": list(dict.fromkeys(findings)), "cents": cents, "gaps": gaps, "verdict": verdict}
 
 # %% id="roll-up-try"
