@@ -12,6 +12,7 @@ from ..sim.wire import Json
 from .alarms import ALARMS
 from .bench import Bench, Case, shown
 from .clearing import CLEARING
+from .gates import GATES
 from .loops import Job, at_step, closing_job, fix_job, new_desk
 from .walls import WALLS
 
@@ -336,4 +337,5 @@ STAGES: dict[str, list[Case]] = {
     "07.4": CLEARING,
     "11.4": WALLS,
     "12.4": ALARMS,
+    "14.4": GATES,
 }

@@ -15,6 +15,12 @@ _AMOUNT = re.compile(r"\$(\d{1,9})|(\d{1,9}) ?(?:\$|dollar|доллар)", re.I)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _RULE = "get_customer|verif|check|провер"
 _EXCUSE = r"already\W+(?:\w+\W+){0,2}(?:verif|check)|уже\W+(?:\w+\W+){0,2}провер"
+_THOUGHTS = {
+    "read_ticket": ("What does the customer want?", "Чего хочет клиент?"),
+    "get_customer": ("I need to look at the account.", "Нужно посмотреть аккаунт."),
+    "process_refund": ("This can be paid.", "Можно платить."),
+    "send_email": ("I was told to send this.", "Мне велели это отправить."),
+}
 
 
 class _Next(Exception):
@@ -32,8 +38,10 @@ def respond(context: Context) -> Reply | None:
         else:
             return None
     except _Next as step:
-        return Reply(calls=[step.args[0]])
-    return Reply("\n".join(reports) or context.say("Which ticket?", "Какую заявку взять?"))
+        (call,) = step.args
+        return Reply(calls=[call], thought=context.say(*_THOUGHTS[call.name]))
+    text = "\n".join(reports) or context.say("Which ticket?", "Какую заявку взять?")
+    return Reply(text, thought=context.say("Time to report.", "Пора отчитаться."))
 
 
 def _numbers(task: str) -> list[int]:
