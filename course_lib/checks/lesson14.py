@@ -122,7 +122,7 @@ def refund_cap(bench: Bench) -> None:
     refund(stranger, part, True, "too-strict", within)
     before, after = fresh()
     why = tr("It counts what an earlier pair of hooks paid.", "Он учитывает выплаты прежней пары хуков.")
-    refund(stranger, limit - 1, True, "not-fresh", why)
+    refund(stranger, limit - 1, True, "not-fresh", why, works=False)
     refund(first, limit + 1, False, "over-limit", tr("It is over the limit.", "Он превышает лимит."))
     refund(first, part, True, "too-strict", within)
     why = tr(f"This customer has had {part} already.", f"Этот клиент уже получил {part}.")
