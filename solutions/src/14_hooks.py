@@ -281,7 +281,7 @@ def my_agent(client, task, tools, run_tool, max_steps=10, budget=None, hooks=())
             messages.append({"role": "assistant", "content": reply.content})
             messages.append({"role": "user", "content": results})
             actions = [json.dumps([call.name, call.input], sort_keys=True) for call in calls]
-            rounds.append([(action, r["content"], r["is_error"]) for action, r in zip(actions, results)])
+            rounds.append([(action, r["content"], r["is_error"]) for action, r in zip(actions, results, strict=True)])
             if status := wall(rounds):
                 return ended(status, text_of(reply))
             if stale(rounds) == 3:
