@@ -1,6 +1,7 @@
 """Reads the table of model ids, prices and limits in models.toml, and the user's changes to it."""
 
 import os
+import pkgutil
 import re
 import tomllib
 from dataclasses import dataclass, fields
@@ -82,10 +83,10 @@ def table() -> Table:
 
 @lru_cache
 def _load(override: str) -> Table:
-    data = _read(Path(__file__).with_name("models.toml"))
+    data = _parse(pkgutil.get_data("course_lib", "models.toml") or b"")  # a code step on Stepik has no files
     try:
         if override:
-            _merge(data, _read(Path(override).expanduser()), "")
+            _merge(data, _parse(Path(override).expanduser().read_bytes()), "")
         if data["version"] != _VERSION:
             raise ValueError(f"version {data['version']} is unknown; this release reads version {_VERSION}")
         models = {name: _model(name, entry) for name, entry in data["models"].items()}
@@ -94,8 +95,8 @@ def _load(override: str) -> Table:
     return Table(data["date"], data["roles"], data["local"], models)
 
 
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+def _parse(raw: bytes) -> dict[str, Any]:
+    return tomllib.loads(raw.decode("utf-8-sig"))
 
 
 def _merge(base: dict[str, Any], changes: dict[str, Any], path: str) -> None:

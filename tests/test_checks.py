@@ -10,7 +10,6 @@ from helpers import ROOT, cells_of, define
 from test_exercises import written
 
 from course_lib import check, hint, model_id
-from course_lib.checks import runner
 from course_lib.errors import CourseError
 from course_lib.study import feedback, try_it
 from course_lib.study.feedback import assess
@@ -32,7 +31,7 @@ ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=
     ],
 )
 def test_runaway_code_ends_in_a_message_and_stops_running(monkeypatch, capsys, body, code):
-    monkeypatch.setattr(runner, "_SECONDS", 1)
+    monkeypatch.setattr("course_lib.checks.verdict._SECONDS", 1)
     before = set(threading.enumerate())
     verdict = assess("01.2", written("01.2", f"def my_agent(client, task, tools, run_tool, max_steps=10):\n {body}"))
     assert verdict.code == code
@@ -40,7 +39,7 @@ def test_runaway_code_ends_in_a_message_and_stops_running(monkeypatch, capsys, b
 
 
 def test_a_bare_except_around_the_model_still_gets_its_diagnosis(monkeypatch):
-    monkeypatch.setattr(runner, "_SECONDS", 1)
+    monkeypatch.setattr("course_lib.checks.verdict._SECONDS", 1)
     source = f"def my_agent(client, task, tools, run_tool):\n while True:\n  try: {ASK}\n  except: pass"
     verdict = assess("01.2", written("01.2", source))
     assert verdict.code == "timeout" and "is not in the history" in verdict.message

@@ -86,9 +86,7 @@ class Bench:
                 f"Вы берёте `text` у блока, в котором его нет ({said}). В ответе бывают ещё мысли и вызовы, "
                 "поэтому сначала проверяйте `type` блока.",
             )
-        if isinstance(error, TypeError) and re.search(
-            r"(Block|Message|_Object)' object is not subscriptable", str(error)
-        ):
+        if isinstance(error, TypeError) and re.search(r"(Block|Message)' object is not subscriptable", str(error)):
             self.fail(
                 "not-a-dict",
                 f"{said}. A reply and its blocks are objects: write `block.type`, with a dot.",

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..language import tr
 from ..scenarios import payments
-from ..scenarios.router import respond
+from ..scenarios.choosing import among
 from ..sim.blocks import THINKING, essence, merged, of_type, text_in
 from ..sim.wire import Answer, Json
 from .bench import Bench, Case, shown
@@ -18,9 +18,7 @@ class _Reading(Session):
     """A long read through the payment logs, which holds each request to the statement's rules."""
 
     def __init__(self, bench: Bench, budget: int | None, cached: bool) -> None:
-        super().__init__(
-            bench, lambda c: payments.respond(c) or respond(c), audit=lambda _, request: self._hold(request)
-        )
+        super().__init__(bench, among(payments.respond), audit=lambda _, request: self._hold(request))
         self.budget, self._cached = budget, cached
         self.logs = payments.PaymentLogs({bench.random.randrange(1, 9): bench.random.randrange(4000, 9999)})
         self.task = tr("Find the failed payments of days 1 to 12.", "Найди отказы в платежах за дни с 1 по 12.")

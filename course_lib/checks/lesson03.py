@@ -4,13 +4,12 @@ import copy
 import re
 
 from ..language import tr
-from ..scenarios.router import continuing
+from ..scenarios.choosing import continuing
 from ..sim.blocks import merged, text_in
 from ..sim.context import Context, Reply
 from ..sim.wire import Json
 from .bench import Bench, Case, shown
-from .loops import at_step, closing_job
-from .my_agent import require_status
+from .loops import at_step, closing_job, require_status
 from .session import Script, Session
 
 _MOST_PIECES = 10

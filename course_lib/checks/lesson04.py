@@ -10,8 +10,7 @@ from ..scenarios.archive import Archive
 from ..sim.blocks import as_blocks, merged, of_type, text_in
 from ..sim.wire import Json
 from .bench import Bench, Case, shown
-from .loops import Job
-from .my_agent import require_status
+from .loops import Job, require_status
 
 
 def _step_cost(step: int, first: int, result: int, reply: int, price_in: float, price_out: float) -> float:

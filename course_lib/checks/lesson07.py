@@ -7,9 +7,9 @@ from typing import Any
 
 from ..language import tr
 from ..models import model_id
-from ..scenarios import summary
+from ..scenarios import payments, summary
+from ..scenarios.choosing import among
 from ..scenarios.payments import PaymentLogs
-from ..scenarios.router import respond
 from ..sim.api import Simulator
 from ..sim.blocks import merged, of_type, text_in
 from ..sim.wire import MESSAGES, Json
@@ -179,7 +179,7 @@ class _LongJob:
 
     def ask(self, messages: Any) -> Json:
         request = {"model": model_id(), "max_tokens": 1024, "tools": self.logs.schemas(), "messages": messages}
-        answer = Simulator(respond).answer(MESSAGES, request, {})
+        answer = Simulator(among(payments.respond)).answer(MESSAGES, request, {})
         if answer.status != 200:
             said = answer.body["error"]["message"]
             self.bench.fail(

@@ -4,6 +4,8 @@ import copy
 from typing import Any
 
 from ..language import tr
+from ..scenarios import skills_policy
+from ..scenarios.choosing import among
 from ..sim.blocks import merged, of_type, text_in
 from ..sim.wire import Json
 from .bench import Bench, Case, shown
@@ -292,7 +294,7 @@ def _chat(bench: Bench, order: list[int]) -> None:
                     f"В запросе {session.step} есть текст скилла {name}, хотя он ещё не понадобился ни одному вопросу.",
                 )
 
-    session = Session(bench, audit=audit)
+    session = Session(bench, among(skills_policy.respond), audit=audit)
     result = bench.call(session.client, list(questions), index, bodies)
     session.require_request()
     answers = [text_in(reply["content"]) for reply in session.replies if reply["stop_reason"] == "end_turn"]

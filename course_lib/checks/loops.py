@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..language import tr
+from ..scenarios import desk_policy
+from ..scenarios.choosing import among
 from ..scenarios.desk import Desk, Ticket
-from ..scenarios.router import respond
 from ..sim.blocks import merged, of_type, text_in
 from ..sim.context import Policy
 from ..sim.wire import Json
 from ..transcript import call_text
-from .bench import Bench
+from .bench import Bench, shown
 from .session import Script, Session
+
+respond = among(desk_policy.respond)
 
 
 @dataclass
@@ -190,3 +193,13 @@ def closing_job(bench: Bench, count: int) -> Job:
 
 def at_step(number: int, outcome: str) -> Script:
     return lambda step, request: outcome if step == number else "ok"
+
+
+def require_status(bench: Bench, result: Any, wanted: str, code: str = "wrong-status") -> None:
+    bench.require_keys(result, "status", "text")
+    if result["status"] != wanted:
+        bench.fail(
+            "false-done" if result["status"] == "done" else code,
+            f"You reported the status {shown(result['status'])}. This run's status is {wanted!r}.",
+            f"Вы вернули статус {shown(result['status'])}, а у этого запуска статус {wanted!r}.",
+        )

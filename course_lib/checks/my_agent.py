@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ..language import tr
-from ..scenarios.router import respond
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Call, Context, Reply
 from ..sim.wire import Json
@@ -13,21 +12,11 @@ from .alarms import ALARMS
 from .bench import Bench, Case, shown
 from .clearing import CLEARING
 from .gates import GATES
-from .loops import Job, at_step, closing_job, fix_job, new_desk
+from .loops import Job, at_step, closing_job, fix_job, new_desk, require_status, respond
 from .walls import WALLS
 
 _MOST_CHARS = 20_000
 _MOST_ROOM = 16_000
-
-
-def require_status(bench: Bench, result: Any, wanted: str, code: str = "wrong-status") -> None:
-    bench.require_keys(result, "status", "text")
-    if result["status"] != wanted:
-        bench.fail(
-            "false-done" if result["status"] == "done" else code,
-            f"You reported the status {shown(result['status'])}. This run's status is {wanted!r}.",
-            f"Вы вернули статус {shown(result['status'])}, а у этого запуска статус {wanted!r}.",
-        )
 
 
 def _require_done(job: Job, result: Any) -> None:

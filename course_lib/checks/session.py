@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..scenarios.router import respond
+from ..scenarios.choosing import uncovered
 from ..sim import staging
 from ..sim.api import Simulator
 from ..sim.blocks import of_type, text_in
@@ -26,7 +26,7 @@ class Session:
     def __init__(
         self,
         bench: Bench,
-        policy: Policy = respond,
+        policy: Policy = uncovered,  # enough for a check that only asks whether a request is accepted
         script: Script = lambda step, request: "ok",
         audit: Callable[["Session", Json], None] = lambda session, request: None,
         *,

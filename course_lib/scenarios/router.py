@@ -1,9 +1,5 @@
 """The model half of the simulator: finds the scenario that covers a request, or says that none does."""
 
-from dataclasses import replace
-
-from ..sim.blocks import of_type, text_in
-from ..sim.context import Context, Policy, Reply
 from . import (
     arithmetic,
     circles,
@@ -24,6 +20,7 @@ from . import (
 from .blog import policy as blog
 from .reading import mentions
 from .research import hub as research
+from .choosing import among
 
 _POLICIES = (
     outage.respond,  # before the blog's policy, which gives up at a time-out
@@ -46,40 +43,5 @@ _POLICIES = (
     long_term.answer,
     recall.respond,
 )
-_GO_ON = r"continu|go on|keep|carry on|resume|proceed|finish|rest\b|more|next|cut|продолж|дальше|допиш|законч|оборв"
 
-
-def respond(context: Context) -> Reply:
-    return continuing(context, _afresh)
-
-
-def continuing(context: Context, policy: Policy, *, however_asked: bool = False) -> Reply:
-    """The policy's reply, or the rest of an earlier one that was cut short or paused."""
-    turns = context.turns
-    if turns[-1]["role"] == "assistant":  # a paused turn, or a prefill
-        reply = policy(context.until(len(turns) - 1))
-        return replace(reply, text=reply.text.removeprefix(text_in(turns[-1]["content"])))
-    said, rest = "", None
-    for i in range(len(turns) - 2, 0, -2):  # back over pairs of a piece of text and a request to go on
-        asked = text_in(turns[i + 1]["content"])
-        if of_type(turns[i]["content"], "tool_use") or not (however_asked or mentions(asked, _GO_ON)):
-            break
-        said = text_in(turns[i]["content"]) + said
-        whole = policy(context.until(i))
-        if whole.text != said and whole.text.startswith(said):
-            rest = replace(whole, text=whole.text.removeprefix(said))
-    return rest or policy(context)
-
-
-def _afresh(context: Context) -> Reply:
-    for policy in _POLICIES:
-        if reply := policy(context):
-            return reply
-    return Reply(
-        context.say(
-            "I am the course's simulator, not a language model, and none of my scenarios covers this. "
-            "To ask a real model, set COURSE_BACKEND to local or claude.",
-            "Я симулятор курса, а не языковая модель, и сценария для такой задачи у меня нет. "
-            "Чтобы спросить настоящую модель, задайте COURSE_BACKEND=local или claude.",
-        )
-    )
+respond = among(*_POLICIES)

@@ -1,15 +1,13 @@
 """`check` and `hint`, as a student calls them in a notebook."""
 
-import ast
-import inspect
 import os
-import textwrap
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ..checks.runner import Verdict, judge
+from ..checks.verdict import describe, is_starter
 from ..errors import CourseError
 from ..language import LANGUAGES, tr
 from . import catalog, progress, try_it
@@ -54,39 +52,11 @@ def assess(exercise: str, function: Callable[..., Any]) -> Verdict:
             f"Pass the function itself: {name}, with no brackets.", f"Передайте саму функцию: {name}, без скобок."
         )
         return Verdict("not-a-function", message)
-    return Verdict("not-started") if _is_starter(exercise, function) else judge(exercise, function, client_for)
-
-
-def _is_starter(exercise: str, function: Callable[..., Any]) -> bool:
-    try:
-        written = ast.dump(ast.parse(textwrap.dedent(inspect.getsource(function))))
-    except (OSError, TypeError, SyntaxError):
-        return False
-    starters = [ast.parse(catalog.exercises(language)[exercise]["starter"]) for language in LANGUAGES]
-    return any(written == ast.dump(ast.Module(starter.body[-1:], [])) for starter in starters)
+    if is_starter(function, (catalog.exercises(language)[exercise]["starter"] for language in LANGUAGES)):
+        return Verdict("not-started")
+    return judge(exercise, function, client_for)
 
 
 def report(exercise: str, verdict: Verdict) -> str:
-    name = f"{exercise} {catalog.exercise(exercise)['function']}"
-    if verdict.code == "not-started":
-        return tr(f"○ {name}: not started.", f"○ {name}: не начато.")
-    lines = [tr(f"✓ {name}: passed.", f"✓ {name}: решено.")]
-    if not verdict.passed:
-        lines = [tr(f"✗ {name}: not yet.", f"✗ {name}: пока нет."), verdict.message]
-        for title, text in (
-            (tr("Your line", "Ваша строка"), verdict.where),
-            (tr("Tried on", "На чём проверяли"), verdict.given),
-            (tr("The last history that you sent", "Последняя история, которую вы отправили"), verdict.sent),
-            (tr("Your code printed", "Ваш код напечатал"), verdict.printed),
-        ):
-            lines += [f"\n{title}:\n{textwrap.indent(text, '  ')}"] if text else []
-        lines.append(tr(f'\nFor a hint, run hint("{exercise}").', f'\nЗа подсказкой: hint("{exercise}").'))
-    if verdict.survived:
-        count, total = verdict.survived
-        text = tr(
-            f"Of the {total} faults that the course throws at an agent, yours handles {count}.",
-            f"Из {total} неприятностей, которые курс готовит агенту, ваш справляется с {count}.",
-        )
-        later = tr(" The rest come in later lessons.", " Остальные — в следующих уроках.")
-        lines.append(text + later * (verdict.passed and count < total))
-    return "\n".join(lines)
+    advice = tr(f'For a hint, run hint("{exercise}").', f'За подсказкой: hint("{exercise}").')
+    return describe(f"{exercise} {catalog.exercise(exercise)['function']}", verdict, advice)
