@@ -180,6 +180,15 @@ def _export(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def _publish(arguments: argparse.Namespace) -> bool:
+    from .teach.stepik.publish import publish_checkout
+
+    set_language(arguments.lang)
+    state = (arguments.state or Path(f"stepik-{arguments.lang}.json")).expanduser()
+    publish_checkout(arguments.url, state, dry_run=arguments.dry_run, say=lambda line: print(line, flush=True))
+    return True
+
+
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
@@ -206,6 +215,7 @@ def _parser() -> argparse.ArgumentParser:
         (_stress, "run your own agent through the faults of real ones; exits 0 only if all pass"),
         (_build, "make the notebooks from their sources"),
         (_export, "write the course in another platform's format"),
+        (_publish, "create the course on Stepik, or bring it up to date"),
     ):
         made[run] = commands.add_parser(run.__name__[1:], help=text, description=text)
         made[run].set_defaults(run=run)
@@ -237,6 +247,12 @@ def _parser() -> argparse.ArgumentParser:
     add("target", choices=exports.TARGETS)
     add("--lang", choices=LANGUAGES, default="en", help="default: en")
     add("--out", type=Path, metavar="DIR", help="default: ./export/TARGET-LANG")
+    add = made[_publish].add_argument
+    add("target", choices=["stepik"])
+    add("--lang", choices=LANGUAGES, default="en", help="default: en")
+    add("--dry-run", action="store_true", help="only say what would change; needs no account")
+    add("--state", type=Path, metavar="FILE", help="where to note what has been made; default: ./stepik-LANG.json")
+    add("--url", default="https://stepik.org", help="default: %(default)s")
     return parser
 
 

@@ -12,7 +12,7 @@ from ..language import current_language, set_language
 
 # Each is a module with `export(language: str, out: Path)`. It is called with the language set and the top of a
 # checkout as the current folder, and `out` is an empty scratch folder.
-TARGETS: dict[str, str] = {"gradescope": ".gradescope", "moodle": ".moodle", "site": ".site"}
+TARGETS: dict[str, str] = {"gradescope": ".gradescope", "moodle": ".moodle", "site": ".site", "stepik": ".stepik.files"}
 
 _RECORD = ".course-export.json"
 _VERSION = 1
