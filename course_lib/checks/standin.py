@@ -168,6 +168,7 @@ class _Client:
         error = _BY_STATUS.get(answer.status, ERRORS["APIStatusError"])(message)
         response = SimpleNamespace(status_code=answer.status, headers=answer.headers)
         vars(error).update(message=message, status_code=answer.status, body=answer.body, response=response)
+        vars(error).update(api_message=said["message"], type=said["type"], request_id=id)
         raise error
 
 
