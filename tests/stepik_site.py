@@ -8,8 +8,14 @@ import re
 import subprocess
 import sys
 import textwrap
+from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+from helpers import ROOT
+
+from course_lib import set_language
+from course_lib.teach.stepik.course import plan
 
 PYTHON = os.environ.get("STEPIK_PYTHON", sys.executable)
 SOURCE_KEYS = {
@@ -26,6 +32,15 @@ ALLOWED_TAGS = (
     "a abbr audio b blockquote br code details em h1 h2 h3 i iframe img li ol p pre span strike strong summary table "
     "tbody td th thead tr ul"
 )
+
+
+_plan = cache(lambda language: plan(ROOT))
+
+
+def planned(language):
+    """The real course, made once for all the tests. Sets the language."""
+    set_language(language)
+    return _plan(language)
 
 
 def template(source):

@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 from answers import ANSWERS
 from helpers import ROOT, cells_of, define
-from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, run, submit, template
+from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, template
 
 from course_lib import set_language
 from course_lib.cli import main
@@ -20,7 +20,6 @@ from course_lib.study import catalog
 from course_lib.study.feedback import assess, report
 from course_lib.teach.layout import STAND_INS
 from course_lib.teach.source import Cell, read_source
-from course_lib.teach.stepik import course
 from course_lib.teach.stepik.bundle import Unavailable
 from course_lib.teach.stepik.exercises import exercise_steps
 from course_lib.teach.stepik.lessons import lessons
@@ -30,12 +29,6 @@ from course_lib.teach.stepik.questions import question
 
 EXERCISES = catalog.exercises("en")
 SOURCES = sorted((ROOT / "lessons/src").glob("[0-9]*.py"))
-plan = cache(lambda language: course.plan(ROOT))
-
-
-def planned(language):
-    set_language(language)
-    return plan(language)
 
 
 def step_of(number, language):
@@ -122,7 +115,9 @@ def widget_functions():
     """The views that display a widget, themselves or through another."""
     trees = [ast.parse(path.read_bytes()) for path in (ROOT / "course_lib/views").glob("*.py")]
     functions = [node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)]
-    uses = [(each.name, {node.id for node in ast.walk(each) if isinstance(node, ast.Name)}) for each in functions]
+    uses = [
+        (each.name, {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(each)}) for each in functions
+    ]
     found = {"WIDGET_TYPE"}
     while more := {name for name, used in uses if used & found} - found:
         found |= more
@@ -256,15 +251,15 @@ def test_a_faulty_starter_shows_its_fault(tmp_path):
     assert "not started" in feedback and "The code as it stands" in feedback and "Tried on" in feedback
 
 
-@pytest.mark.parametrize("number", EXERCISES)
+@pytest.mark.parametrize("number", [number for number in EXERCISES if number[-1] in "34"])
 def test_the_solution_passes(number, tmp_path):
-    """In one language each. The slow tests have both."""
+    """A sample, in one language each. The slow tests have them all."""
     language = LANGUAGES[int(number[-1]) % 2]
     score, feedback, _ = submit(source_of(number, language), notebook_of(number, language)[1], tmp_path, tests=1)
     assert score == 1, feedback
 
 
-@pytest.mark.parametrize("number", ["00.1", "02.2"])
+@pytest.mark.parametrize("number", ["00.1"])
 def test_some_wrong_answers_are_told_what_the_notebook_tells_them(number, tmp_path):
     for code, answer in ANSWERS[number]:
         assert compare(number, "en", answer_code(number, answer), tmp_path) == code

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 from helpers import ROOT
-from stepik_site import Site
+from stepik_site import Site, planned
 
 from course_lib.cli import main
 from course_lib.errors import CourseError
@@ -77,7 +77,8 @@ def command(site, tmp_path, *more):
     return main(["publish", "stepik", "--url", site.url, "--state", str(tmp_path / "state.json"), *more])
 
 
-def test_the_whole_course_goes_up_with_its_links_and_pictures(site, tmp_path, capsys):
+def test_the_whole_course_goes_up_with_its_links_and_pictures(site, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("course_lib.teach.stepik.publish.plan", lambda root: planned("ru"))
     assert command(site, tmp_path, "--lang", "ru") == 0
     assert "course: 1 created" in capsys.readouterr().out
     text = "".join(each["block"]["text"] for each in site.objects["step-sources"].values())

@@ -4,12 +4,10 @@ Lessons measure these texts, so each has about the same size in both languages, 
 """
 
 import json
-from pathlib import Path
+import pkgutil
 
 from ..language import current_language
 from ..sim.wire import Json
-
-_TEXTS = Path(__file__).with_name("assistant_texts")
 
 
 def system_prompt() -> str:
@@ -39,4 +37,5 @@ def critique_points() -> list[tuple[str, str]]:
 
 
 def _read(name: str) -> str:
-    return (_TEXTS / current_language() / name).read_text(encoding="utf-8-sig").strip()
+    raw = pkgutil.get_data("course_lib.scenarios", f"assistant_texts/{current_language()}/{name}") or b""
+    return raw.decode("utf-8-sig").replace("\r\n", "\n").strip()

@@ -18,9 +18,9 @@ from . import (
     triage,
 )
 from .blog import policy as blog
+from .choosing import among
 from .reading import mentions
 from .research import hub as research
-from .choosing import among
 
 _POLICIES = (
     outage.respond,  # before the blog's policy, which gives up at a time-out

@@ -7,6 +7,8 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
+from ...language import current_language
+
 _TOP = Path(__file__).parents[3]
 
 
@@ -24,7 +26,9 @@ def bundle(modules: Iterable[str]) -> dict[str, str]:
             if top not in sys.stdlib_module_names:
                 raise Unavailable(top)
         elif (path := _path(name)) and path not in files:
-            imports, data = _needs(path)
+            imports, patterns = _needs(path)
+            found = [each for pattern in patterns for each in _TOP.glob(pattern.format(language=current_language()))]
+            data = [each.relative_to(_TOP).as_posix() for each in found if each.is_file()]
             files |= {each: (_TOP / each).read_text(encoding="utf-8") for each in (path, *data)}
             waiting += [*imports, name.rpartition(".")[0] or name]
     return dict(sorted(files.items()))
@@ -53,12 +57,23 @@ def _path(module: str) -> str | None:
 
 @cache
 def _needs(path: str) -> tuple[list[str], list[str]]:
-    """What a module imports at its top, and the files that it reads with `pkgutil.get_data`."""
+    """What a module imports at its top, and patterns for the files that it reads with `pkgutil.get_data`."""
     tree = ast.parse((_TOP / path).read_bytes())
     package = path.rpartition("/")[0].replace("/", ".")
     data = []
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Attribute(attr="get_data"), [ast.Constant(str(owner)), ast.Constant(str(name))]):
-                data.append(f"{owner.replace('.', '/')}/{name}")
+            case ast.Call(ast.Attribute(attr="get_data"), [ast.Constant(str(owner)), name]):
+                data.append(f"{owner.replace('.', '/')}/{_pattern(name)}")
     return [name for statement in tree.body for name in imported_by(statement, package)], data
+
+
+def _pattern(name: ast.expr) -> str:
+    match name:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr(parts):
+            return "".join(map(_pattern, parts))
+        case ast.FormattedValue(ast.Call(ast.Name("current_language"))):
+            return "{language}"
+    return "*"

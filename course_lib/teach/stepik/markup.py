@@ -11,7 +11,9 @@ _TAGS = "a b blockquote br code details em h1 h2 h3 i img li ol p pre span strik
 _ALLOWED = {*_TAGS.split(), "thead", "tr", "ul"}
 _RENAMED = {"del": "strike", "h4": "h3", "h5": "h3", "h6": "h3", "kbd": "code"}
 _ATTRIBUTES = ("href", "src", "alt", "class", "start")
-_markdown = mistune.create_markdown(escape=False, plugins=["table", "strikethrough"])
+_markdown = mistune.create_markdown(
+    renderer=mistune.HTMLRenderer(escape=False, allow_harmful_protocols=True), plugins=["table", "strikethrough"]
+)
 
 
 class _Filter(HTMLParser):

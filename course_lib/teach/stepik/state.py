@@ -1,7 +1,7 @@
 """The file in which `course publish` keeps what it has made. It changes nothing that is not named here."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import CourseError
@@ -39,8 +39,8 @@ class State:
             raise CourseError(f"{path} is for the course in {where[1]} at {where[0]}. Name another file with --state.")
 
     def save(self) -> None:
-        made = {key: {name: value for name, value in asdict(each).items() if value} for key, each in self.made.items()}
+        made = {key: {name: value for name, value in vars(each).items() if value} for key, each in self.made.items()}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.path.with_name(self.path.name + ".part")
-        draft.write_text(json.dumps(self._about | {"made": made}, indent=1) + "\n", encoding="utf-8")
+        draft.write_text(json.dumps(self._about | {"made": made}) + "\n", encoding="utf-8")
         draft.replace(self.path)
