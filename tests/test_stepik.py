@@ -276,8 +276,12 @@ def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(numb
 @pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(
-    ("number", "answer"),
-    [pytest.param(number, answer, id=f"{number}-{code}") for number in ANSWERS for code, answer in ANSWERS[number]],
+    ("number", "code", "answer"),
+    [
+        pytest.param(number, code, answer, id=f"{number}-{code}")
+        for number in ANSWERS
+        for code, answer in ANSWERS[number]
+    ],
 )
-def test_every_answer_is_told_what_the_notebook_tells_it(number, answer, language, tmp_path):
-    compare(number, language, answer_code(number, answer), tmp_path)
+def test_every_answer_is_told_what_the_notebook_tells_it(number, code, answer, language, tmp_path):
+    assert compare(number, language, answer_code(number, answer), tmp_path) == code or language == "ru"

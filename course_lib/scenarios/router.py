@@ -19,7 +19,6 @@ from . import (
 )
 from .blog import policy as blog
 from .choosing import among
-from .reading import mentions
 from .research import hub as research
 
 _POLICIES = (
