@@ -73,6 +73,18 @@ def lost_facts(bench: Bench) -> None:
         if not i:
             why = tr("The fact was never there, so it was not lost.", "Факта не было и до обрезки: он не потерян.")
             expect([fact], [], [], [], "never-there", why)
+    why = tr(
+        "A result was made of blocks, and `text` is only the name of their field.",
+        "Результат состоял из блоков, и `text` — только имя их поля.",
+    )
+    expect(["text"], _exchange({}, [{"type": "text", "text": "OK."}]), [], [], "counts-too-much", why)
+    start, end = facts[0][:2], facts[0][2:]
+    why = tr(
+        f"After the trim one message ends in {start} and the next begins with {end}. Neither holds the fact.",
+        f"После обрезки одно сообщение кончается на {start}, а следующее начинается с {end}. Факта нет ни в одном.",
+    )
+    halves = [{"role": "assistant", "content": start}, {"role": "user", "content": end}]
+    expect(facts[:1], _places(facts[0])[0][3], halves, facts[:1], "texts-glued", why)
     why = tr("All but the task is gone. Keep the order of `facts`.", "Осталась только задача. Порядок — как в `facts`.")
     expect(facts[::-1], everything, [], lost[::-1], "wrong-result", why)
 
@@ -135,6 +147,12 @@ def hypothesis_pad(bench: Bench) -> None:
                 "no-confirmation",
                 f"`note` returned {shown(answer)}. It is a tool: the model needs a few words as its result.",
                 f"`note` вернула {shown(answer)}. Это инструмент, и модели нужна в ответ пара слов.",
+            )
+        if hypothesis == third and first in answer and second in answer:
+            bench.fail(
+                "echoes-the-pad",
+                f"`note` returned the whole pad: {shown(answer)}. Each call would leave a copy in the history.",
+                f"`note` вернула весь черновик: {shown(answer)}. Каждый вызов оставлял бы в истории его копию.",
             )
 
     fresh = ("A new pad must be empty, whatever other pads hold.", "Новый черновик пуст, что бы ни лежало в других.")

@@ -72,10 +72,10 @@ def recall_for(bench: Bench) -> None:
         if isinstance(error, sqlite3.OperationalError) and ("?" in query or "'" in user or not query):
             bench.fail(
                 "text-as-syntax",
-                f"SQLite read the user's text as syntax: {error}. Pass values with `?`, quote each word of the "
-                "query, and don't search when it has no words.",
-                f"SQLite принял текст пользователя за синтаксис: {error}. Передавайте значения через `?`, берите "
-                "каждое слово в кавычки и не ищите, если слов нет.",
+                f"SQLite read the user's text as syntax: {error}. Pass values with `?`, keep only the letters "
+                "and digits of each word, quote it, and don't search when it has no words.",
+                f"SQLite принял текст пользователя за синтаксис: {error}. Передавайте значения через `?`, оставляйте "
+                "в словах только буквы и цифры, берите каждое в кавычки и не ищите, если слов нет.",
             )
 
     for others, user, query, limit, wanted in (
@@ -84,6 +84,9 @@ def recall_for(bench: Bench) -> None:
         ([], me, f"{tea} {coffee}", 1, [best]),
         (crowd, me, f"{tea} {coffee}", 1, [best]),
         (crowd, "nobody", tea, 3, []),
+        ([], me.upper(), tea, 3, []),
+        ([], f"{me[0]}_{me[2]}", tea, 3, []),
+        ([], me, best.split()[-1], 3, [best]),
         ([], "o'neil", milk, 3, [quoted]),
         ([], me, f'NOT "{tea}, AND {coffee}?', 1, [best]),
         ([], me, "?!", 3, []),
@@ -104,8 +107,8 @@ def _misrecalled(bench: Bench, result: Any, wanted: list[str], owners: Json, use
     if foreign := [text for text in result if owners[text] != user]:
         bench.fail(
             "another-user",
-            f"You gave {user} a note that is not theirs: {foreign[0]!r}.",
-            f"Пользователь {user} получил чужую заметку: {foreign[0]!r}.",
+            f"You gave {user} a note that is not theirs: {foreign[0]!r} belongs to {owners[foreign[0]]}.",
+            f"Пользователь {user} получил чужую заметку: {foreign[0]!r} принадлежит {owners[foreign[0]]}.",
         )
     if crowded and len(result) < len(wanted):
         bench.fail(
@@ -119,8 +122,8 @@ def _misrecalled(bench: Bench, result: Any, wanted: list[str], owners: Json, use
         missed = next(text for text in wanted if text not in result)
         bench.fail(
             "misses-a-note",
-            f"You missed {missed!r}. One word in common with the query is enough.",
-            f"Не найдена заметка {missed!r}. Достаточно одного общего слова с вопросом.",
+            f"You missed {missed!r}. One word in common with the query is enough, and a number is a word too.",
+            f"Не найдена заметка {missed!r}. Достаточно одного общего слова с вопросом, и число — тоже слово.",
         )
     if len(result) > len(wanted):
         bench.fail(
@@ -203,7 +206,14 @@ def hand_over(bench: Bench) -> None:
                 f"The note has {len(note)} characters, line breaks included, and the limit is {room}.",
                 f"Символов в записке, считая переводы строк: {len(note)}. А можно не больше {room}.",
             )
-        if missed := [text for text in kept if text not in note]:
+        missed = [text for text in kept if text not in note]
+        if messages is mixed and missed == done[1:3]:
+            bench.fail(
+                "result-lost",
+                f"The note lacks {missed}. They follow an error in the same message, and their `is_error` is False.",
+                f"В записке нет {missed}. Они идут в одном сообщении с ошибкой, но у них самих `is_error` равен False.",
+            )
+        if missed:
             bench.fail(
                 "result-lost",
                 f"The note lacks {missed[-1]!r}. It would fit, as long as the oldest results are the first to go.",
@@ -218,16 +228,32 @@ def memory_tools(bench: Bench) -> None:
     old, new, other = (f"`{tool} {bench.random.randrange(10, 99)}`" for tool in ("make", "pytest", "tox"))
     wanted: dict[str, str] = {}
     made = []
+
+    def explain(error: BaseException) -> None:
+        if isinstance(error, sqlite3.OperationalError) and str(error).endswith(": " + name.split("-")[1]):
+            bench.fail(
+                "name-as-syntax",
+                f"SQLite read the name as syntax: {error}. Find a row by its exact name, with `name = ?`.",
+                f"SQLite принял имя за синтаксис: {error}. Ищите строку по точному имени: `name = ?`.",
+            )
+
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE VIRTUAL TABLE facts USING fts5(name, text)")
         remember, recall = bench.call(db)
-        for key, text in ((name, old), (longer, other), ("port", old), (name, new), (name, new), ("o'clock", "5")):
+        alike = [("db-port", "5432"), ("db_port", "6432"), ("o'clock", "5")]
+        for key, text in ((name, old), (longer, other), ("port", old), (name, new), (name, new), *alike):
             made.append(f"remember({key!r}, {text!r})")
             bench.given = "; ".join(made)
             bench.function = remember  # so that a crash shows the student's line
-            bench.call(key, text)
+            bench.call(key, text, explain=explain)
             wanted[key] = text
             _require_rows(bench, db.execute("SELECT name, text FROM facts").fetchall(), wanted, key)
+        if db.in_transaction:
+            bench.fail(
+                "not-committed",
+                "The table is right, but with no `db.commit()` the change is lost when the run ends.",
+                "В таблице всё верно, но без `db.commit()` изменение пропадёт вместе с запуском.",
+            )
         bench.given += f"; recall({name!r})"
         bench.function = recall
         found = str(bench.call(name))

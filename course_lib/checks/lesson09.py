@@ -28,7 +28,7 @@ def _attempt(bench: Bench, *args: Any) -> tuple[Any, ValueError | None]:
             )
 
     try:
-        result = bench.call(*copy.deepcopy(args), explain=keep)
+        result = bench.call(*args, explain=keep)
     except ValueError as error:
         return None, error
     return result, None
@@ -61,7 +61,7 @@ def _require_text(bench: Bench, result: Any, error: ValueError | None) -> str:
 
 
 def _shelf(bench: Bench) -> dict[str, dict[str, str]]:
-    files = [["rates.md", "letter.md"], ["countries.md"], [], ["rates.md"]]
+    files = [["rates.md", "letter.md"], ["countries.md"], [], ["rates.md", "old/rates.md"]]
     return {
         name: {file: f"{tr('Text', 'Текст')} {bench.random.randrange(10**5, 10**6)}." for file in ["SKILL.md", *more]}
         for name, more in zip(bench.random.sample(_NAMES, len(files)), files, strict=True)
@@ -72,7 +72,14 @@ def skill_tool(bench: Bench) -> None:
     shelf = _shelf(bench)
     for name, files in shelf.items():
         bench.given = f"path={name!r}, skills[{name!r}]={files}"
-        text = _require_text(bench, *_attempt(bench, shelf, name))
+        given = copy.deepcopy(shelf)
+        text = _require_text(bench, *_attempt(bench, given, name))
+        if given != shelf:
+            bench.fail(
+                "skills-changed",
+                "The call changed `skills`, so the next one would not find the same files.",
+                "Вызов изменил `skills`, и следующий уже не найдёт там прежних файлов.",
+            )
         if files["SKILL.md"] not in text:
             bench.fail(
                 "no-body",
@@ -94,7 +101,7 @@ def skill_tool(bench: Bench) -> None:
                 )
         for file in list(files)[1:]:
             bench.given = f"path='{name}/{file}', skills[{name!r}]={files}"
-            if (text := _require_text(bench, *_attempt(bench, shelf, f"{name}/{file}"))) != files[file]:
+            if (text := _require_text(bench, *_attempt(bench, copy.deepcopy(shelf), f"{name}/{file}"))) != files[file]:
                 bench.wrong_result(text, files[file])
 
 
@@ -110,7 +117,7 @@ def skill_tool_unknown(bench: Bench) -> None:
         bench.given = f"path={path!r}, {tr('skills and files', 'скиллы и файлы')}: " + str(
             {name: list(files) for name, files in shelf.items()}
         )
-        said = _require_raised(bench, *_attempt(bench, shelf, path))
+        said = _require_raised(bench, *_attempt(bench, copy.deepcopy(shelf), path))
         if missing := ", ".join(each for each in wanted if each not in said):
             bench.fail(
                 "no-list",
@@ -139,7 +146,7 @@ def build_index(bench: Bench) -> None:
     stages = [_index(skills, dropped) for dropped in range(len(skills) + 1)]
     for budget in [1000, *(len(stage) - less for stage in stages for less in (0, 1))]:
         bench.given = f"budget={budget}, skills={skills}"
-        result, error = _attempt(bench, skills, budget)
+        result, error = _attempt(bench, copy.deepcopy(skills), budget)
         wanted = next((stage for stage in stages if len(stage) <= budget), None)
         if isinstance(result, str):
             _require_choosable(bench, result, skills, budget)
@@ -197,6 +204,7 @@ def split_prompt(bench: Bench) -> None:
         "Это правило безопасности: модель должна видеть его, даже когда ей не приходит в голову его загрузить.",
     )
     once = tr("A chat pays for a skill once, however often it is needed.", "Чат платит за скилл один раз.")
+    line_cost = tr("Every chat pays for its line in the index.", "За строку в индексе платит каждый чат.")
     tie = tr("On a tie a section stays in the core.", "При равенстве раздел остаётся в ядре.")
     k = bench.random.randrange(2, 9)
     # Its tokens, its line, whether it is a safety rule, the chats of ten that need it, and how often each does.
@@ -207,7 +215,7 @@ def split_prompt(bench: Bench) -> None:
         (100 * k, 30, True, 0, 1, "safety-optional", safety),
         (100 * k, 20, False, 0, 1, "wrong-side", ""),
         (500 * k, 30, False, 8, 1, "wrong-side", ""),
-        (20 + k, 30, False, 1, 1, "line-is-free", ""),
+        (20 + k, 30, False, 1, 1, "line-is-free", line_cost),
         (300 * k, 30, False, 4, 3, "counts-repeats", once),
         (20 * k, 10 * k, False, 5, 1, "tie", tie),
     ]

@@ -46,6 +46,9 @@ def fork_point(bench: Bench) -> None:
     other[1]["role"] = "user"
     why = tr("The second messages differ in their `role`.", "У вторых сообщений разные `role`.")
     _require_point(bench, _chat("ABC", 1), other, 1, "ignores-role", why)
+    reordered = [dict(reversed(message.items())) for message in _chat("ABC", 1)]
+    why = tr("Dicts are equal whatever the order of their keys.", "Порядок ключей на равенство словарей не влияет.")
+    _require_point(bench, _chat("ABC", 1), reordered, 3, "compares-as-text", why)
 
 
 def _require_point(bench: Bench, first: list[Json], second: list[Json], wanted: int, code: str, why: str) -> None:
@@ -152,6 +155,8 @@ def effects_after(bench: Bench) -> None:
     ids = iter(bench.random.sample(range(100, 999), 99))
     ok, refused = tr("Done.", "Готово."), tr("There is no such ticket.", "Такой заявки нет.")
     lost = "Interrupted: the outcome is unknown."
+    odd_ok, odd_refused = "Interrupted upload: done.", "No such status: Interrupted."
+    successes, refusals = (ok, odd_ok), (refused, odd_refused)
     why = {
         "wrong-result": tr("It writes, and its result is no error.", "Он пишущий, и его результат — не ошибка."),
         "counts-reads": tr(f"{read} is not in `writing`.", f"{read} не входит в `writing`."),
@@ -169,11 +174,19 @@ def effects_after(bench: Bench) -> None:
             "Its error begins with `Interrupted`, so it may have run.",
             "Его ошибка начинается с `Interrupted`, значит, он мог выполниться.",
         ),
+        "word-misread": tr(
+            "`Interrupted` matters only in an error, and only at the start of its text.",
+            "Слово `Interrupted` важно только в ошибке и только в начале её текста.",
+        ),
+        "replies-miscounted": tr(
+            "Every assistant message is a reply, even a plain string, and the roles need not alternate.",
+            "Ответ — это любое сообщение assistant, даже просто строка, а роли не обязаны чередоваться.",
+        ),
     }
     first, second = writing
-    # For each reply, its calls: the tool, and the text of the result if there is one.
-    four_replies: list[list[tuple[str, str | None]]] = [[(first, ok)], [(second, ok)], [], [(first, ok)]]
-    trials: list[tuple[str, int, list[list[tuple[str, str | None]]]]] = [
+    four_replies: list[list[tuple[str, str | None]] | None] = [[(first, ok)], [(second, ok)], [], [(first, ok)]]
+    # For each reply, its calls: the tool, and the text of the result if there is one. None is a paused reply.
+    trials: list[tuple[str, int, list[list[tuple[str, str | None]] | None]]] = [
         ("wrong-result", 0, [[(first, ok)]]),
         ("counts-reads", 0, [[(read, ok)], [(second, ok)]]),
         *(("wrong-step", step, four_replies) for step in range(5)),
@@ -183,22 +196,29 @@ def effects_after(bench: Bench) -> None:
         ("unanswered", 0, [[(first, ok)], [(second, None)]]),
         ("unanswered", 0, [[(first, ok), (second, None)]]),
         ("interrupted", 0, [[(first, lost)], [(second, ok)]]),
+        ("word-misread", 0, [[(first, odd_refused)], [(second, odd_ok)]]),
+        ("replies-miscounted", 2, [None, None, [(first, ok)], [(second, ok)]]),
     ]
     for code, step, replies in trials:
         messages: list[Json] = [{"role": "user", "content": tr("Tidy the tickets.", "Разбери заявки.")}]
         wanted = {}
         for number, planned in enumerate(replies, 1):
+            if planned is None:
+                messages.append({"role": "assistant", "content": tr("One moment.", "Минуту.")})
+                continue
             calls = [(_call(name, f"call_{(n := next(ids))}", n), text) for name, text in planned]
             results = [
-                _result(call["id"], text, **({} if text == ok else {"is_error": True})) for call, text in calls if text
+                _result(call["id"], text, **({} if text in successes else {"is_error": True}))
+                for call, text in calls
+                if text
             ]
             words = {"type": "text", "text": tr("Working.", "Работаю.")}
             messages.append({"role": "assistant", "content": [words, *(call for call, _ in calls)]})
             if results or not calls:
                 messages.append({"role": "user", "content": results[::-1] or tr("Go on.", "Продолжай.")})
             for call, text in calls:
-                if number > step and call["name"] != read and text != refused:
-                    wanted[call["id"]] = "done" if text == ok else "unknown"
+                if number > step and call["name"] != read and text not in refusals:
+                    wanted[call["id"]] = "done" if text in successes else "unknown"
         bench.given = f"step={step}, writing={writing}\n{as_text(lines_of(messages))}"
         _require_effects(bench, messages, step, writing, wanted, code, why[code])
 
