@@ -69,7 +69,7 @@ except anthropic.BadRequestError as error:
 #
 # There are three defences: **shorten the history** (today), **start afresh with memory in files** (lesson 08), and **isolate** heavy reading in another agent's context (lesson 15).
 #
-# We will work in miniature, with a **context budget** of 3,500 tokens: our own limit on the size of a request. Below is the usual loop with one new step. When the history is over the budget, it goes through a function, `shorten`. First, a run without one.
+# We will work in miniature, with a **context budget** of 3,500 tokens: our own limit on the size of a request. Below is the usual loop with one new step. When the history is over the budget, it goes through a function, `shorten`. The loop also keeps what each request held, for the pictures to come; `pad` will matter later. First, a run without `shorten`.
 
 # %% id="work"
 BUDGET = 3500
@@ -128,7 +128,7 @@ for shorten in (lambda messages: messages[-5:], lambda messages: messages[:1] + 
 # Neither, and each error gives us a rule.
 #
 # 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the message that answers it. The first try began with a result whose call was gone. It threw away the task as well.
-# 2. **After any edit, remove the thinking.** A thinking block's signature covers everything before it. The second try changed what came before, so the blocks that it kept were no longer valid. The API does accept a history with no thinking at all.
+# 2. **After any edit, remove the thinking.** A thinking block's signature covers everything before it. The second try changed what came before, so the blocks that it kept were no longer valid. The API does accept a history with no thinking at all, so we remove `redacted_thinking` too, which is thinking that arrives encrypted.
 
 # %% id="trim"
 def without_thinking(messages):
@@ -145,7 +145,7 @@ def trim(messages):
 trimmed = work(trim)
 
 # %% [markdown] id="picture-intro"
-# There is the accountant's answer: valid requests, a clean `end_turn`, and one failure out of three. To see why, we look for each fact in the requests that were really sent. This picture will be with us for the rest of Part III. (`redacted_thinking`, above, is thinking that arrives encrypted.)
+# There is the accountant's answer: valid requests, a clean `end_turn`, and one failure out of three. To see why, we look for each fact in the requests that were really sent. This picture will be with us for the rest of Part III. An empty place in it is a fact that has not been read yet.
 
 # %% id="picture"
 FACTS = {}
@@ -161,7 +161,7 @@ def picture(held):
 picture(trimmed)
 
 # %% [markdown] id="clear-intro"
-# The answer is written from the last column alone. Nothing tells the model that something is missing, and nothing tells you. Our simulated model goes on from the last day that it can see; a real one might instead start again from day 1, and lose the same facts on the next trim.
+# The history grows to the budget, is cut back to two days, and grows again. The answer is written from the last column alone. Nothing tells the model that something is missing, and nothing tells you. Our simulated model goes on from the last day that it can see; a real one might instead start again from day 1, and lose the same facts on the next trim.
 #
 # *Practise: [exercise 07.1](exercise:07_messages_and_scratchpad#lost-facts).*
 #
@@ -238,7 +238,7 @@ for name, shorten in {_("keep all"): None, "trim": trim, "clear": clear, "compac
 plot_bars({_("Facts kept, of 6"): kept, _("Tokens, in and out"): spent})
 
 # %% [markdown] id="pad-intro"
-# Each method buys room with facts. These runs use no cache. With one, the saving is smaller than it looks, because an edit changes the prefix and all that follows is paid for afresh (lesson 05). So shorten rarely and by a lot, never by one message on every step.
+# Each method buys room with facts. These runs use no cache. With one, the saving is smaller than it looks, because an edit changes the prefix and all that follows is paid for afresh ([lesson 05](lesson:05_prompt_cache)). So shorten rarely and by a lot, never by one message on every step.
 #
 # ## A note on the monitor
 #
@@ -279,7 +279,7 @@ picture(work(trim_and_remind, [read_log, write_note], pad=notes))
 # %% [markdown] id="field-intro"
 # All three, within the budget, on the crudest method that we have. The old headlines were lost, since nobody wrote them down. The order numbers of days 2 and 6 went to the scratchpad, and came back to the desk from there.
 #
-# Why not keep the notes in the system prompt? Then every new note would change the prefix, which breaks the cache and every thinking block. At a trim we are paying that price anyway.
+# Why not keep the notes in the system prompt? Then every new note would change the prefix, which breaks the cache and every thinking block. Putting the notes back at a trim breaks nothing more, since the trim has already changed the prefix.
 #
 # *Practise: [exercise 07.2](exercise:07_messages_and_scratchpad#hypothesis-pad).*
 #
@@ -298,7 +298,7 @@ print(newest_call["input"])
 # %% [markdown] id="library-intro"
 # ## In the library
 #
-# `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, as layers that you list in an `Agent`'s `memory`. They also keep the user's latest message in a longer conversation, and they check that the result really fits.
+# `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, as layers that you list in an `Agent`'s `memory`. The first three also keep the user's latest message in a longer conversation, and they check that the result really fits.
 #
 # A long run is compacted many times, and each summary must take in the one before it. We give `Compact` less room here, so that it happens more than once.
 

@@ -191,7 +191,7 @@ except sqlite3.OperationalError as error:
     print("OperationalError:", error)
 
 # %% [markdown] id="quote-intro"
-# It doesn't even look. The `?` kept the question out of the SQL, but `MATCH` has a little language of its own, in which a colon names a column, and quotes, hyphens and `NOT` all mean something. A model may write any of them.
+# It doesn't even look. Passing the question as a value kept it out of the SQL, but `MATCH` has a little language of its own, in which a colon names a column, and quotes, hyphens and `NOT` all mean something. A model may write any of them.
 #
 # So keep only the words, and put each in double quotes. Join them with `OR`, or a note would need every one.
 
@@ -288,7 +288,7 @@ plot_bars({
 })
 
 # %% [markdown] id="misses-intro"
-# Each wins where the other fails. Here is one miss by each.
+# On the chart, `en` and `ru` are the language of the facts. Each search wins where the other fails. Here is one miss by each.
 
 # %% id="misses"
 for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_code", "embeddings", "full_text")]:
@@ -306,7 +306,7 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 #
 # ## The library's `Memory`
 #
-# `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is saved with `pin=True`. Each line below goes to a new agent, and they share nothing but the folder.
+# `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is **pinned**, that is, saved with `pin=True`. Each line below goes to a new agent, and they share nothing but the folder. (What we save is the name of the server's key, never the key itself.)
 
 # %% id="library"
 from course_lib.agent.memory import Memory

@@ -146,7 +146,7 @@ plot_bars({
 #
 # ## The description decides
 #
-# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening.
+# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
 #
 # **Predict:** will the agent say that it can't find a procedure?
 
@@ -253,7 +253,7 @@ print(adviser.run(about_a_dog).text)
 #
 # ## Where a skill lives
 #
-# Here is this part's picture once more. The archive is the folder, and the desk is all that a request carries, the system prompt included. We ask about the cover, ask a follow-up in the same conversation, and then start a new run.
+# Here is this part's picture once more. The archive is the folder, and the desk is all that a request carries, the system prompt included. We ask about the cover, ask a follow-up in the same conversation, and then start a new run. `run` begins a new history here, so we send the follow-up by hand: the last request again, with longer `messages`.
 #
 # **Predict:** does the follow-up load the skill again? Does the new run still have it?
 
@@ -318,9 +318,9 @@ plot_facts(facts, moments)
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** "Never tell a caller another customer's address" matters in one conversation of a thousand. Where does it go?
 #
-# - [ ] In a skill of its own, since it is so seldom needed :: That suits a procedure. But to load this rule the model would first have to suspect the caller.
-# - [ ] In the skill on addresses, since that is its topic :: The request can come in a conversation about a present or a late parcel, where that skill is not loaded.
-# - [x] In the system prompt, since it must not be missed :: It costs a few tokens a request, and is there whichever skill is loaded.
+# - [ ] In a skill of its own, with a precise description :: That suits a procedure. But to load this rule the model would first have to suspect the caller.
+# - [ ] In the body of the skill on changing an address :: The request can come in a conversation about a present or a late parcel, where that skill is not loaded.
+# - [x] In the system prompt, paid for in every request :: It costs a few tokens a request, and is there whichever skill is loaded.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A run makes ten requests, and nothing is trimmed. The reply to the third calls `load_skill` for a body of 2,000 tokens. How many input tokens does that body add to the run?

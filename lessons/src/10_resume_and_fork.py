@@ -227,9 +227,9 @@ try_every_cut(repeat_with_key, act_with_key)
 # %% [markdown] id="library-intro"
 # Exactly one letter, wherever the cut falls. It took both halves: we wrote the key down before acting, and the *receiver* honoured it. Had `receipts` been ours, there would again be a gap between sending and noting it.
 #
-# A call's `id` protects only that call. If the model asks again, the new call has a new `id`, so a stronger key names the deed itself, such as "the fix for ticket 105". And services keep keys for a limited time.
+# A call's `id` protects only that call. If the model asks again, the new call has a new `id`, so a stronger key names the deed itself, such as "the fix for ticket 105". And services keep keys for a limited time, so once you have a receipt, save that too: the key covers the gap, and your own record covers the days after it.
 #
-# *Practise: [exercise 10.4](exercise:10_resume_and_fork#send-once), the hardest of the four.*
+# *Practise: [exercise 10.4](exercise:10_resume_and_fork#send-once). It is the hardest of the four, so you may leave it until last.*
 #
 # ## The library's `Conversation`
 #
@@ -294,7 +294,7 @@ for old, new in [("106", "107"), ('"version": 1', '"version": 2')]:
 #
 # A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code does this with `claude --resume ID --fork-session`.
 #
-# It took three look-ups to trace ticket 107 to its fix. Now we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
+# Tracing ticket 107 to its fix takes three look-ups. After that we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
 
 # %% id="fork"
 desk = Desk()
@@ -323,7 +323,7 @@ flip_through({name: branch.messages[shared:] for name, branch in branches.items(
 # - 10
 
 # %% [markdown] id="cache-intro"
-# No branch read a ticket again, and the trunk is as it was. Page through the drafts: the short letter has lost the warning about bookmarks. A branch in memory needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
+# No branch read a ticket again, and the trunk is as it was. Page through the drafts: the short letter has lost the warning about bookmarks. A branch that you keep in a Python list needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
 #
 # *Practise: [exercise 10.1](exercise:10_resume_and_fork#fork-point) and [exercise 10.2](exercise:10_resume_and_fork#branch-out).*
 #
@@ -412,7 +412,7 @@ plot_facts(facts, moments)
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** This agent saves each reply before running its calls. After a crash, its file ends as below. What do you know about the refund?
+# **1.** This agent saves each reply before running its calls. After a crash, its file ends as below. The payment service takes no idempotency keys. How do you mend the history?
 #
 # ```text
 # user    Refund order 4417.
@@ -421,9 +421,9 @@ plot_facts(facts, moments)
 # call    refund(order=4417, amount=30)
 # ```
 #
-# - [ ] It was not made, since the order is "not refunded" :: That result is older than the call to `refund`.
-# - [ ] It was made, since the call is in the file :: The call was saved before it ran. The crash may have come between the two.
-# - [x] It may or may not have been made :: Both worlds leave this file. Read the order again before doing anything else.
+# - [ ] Remove the last call, and let the model decide afresh :: The model will see only "not refunded" and ask again, though the money may have gone.
+# - [ ] Run the last call, and add the result that it gives :: The call may have run just before the crash, and then this is a second refund.
+# - [x] Keep the last call, and add an error as its result :: Both worlds leave this file, so the error says that the outcome is unknown. The model can then read the order again.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A payment service honours idempotency keys. Which key prevents a second refund after a restart?
@@ -461,4 +461,4 @@ print(run.status, run.text, letters(desk), sep="\n")
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:10_resume_and_fork), and then [11. Retry storms and walls](lesson:11_retry_storms).
+# **Next:** [the exercises](exercise:10_resume_and_fork), and then [11. Retry storms and walls](lesson:11_retry_storms). Or back to the [contents](lesson:contents).

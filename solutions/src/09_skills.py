@@ -29,7 +29,7 @@ def text_of(reply):
 #
 # The customs skill has grown a table of rates that few questions need. The lesson's idea works one level down: keep the table in a file beside the skill, and load it on demand too.
 #
-# Write `skill_tool(skills, path)`. `skills` maps each skill's name to its files, `{file name: text}`, one of which is always `"SKILL.md"`. The model writes `path`.
+# Write `skill_tool(skills, path)`. `skills` maps each skill's name to its files, `{file name: text}`, one of which is always `"SKILL.md"`. Leave `skills` as it is. The model writes `path`.
 #
 # | `path` | what to do |
 # |---|---|
@@ -81,7 +81,7 @@ for path in ("customs", "customs/rates.md", "custom", "customs/prices.md"):
 # Each skill is a dict with a `name`, a sentence `about` what it is, and a sentence on `when` to use it.
 #
 # - Each skill gets one line, in the given order: `- name: about when`. Lines are joined by `"\n"`, with none at the end.
-# - While the index is too long, drop the longest `about` that is left, which makes its line `- name: when`. Drop no more of them than you must.
+# - While the index is too long, drop the longest `about` that is left, which makes its line `- name: when`. Of equally long ones take any, and drop no more than you must.
 # - If it is too long even with every `about` gone, raise `ValueError`.
 #
 # [In the lesson](lesson:09_skills#attention)

@@ -121,7 +121,7 @@ show(recording)  # the last branch's request and its reply
 # | is an error whose text begins with `Interrupted` | `"unknown"` |
 # | is any other error | leave the call out: the tool refused |
 #
-# A message's `content` is a string or a list of dicts. A result's `content` is a string, and only errors have the key `is_error`. A reply may hold several calls or none, and results may come in any order.
+# A message's `content` is a string or a list of dicts. A result's `content` is a string, and only errors have the key `is_error`. A reply may hold several calls or none, and results may come in any order. Two replies may stand side by side, as they do after `pause_turn`.
 #
 # [In the lesson](lesson:10_resume_and_fork#undo-intro)
 
@@ -210,3 +210,6 @@ for moment in range(1, 9):
 # - Suppose that the power fails just after the letter has left. What must the journal hold by then for the next call to be harmless?
 # - A letter is in one of three states: never begun, begun with an unknown outcome, and finished. The journal must tell them apart.
 # - Write twice: the key before sending, and the receipt after. A key with no receipt means send again with that key. A receipt means don't send at all.
+
+# %% [markdown] id="next"
+# **Next:** [lesson 11](lesson:11_retry_storms), or the [contents](lesson:contents).
