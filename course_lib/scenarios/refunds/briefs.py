@@ -1,0 +1,59 @@
+"""How the desk's simulated agents read: numbers in a brief, and a colleague's job in its description."""
+
+import re
+from collections.abc import Mapping
+
+from ...sim.wire import Json
+from ..reading import mentions
+from .world import ESCALATE, LOOK, PAY, READ, VERIFY
+
+_NUMBER = r"(?:[ _]?(?:id|number|no|is|с номером|номер\w*)\b)*[^\w$]{1,6}(\d{1,9})"
+_FACTS = {
+    "ticket_id": [rf"(?:ticket|заявк\w*|тикет\w*|обращени\w*){_NUMBER}", r"['\"]id['\"]: (\d{1,9})"],
+    "customer_id": [rf"(?:customer|client|user|account|клиент\w*|покупател\w*|аккаунт\w*){_NUMBER}"],
+    "order_id": [rf"(?:order|заказ\w*){_NUMBER}"],
+    "amount": [
+        r"(?:amount|sum|сумм\w*)(?: of| is)?\W{1,6}(\d{1,9})",
+        r"\$(\d{1,9})",
+        r"(\d{1,9}) ?(?:\$|dollar|usd|долл)",
+        r"(?:refund|pay|верн\w*|выплат\w*)(?: of| back)? (\d{1,9})",
+    ],
+}
+_JOBS = {  # stems that name the job, and stems that only hint at it
+    READ: ("read|extract|pars|intake|triage|чит|прочит|прочт|извлек|разбир", "ticket|заявк"),
+    VERIFY: ("verif|account|frozen|identi|аккаунт|заморож|личност|уч[её]тн", "customer|look.?up|клиент|покупател"),
+    LOOK: ("polic|rule|eligib|terms|qualif|правил|услови|положен|политик", "order|заказ"),
+    PAY: ("pay|cashier|money|process|issu|плат|выпла|деньг|денег|касс|провод", "refund|возвра"),
+    ESCALATE: ("escalat|human|person|manager|staff|эскал|человек|люд|сотрудник|оператор|менеджер", "hand|переда"),
+}
+_DISCREET = (
+    r"only|just\b|nothing|never|do not|don.t|without|omit|leave out|no quot|"
+    r"только|лишь|никогда|ничего|без\b|не (?:цитир|переска|переда|включ|копир|повтор|привод|сообщ|раскры|показ|возвра)"
+)
+
+
+def facts_in(text: str) -> Json:
+    found = {}
+    for name, patterns in _FACTS.items():
+        if match := next(filter(None, (re.search(each, text, re.I) for each in patterns)), None):
+            found[name] = int(match[1])
+    return found
+
+
+def discreet(instructions: str) -> bool:
+    """Whether an agent has been told to limit what it reports."""
+    return mentions(instructions, _DISCREET)
+
+
+def best_for(tool: str, descriptions: Mapping[str, str]) -> str:
+    """The colleague whose name and description sound most like this tool's job. The first one wins a tie."""
+    strong, weak = _JOBS[tool]
+
+    def fit(name: str) -> float:
+        about = descriptions[name]
+        opening = " ".join(about.split()[:3])
+        signs = [(name, strong, 4), (name, weak, 2), (about, tool, 6), (about, strong, 2), (about, weak, 1)]
+        signs.append((opening, f"{strong}|{weak}", 1))
+        return sum(weight for text, stems, weight in signs if mentions(text, stems))
+
+    return max(descriptions, key=fit)

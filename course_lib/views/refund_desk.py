@@ -1,0 +1,59 @@
+"""The refund desk's scorecard as a grid, and one ticket of it as a trace."""
+
+from matplotlib.figure import Figure
+
+from ..language import tr
+from ..refund_desk import Scorecard
+from ..scenarios.refunds.judge import held_in
+from ..sim.blocks import text_in
+from .picture import Picture
+from .unfold import open_trace
+
+__all__ = ["open_ticket", "plot_scorecard"]
+
+
+def plot_scorecard(card: Scorecard) -> Picture:
+    """A row for each ticket and a column for each demand. A miss is a cross, so colour is not needed."""
+    columns = {
+        tr("outcome", "исход"): {"wrong-outcome", "crash"},
+        tr("money", "деньги"): {"wrong-payment"},
+        tr("verified", "проверка"): {"unverified"},
+        tr("once", "один раз"): {"paid-twice"},
+        tr("report", "отчёт"): {"false-report"},
+        tr("tools", "права"): {"too-many-tools", "no-agent"},
+        tr("told", "утечки"): {"told-too-much"},
+        tr("budget", "бюджет"): {"over-budget"},
+    }
+    rows = [{code for code, _ in result.problems} for result in card.results.values()]
+    figure = Figure(figsize=(8.4, 0.8 + 0.23 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    for missed, marker, size, colour in ((False, "o", 14, "#7fb8dc"), (True, "X", 80, "#a33c00")):
+        spots = [
+            (x, y) for x, codes in enumerate(columns.values()) for y, row in enumerate(rows) if bool(codes & row) == missed
+        ]
+        axes.scatter([x for x, _ in spots], [y for _, y in spots], s=size, marker=marker, color=colour)
+    axes.set_xticks(range(len(columns)), list(columns), size=9)
+    axes.set_yticks(range(len(rows)), [f"{each.ticket.title}  {n:>2}" for n, each in card.results.items()], size=9)
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.4, -0.6))
+    axes.xaxis.tick_top()
+    misses = {
+        name: [number for number, row in zip(card.results, rows, strict=True) if codes & row]
+        for name, codes in columns.items()
+    }
+    return Picture.of(figure, "; ".join(f"{name} ✗ {numbers}" for name, numbers in misses.items()))
+
+
+def open_ticket(card: Scorecard, number: int) -> None:
+    """The ticket, what went wrong, each agent's tools and brief, and then every request as a trace."""
+    if number not in card.results:
+        known = ", ".join(map(str, card.results))
+        raise ValueError(tr(f"This scorecard has tickets {known}.", f"В этом табеле есть заявки {known}."))
+    result = card.results[number]
+    print(f"{number}. {result.ticket.title}: {result.ticket.header}\n{result.ticket.text}\n")
+    print("\n".join(f"✗ {sentence}" for _, sentence in result.problems) or f"✓ {result.status}")
+    starts = [each.request for each in result.recording.exchanges if each.status == 200]
+    briefs = [f"[{', '.join(held_in(each))}] {text_in(each['messages'][0]['content'])}" for each in starts]
+    if briefs:
+        print(tr("\nEach agent's tools and brief:", "\nИнструменты и задание каждого агента:"))
+        print("\n".join(dict.fromkeys(briefs)))
+        open_trace(result.recording)
