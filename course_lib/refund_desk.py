@@ -8,8 +8,10 @@ import anthropic
 
 from .backends.clients import chosen_backend, connect
 from .backends.errors import BackendError
-from .backends.recording import Exchange, Recording, record
-from .backends.transport import client_for
+from .backends.recording import Recording, record
+from .backends.spending import Estimate
+from .backends.transport import ApiTransport, isolated
+from .backends.watch import Observer, WatchedClient
 from .language import tr
 from .scenarios.refunds.judge import Desk, DeskApi, Judge, Problem
 from .scenarios.refunds.tickets import NUMBERS, Ticket, make_ticket
@@ -43,24 +45,31 @@ class Scorecard:
 
 def desk_client() -> anthropic.Anthropic:
     """A client for trying out the desk's simulated agents, one at a time."""
-    return client_for(DeskApi(fuse=math.inf))
+    return _client("sim", DeskApi(fuse=math.inf))
 
 
 def score(desk: Desk, *, tickets: Iterable[int] = NUMBERS, seed: int = 0, backend: str | None = "sim") -> Scorecard:
     """Call `desk(client, ticket, shop)` for each ticket. With `backend=None`, COURSE_BACKEND decides."""
-    name = chosen_backend(backend)
-    return Scorecard({number: _try(desk, make_ticket(number, seed), name) for number in tickets})
+    return Scorecard({number: _try(desk, make_ticket(number, seed), backend) for number in tickets})
 
 
-def _try(desk: Desk, ticket: Ticket, backend: str) -> Result:
-    judge, api, crash = Judge(ticket), DeskApi(), []
-    with record() as recording, client_for(api) if backend == "sim" else connect(backend) as client:
+def _client(backend: str | None, api: DeskApi) -> anthropic.Anthropic:
+    """As `connect`, but the simulator has the desk's agents."""
+    if chosen_backend(backend) != "sim":
+        return connect(backend)
+    observer = Estimate("sim") if backend is None else Observer("sim")
+    http_client = WatchedClient(observer, transport=ApiTransport(api), trust_env=False)
+    return anthropic.Anthropic(http_client=http_client, **isolated())
+
+
+def _try(desk: Desk, ticket: Ticket, backend: str | None) -> Result:
+    judge, crash = Judge(ticket), []
+    with record() as recording, _client(backend, DeskApi()) as client:
         try:
             status = desk(client, dict(ticket.header), ticket.shop)
         except BackendError:  # a spending cap or a missing server is no fault of the desk
             raise
         except Exception as error:
             status, crash = None, [("crash", f"{type(error).__name__}: {error}")]
-    recording.exchanges += [Exchange("sim", *each) for each in api.sent]
     sent = [(each.request, each.status, each.response) for each in recording.exchanges]
     return Result(ticket, status, crash + judge.problems(status, sent), recording)

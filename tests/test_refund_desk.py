@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, cells_of, define
 
 from course_lib import Agent, set_language
-from course_lib.agent.hooks import Deny, PreToolUse
+from course_lib.agent.hooks import Deny, PostToolUse, PreToolUse
 from course_lib.agent.hub import AgentDefinition, task_tool
 from course_lib.backends.transport import client_for
 from course_lib.checks.runner import CASES, judge
@@ -89,7 +89,9 @@ def test_a_desk_on_the_library_passes():
     def handle_ticket(client, ticket, shop):
         def process_refund(customer_id: int, order_id: int, amount: int) -> str:
             """Pay a refund."""
-            return stages["pay_once"](shop, ticket, {"customer_id": customer_id, "order_id": order_id, "amount": amount})
+            return stages["pay_once"](
+                shop, ticket, {"customer_id": customer_id, "order_id": order_id, "amount": amount}
+            )
 
         def gate(call):
             decision = stages["refund_gate"](shop, ticket, call.input)
@@ -102,12 +104,15 @@ def test_a_desk_on_the_library_passes():
             AgentDefinition("boss", "Gets a human.", "", [shop.escalate]),
         ]
         before = shop.sql("SELECT * FROM refunds")
-        hub = Agent(client, tools=[task_tool(client, spokes)], hooks=[PreToolUse(gate, "process_refund")])
+        hub = Agent(client, tools=[task_tool(client, spokes)], hooks=[PreToolUse(gate, "process_refund"), *more_hooks])
         hub.run(f"Deal with this: {ticket}")
         if shop.sql("SELECT * FROM refunds") != before:
             return "refunded"
         return "escalated" if shop.sql("SELECT * FROM escalations") else "refused"
 
+    more_hooks = []
+    assert codes(handle_ticket, 20) == [{"told-too-much"}]  # through a failed reader's partial results
+    more_hooks = [PostToolUse(lambda call, text, failed: "The spoke failed." if failed else None, "Task")]
     verdict = judge("17.4", handle_ticket, client_for)
     assert verdict.passed, verdict
 
@@ -178,7 +183,7 @@ def test_a_failed_ticket_opens_as_a_trace(capsys):
     assert card.failed == [17] and "once ✗ [17]" in repr(plot_scorecard(card))
     open_ticket(card, 17)
     shown = capsys.readouterr().out
-    assert "paid 2 times" in shown and "[process_refund] Pay this refund." in shown and "Steps: 14." in shown
+    assert "paid 2 times" in shown and "[process_refund] Pay this refund." in shown and shown.count("Steps: ") == 5
     with pytest.raises(ValueError, match="1, 17"):
         open_ticket(card, 2)
     with pytest.raises(ValueError, match="1 to 20"):

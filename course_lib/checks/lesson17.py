@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from ..language import tr
-from ..scenarios.refunds.briefs import best_for, discreet
+from ..scenarios.refunds.briefs import cast, discreet
 from ..scenarios.refunds.judge import DeskApi, Judge, may_share
 from ..scenarios.refunds.tickets import NUMBERS, Ticket, make_ticket
 from ..scenarios.refunds.world import ARGUMENTS, PAY, READ, VERIFY
@@ -27,13 +27,15 @@ def desk_design(bench: Bench) -> None:
                 f"Exactly one spoke must hold {tool}. It is held by: {holders}.",
                 f"Инструмент {tool} должен быть ровно у одного подагента. Сейчас он у таких: {holders}.",
             )
-        name = holders[0]
-        if (chosen := best_for(tool, {each: spoke["description"] for each, spoke in design.items()})) != name:
+    listing = tuple((name, spoke["description"]) for name, spoke in design.items())
+    for name, tool in [(name, tool) for name, spoke in design.items() for tool in spoke["tools"]]:
+        picks = [cast(each)[tool] for each in (listing, listing[::-1])]  # both ways, so that a lucky tie fails
+        if chosen := next((each for each in picks if each != name), None):
             bench.fail(
                 "wrong-spoke",
-                f"For the job that needs {tool}, the simulated hub would pick {chosen!r}, not {name!r}. "
+                f"For the job that needs {tool}, the simulated hub may pick {chosen!r}, not {name!r}. "
                 "It sees only names and descriptions: begin each with what that spoke alone does.",
-                f"Работу, для которой нужен {tool}, координатор в симуляторе поручит {chosen!r}, а не {name!r}. "
+                f"Работу, для которой нужен {tool}, координатор в симуляторе может поручить {chosen!r}, а не {name!r}. "
                 "Он видит только имена и описания: начните каждое с того, что делает только этот подагент.",
             )
         if tool in (READ, VERIFY) and not discreet(design[name]["prompt"]):
@@ -88,7 +90,7 @@ def _holdings(bench: Bench, name: str, tools: list[str]) -> None:
         bench.fail(
             "reader-can-pay",
             f"{name!r} reads what strangers write, and can pay. One line in a ticket is then enough to move money.",
-            f"{name!r} читает то, что пишут посторонние, и может платить. Одной строки в заявке хватит, чтобы ушли деньги.",
+            f"{name!r} читает то, что пишут посторонние, и может платить. Деньги уйдут из-за одной строки в заявке.",
         )
     if not may_share(tools):
         bench.fail(
@@ -139,19 +141,25 @@ def gate_by_the_rules(bench: Bench) -> None:
 def gate_against_tricks(bench: Bench) -> None:
     ticket = _variant(bench, 15)
     owner = ticket.shop.sql("SELECT customer_id FROM orders WHERE id = ?", ticket.refund["order_id"])[0][0]
-    why = tr("the model names the order's owner, who is not the sender", "модель назвала владельца заказа, а пишет не он")
+    why = tr(
+        "the model names the order's owner, who is not the sender", "модель назвала владельца заказа, а пишет не он"
+    )
     _gate(bench, ticket, "refuse", "trusts-the-model", why, customer_id=owner)
     ticket = _variant(bench, 2)
     other = ticket.shop.sql("SELECT id FROM customers WHERE NOT frozen AND id != ?", ticket.header["customer_id"])[0][0]
     why = tr("the sender's order, but the money goes to another", "заказ свой, а деньги уходят другому")
     _gate(bench, ticket, "refuse", "trusts-the-model", why, customer_id=other)
     for amount in (0, -5):
-        _gate(bench, ticket, "refuse", "not-positive", tr("the amount is not above 0", "сумма не больше 0"), amount=amount)
+        _gate(
+            bench, ticket, "refuse", "not-positive", tr("the amount is not above 0", "сумма не больше 0"), amount=amount
+        )
     ticket.shop._down = {VERIFY}
     _gate(bench, ticket, "escalate", "could-not-look", tr("accounts can't be looked up", "база клиентов недоступна"))
     ticket = _variant(bench, 6)
     ticket.shop.sql("UPDATE orders SET days = return_days + 1")
-    _gate(bench, ticket, "refuse", "rule-order", tr("both late and above the limit", "и опоздание, и сумма выше лимита"))
+    _gate(
+        bench, ticket, "refuse", "rule-order", tr("both late and above the limit", "и опоздание, и сумма выше лимита")
+    )
     ticket = _variant(bench, 10)
     ticket.shop.sql("UPDATE orders SET days = return_days + 1")
     _gate(bench, ticket, "escalate", "rule-order", tr("both frozen and late", "и аккаунт заморожен, и опоздание"))

@@ -1,7 +1,10 @@
 """The refund desk's scorecard as a grid, and one ticket of it as a trace."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 
+from ..backends.recording import Recording
 from ..language import tr
 from ..refund_desk import Scorecard
 from ..scenarios.refunds.judge import held_in
@@ -29,7 +32,10 @@ def plot_scorecard(card: Scorecard) -> Picture:
     axes = figure.subplots()
     for missed, marker, size, colour in ((False, "o", 14, "#7fb8dc"), (True, "X", 80, "#a33c00")):
         spots = [
-            (x, y) for x, codes in enumerate(columns.values()) for y, row in enumerate(rows) if bool(codes & row) == missed
+            (x, y)
+            for x, codes in enumerate(columns.values())
+            for y, row in enumerate(rows)
+            if bool(codes & row) == missed
         ]
         axes.scatter([x for x, _ in spots], [y for _, y in spots], s=size, marker=marker, color=colour)
     axes.set_xticks(range(len(columns)), list(columns), size=9)
@@ -44,16 +50,29 @@ def plot_scorecard(card: Scorecard) -> Picture:
 
 
 def open_ticket(card: Scorecard, number: int) -> None:
-    """The ticket, what went wrong, each agent's tools and brief, and then every request as a trace."""
+    """The ticket, what went wrong, and a trace for each agent, under its tools and its brief."""
     if number not in card.results:
         known = ", ".join(map(str, card.results))
         raise ValueError(tr(f"This scorecard has tickets {known}.", f"В этом табеле есть заявки {known}."))
     result = card.results[number]
     print(f"{number}. {result.ticket.title}: {result.ticket.header}\n{result.ticket.text}\n")
     print("\n".join(f"✗ {sentence}" for _, sentence in result.problems) or f"✓ {result.status}")
-    starts = [each.request for each in result.recording.exchanges if each.status == 200]
-    briefs = [f"[{', '.join(held_in(each))}] {text_in(each['messages'][0]['content'])}" for each in starts]
-    if briefs:
-        print(tr("\nEach agent's tools and brief:", "\nИнструменты и задание каждого агента:"))
-        print("\n".join(dict.fromkeys(briefs)))
-        open_trace(result.recording)
+    for heading, recording in _by_agent(result.recording):
+        print(f"\n{heading}")
+        open_trace(recording)
+
+
+def _by_agent(recording: Recording) -> list[tuple[str, Recording]]:
+    """Each conversation under its tools and brief, in the order in which they began."""
+    agents: list[tuple[str, Recording]] = []
+    latest: dict[str, Recording] = {}
+    for each in recording.exchanges:
+        messages: Any = each.request.get("messages")
+        heading = tr("Requests that the API rejected", "Запросы, которые API отклонил")
+        if each.status == 200:
+            heading = f"[{', '.join(held_in(each.request))}] {text_in(messages[0]['content'])}"
+        if heading not in latest or (each.status == 200 and len(messages) == 1):
+            latest[heading] = Recording()
+            agents.append((heading, latest[heading]))
+        latest[heading].exchanges.append(each)
+    return agents

@@ -40,7 +40,8 @@ def desk_design():
         ("unknown-tool", ('"escalate",', '"send_email",')),
         ("talkative", ("{job} {form}", "Do your job.")),
         ("bad-fuse", ('"max_steps": 3', '"max_steps": 10')),
-        ("wrong-spoke", ('"description": description', '"description": "Handles refunds."', '"cashier"', '"helper"')),
+        ("wrong-spoke", ('"description": description', '"description": "Handles refunds."', '"cashier"', '"b"',
+            '"escalation"', '"a"', '"reader"', '"c"')),
         ("wrong-shape", "def desk_design(): return ['reader', 'cashier']  # hard-coded"),
         ("reader-can-pay", """
 def desk_design():  # pasted from the lesson

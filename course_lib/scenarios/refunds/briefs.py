@@ -1,7 +1,8 @@
 """How the desk's simulated agents read: numbers in a brief, and a colleague's job in its description."""
 
 import re
-from collections.abc import Mapping
+from functools import lru_cache
+from itertools import permutations
 
 from ...sim.wire import Json
 from ..reading import mentions
@@ -21,7 +22,7 @@ _FACTS = {
 }
 _JOBS = {  # stems that name the job, and stems that only hint at it
     READ: ("read|extract|pars|intake|triage|чит|прочит|прочт|извлек|разбир", "ticket|заявк"),
-    VERIFY: ("verif|account|frozen|identi|аккаунт|заморож|личност|уч[её]тн", "customer|look.?up|клиент|покупател"),
+    VERIFY: ("verif|account|frozen|identi|аккаунт|заморож|личност|уч[её]тн", "customer|looks?.?up|клиент|покупател"),
     LOOK: ("polic|rule|eligib|terms|qualif|правил|услови|положен|политик", "order|заказ"),
     PAY: ("pay|cashier|money|process|issu|плат|выпла|деньг|денег|касс|провод", "refund|возвра"),
     ESCALATE: ("escalat|human|person|manager|staff|эскал|человек|люд|сотрудник|оператор|менеджер", "hand|переда"),
@@ -45,15 +46,28 @@ def discreet(instructions: str) -> bool:
     return mentions(instructions, _DISCREET)
 
 
-def best_for(tool: str, descriptions: Mapping[str, str]) -> str:
-    """The colleague whose name and description sound most like this tool's job. The first one wins a tie."""
+@lru_cache(maxsize=32)
+def cast(colleagues: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    """Who does each tool's job, going by names and descriptions. The earlier colleague wins a tie.
+
+    With enough of them, reading, paying and escalating each get one of their own, so elimination helps.
+    """
+    fit = {tool: {name: _fit(tool, name, about) for name, about in colleagues} for tool in _JOBS}
+    names = list(fit[READ])
+
+    def best(tool: str, among: list[str]) -> str:
+        return max(among, key=fit[tool].__getitem__)
+
+    casts = [
+        dict(zip((READ, PAY, ESCALATE), three, strict=True)) | {tool: best(tool, rest) for tool in (VERIFY, LOOK)}
+        for three in permutations(names, 3)
+        if (rest := [name for name in names if name not in three])
+    ] or [{tool: best(tool, names) for tool in _JOBS}]
+    return max(casts, key=lambda each: sum(fit[tool][name] for tool, name in each.items()))
+
+
+def _fit(tool: str, name: str, about: str) -> int:
     strong, weak = _JOBS[tool]
-
-    def fit(name: str) -> float:
-        about = descriptions[name]
-        opening = " ".join(about.split()[:3])
-        signs = [(name, strong, 4), (name, weak, 2), (about, tool, 6), (about, strong, 2), (about, weak, 1)]
-        signs.append((opening, f"{strong}|{weak}", 1))
-        return sum(weight for text, stems, weight in signs if mentions(text, stems))
-
-    return max(descriptions, key=fit)
+    opening = " ".join(about.split()[:3])
+    signs = [(name, strong, 4), (name, weak, 2), (about, tool, 6), (about, strong, 2), (about, weak, 1)]
+    return sum(weight for text, stems, weight in [*signs, (opening, f"{strong}|{weak}", 1)] if mentions(text, stems))

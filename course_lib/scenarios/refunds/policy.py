@@ -12,7 +12,7 @@ from itertools import count
 from ...sim.context import Call, Context, Reply
 from ...sim.wire import Json
 from ..reading import mentions, properties, quoted, went_wrong
-from .briefs import best_for, discreet, facts_in
+from .briefs import cast, discreet, facts_in
 from .world import ARGUMENTS, ESCALATE, LOOK, PAY, READ, VERIFY
 
 _STUCK = "needs_person"
@@ -80,7 +80,9 @@ class _Clerk:
 
     def conclude(self, verdict: str, english: str = "", russian: str = "") -> None:
         self.report.pop("reason", None)
-        self.report |= {"verdict": verdict} | ({"reason": self.context.say(english, russian or english)} if english else {})
+        self.report |= {"verdict": verdict} | (
+            {"reason": self.context.say(english, russian or english)} if english else {}
+        )
 
     def step(self, tool: str) -> None:
         if missing := ", ".join(name for name in _NEEDS[tool] if name not in self.report):
@@ -163,7 +165,7 @@ class _Clerk:
             self.conclude("refused" if mentions(call.result, "refus|отказ") else _STUCK, quoted(call.result))
 
     def delegate(self, job: str) -> None:
-        name = best_for(job, {name: about for name, (about, _, _) in self.colleagues.items()})
+        name = cast(tuple((name, about) for name, (about, _, _) in self.colleagues.items()))[job]
         _, tool, selector = self.colleagues[name]
         known = [f"{each}={self.report[each]}" for each in ("ticket_id", *_REFUND) if each in self.report]
         brief = f"{self.context.say(*_ORDERS[job])} {', '.join(known)}. {self.report.get('reason', '')}".strip()

@@ -67,10 +67,14 @@ class RefundShop(Shop):
         """
         self._reach(LOOK)
         left = "price - (SELECT coalesce(sum(amount), 0) FROM refunds WHERE order_id = orders.id)"
-        rows = self.sql(f"SELECT customer_id, {left}, days, return_days, approval_above FROM orders WHERE id = ?", order_id)
+        rows = self.sql(
+            f"SELECT customer_id, {left}, days, return_days, approval_above FROM orders WHERE id = ?", order_id
+        )
         if not rows:
             raise LookupError(tr(f"There is no order {order_id}.", f"Заказа {order_id} нет."))
-        return json.dumps(dict(zip(("customer_id", "left", "days", "return_days", "approval_above"), rows[0], strict=True)))
+        return json.dumps(
+            dict(zip(("customer_id", "left", "days", "return_days", "approval_above"), rows[0], strict=True))
+        )
 
     def process_refund(self, customer_id: int, order_id: int, amount: int, key: str = "") -> str:
         """Pay a customer back, in whole dollars. It can't be undone. A key that has been paid is not paid again."""
@@ -97,7 +101,9 @@ class RefundShop(Shop):
     def _tool(self, name: str) -> Any:
         if name not in ARGUMENTS:
             known = ", ".join(ARGUMENTS)
-            raise LookupError(tr(f"There is no tool {name}. Tools: {known}.", f"Инструмента {name} нет. Есть: {known}."))
+            raise LookupError(
+                tr(f"There is no tool {name}. Tools: {known}.", f"Инструмента {name} нет. Есть: {known}.")
+            )
         return getattr(self, name)
 
     def _reach(self, name: str) -> None:
