@@ -183,7 +183,7 @@ def test_a_failed_ticket_opens_as_a_trace(capsys):
     assert card.failed == [17] and "once ✗ [17]" in repr(plot_scorecard(card))
     open_ticket(card, 17)
     shown = capsys.readouterr().out
-    assert "paid 2 times" in shown and "[process_refund] Pay this refund." in shown and shown.count("Steps: ") == 5
+    assert "paid 2 times" in shown and "[process_refund] Pay this refund." in shown and shown.count("text/plain") == 5
     with pytest.raises(ValueError, match="1, 17"):
         open_ticket(card, 2)
     with pytest.raises(ValueError, match="1 to 20"):
