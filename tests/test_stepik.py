@@ -23,7 +23,7 @@ from course_lib.teach.source import Cell, read_source
 from course_lib.teach.stepik.bundle import Unavailable
 from course_lib.teach.stepik.exercises import exercise_steps
 from course_lib.teach.stepik.lessons import lessons
-from course_lib.teach.stepik.markup import html
+from course_lib.teach.stepik.markup import html, with_addresses
 from course_lib.teach.stepik.prelude import prelude
 from course_lib.teach.stepik.questions import question
 
@@ -138,6 +138,12 @@ def test_a_stale_notebook_is_refused():
     cells = [Cell("title", "markdown", "# T", {}), Cell("setup", "code", "changed = True", {})]
     with pytest.raises(CourseError, match="Run `course build`"):
         lessons("00_one_call", cells, ROOT / "lessons/en/00_one_call.ipynb")
+
+
+def test_a_link_with_no_address_leaves_only_what_can_be_read():
+    text = html("See [the loop](lesson:01_the_loop#loop).\n\n[In the lesson](lesson:01_the_loop)")
+    assert with_addresses(text, lambda target: None).strip() == "<p>See the loop.</p>"
+    assert with_addresses(text, lambda target: "/1").count('href="/1"') == 2
 
 
 def test_text_stays_text():

@@ -65,11 +65,15 @@ def folded(summary: str, body: str) -> str:
 
 
 def with_addresses(text: str, address: Callable[[str], str | None]) -> str:
-    """Resolve each `lesson:`, `exercise:` and `picture:`. A link that has no address is left as its words."""
+    """Resolve each `lesson:`, `exercise:` and `picture:`. Of a link with no address, a sentence keeps the words."""
 
     def link(found: re.Match[str]) -> str:
         url = address(found[1])
         return f'<a href="{escape(url)}">{found[2]}</a>' if url else found[2]
 
+    def paragraph(found: re.Match[str]) -> str:
+        return found[0] if address(found[1]) else ""
+
+    text = re.sub(r'<p><a href="((?:lesson|exercise):[^"]*)">[^<]*</a></p>', paragraph, text)
     text = re.sub(r'<a href="((?:lesson|exercise):[^"]*)">(.*?)</a>', link, text, flags=re.S)
     return re.sub(r'src="(picture:[^"]*)"', lambda found: f'src="{escape(address(found[1]) or "")}"', text)
