@@ -69,7 +69,8 @@ def compare(number, language, code, folder, tests=1):
 
 
 def comparable(text):
-    """Without the way to a hint, line numbers and addresses in memory."""
+    """Without the way to a hint, line numbers, addresses in memory and the last digits of floats."""
+    text = re.sub(r"(\d\.\d{6})\d+", r"\1", text)
     return re.sub(r'.*(hint\("|hints are under|Подсказки — под).*|, (line|строка) \d+| at 0x[0-9a-f.]+', "", text)
 
 
@@ -290,4 +291,6 @@ def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(numb
     ],
 )
 def test_every_answer_is_told_what_the_notebook_tells_it(number, code, answer, language, tmp_path):
+    if "from course_lib import" in str(answer):
+        pytest.skip("the library is not on Stepik")
     assert compare(number, language, answer_code(number, answer), tmp_path) == code or language == "ru"

@@ -34,6 +34,9 @@ class Sandbox:
         sys.modules.update({"anthropic": sdk, "anthropic.types": types})
 
     def finish(self, namespace: dict[str, Any]) -> NoReturn:
+        self._cases = import_module(self.module)
+        if "course_lib.checks.session" in sys.modules:
+            namespace.setdefault("client", _spare_client())
         code, text = self._outcome(namespace.get(self.function))
         if self._challenge.startswith(CHALLENGE):  # or else the student has pressed Run, and will read this
             text = json.dumps({"challenge": self._challenge, "code": code, "feedback": text})
@@ -56,7 +59,7 @@ class Sandbox:
         return "not-started", text
 
     def _judge(self, function: Callable[..., Any]) -> Verdict:
-        cases = import_module(self.module)
+        cases = self._cases
         if self.exercise in getattr(cases, "STAGES", ()):
             return run_stage(cases.STAGES, self.exercise, function, standin.standin_client)
         return run_cases(cases.CASES[self.exercise], function, standin.standin_client)
@@ -65,3 +68,11 @@ class Sandbox:
         where = re.sub(r", \w+ \d+:", ":", verdict.where, count=1)  # the line's number counts the hidden header too
         advice = tr("The hints are under the statement.", "Подсказки — под условием.")
         return describe(f"{self.exercise} {self.function}", replace(verdict, where=where), advice)
+
+
+def _spare_client() -> Any:
+    """A notebook has a global `client`. Code that uses it, and not its argument, must be told so, and not crash."""
+    from ...scenarios.choosing import uncovered  # carried only by steps whose check has a Session
+    from ...sim.api import Simulator
+
+    return standin.standin_client(Simulator(uncovered))
