@@ -11,6 +11,7 @@ from ..sim.wire import Json
 from .alarms import ALARMS
 from .bench import Bench, Case, shown
 from .clearing import CLEARING
+from .delegating import DELEGATING
 from .gates import GATES
 from .loops import Job, at_step, closing_job, fix_job, new_desk, require_status, respond
 from .walls import WALLS
@@ -327,4 +328,5 @@ STAGES: dict[str, list[Case]] = {
     "11.4": WALLS,
     "12.4": ALARMS,
     "14.4": GATES,
+    "15.4": DELEGATING,
 }
