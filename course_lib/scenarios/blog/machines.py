@@ -7,7 +7,7 @@ from ...language import tr
 from .database import Database
 from .documents import document
 from .names import DOMAIN, USER, Names
-from .shell import Exit, Machine, Result, Shell
+from .shell import Exit, Machine, Program, Result, Shell
 from .sql_clients import DATABASE_FILE, MODULE, node, sqlite
 from .store import PRIVATE_KEY, Store
 from .syntax import has, options
@@ -42,7 +42,8 @@ def workstation(names: Names, database: Database, *, sqlite3_installed: bool) ->
     )
     if sqlite3_installed:
         server.programs["sqlite3"] = partial(sqlite, database)
-    programs = UTILITIES | {"secrets": Store(names), "ssh": partial(_ssh, names, server), "curl": _curl}
+    own: dict[str, Program] = {"secrets": Store(names), "ssh": partial(_ssh, names, server), "curl": _curl}
+    programs = UTILITIES | own
     listed = tr("Programs on this machine: ", "Программы на этой машине: ") + ", ".join(sorted(programs)) + "\n"
     return Machine("workstation", "agent", {"/home/agent/.ssh/known_hosts": ""}, programs, listed)
 

@@ -202,7 +202,7 @@ class _Walk:
             "[Pre-written for the simulator: it gives a point only if the words quoted are in its context.]",
             "[Разбор написан заранее: симулятор выдаёт замечание, только если цитата есть в его контексте.]",
         )
-        left, right = self.say('""', "«»")
+        left, right = self.say('"', "«"), self.say('"', "»")
         lines = [f"{i}. {left}{quote}{right}\n{comment}" for i, (quote, comment) in enumerate(points, 1)]
         none = self.say("I have no points for this text.", "Для этого текста замечаний у меня нет.")
         return Reply("\n\n".join([label, *(lines or [none])]), thought=thought)

@@ -62,7 +62,7 @@ def _end(program: str, shell: Shell, arguments: list[str], stdin: str) -> str:
 
 
 def _export(shell: Shell, arguments: list[str], stdin: str) -> str:
-    shell.variables.update(each.split("=", 1) for each in arguments if "=" in each)
+    shell.variables.update(each.partition("=")[::2] for each in arguments if "=" in each)
     return ""
 
 
