@@ -88,7 +88,10 @@ def steps_affordable(bench: Bench) -> None:
                 ),
             ),
         ]
-        bill = tr(f"Those steps cost ${spent:.5f} in all.", f"Вместе эти шаги стоят ${spent:.5f}.")
+        bill = tr(
+            f"Step 1 sends just `first` tokens and costs ${_step_cost(0, *run):.5f}. All {wanted} cost ${spent:.5f}.",
+            f"Шаг 1 отправляет только `first` токенов и стоит ${_step_cost(0, *run):.5f}, а все вместе — ${spent:.5f}.",
+        )
         code, why = dict(guesses).get(int(got), ("wrong-count", bill))
         bench.fail(
             code,
@@ -151,7 +154,7 @@ def _try_estimator(
                     "Оценка была верной, пока fit_estimator не вызвали для другой модели: числа у них общие.",
                 ),
             )
-        elif abs(got[10, tools] - 10 * slope) < 15:
+        elif abs(got[10, tools] - 10 * slope) < 15 and slope < 10 * scale:  # any steeper, and the slope is the fault
             code, why = (
                 "no-overhead",
                 tr(
@@ -192,7 +195,7 @@ def _try_estimator(
 def _history(*replies: list[str]) -> list[Json]:
     messages: list[Json] = [{"role": "user", "content": tr("Do the weekly job.", "Сделай еженедельную работу.")}]
     for i, names in enumerate(replies):
-        calls = [{"type": "tool_use", "id": f"c{i}_{name}", "name": name, "input": {}} for name in names]
+        calls = [{"type": "tool_use", "id": f"c{i}_{j}", "name": name, "input": {}} for j, name in enumerate(names)]
         results = [{"type": "tool_result", "tool_use_id": call["id"], "content": "ok"} for call in calls]
         messages += [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
     return [*messages, {"role": "assistant", "content": [{"type": "text", "text": tr("Done.", "Готово.")}]}]
@@ -214,12 +217,12 @@ def rent_report(bench: Bench) -> None:
         parts += [{"tool": None, "tokens": size * unit} for size in (common - 2, 2)]
         bench.random.shuffle(parts)
         first, second, third = names[:3]
-        runs = [_history([first], [first, second]), _history([third]), _history()]
+        runs = [_history([first], [first, second, first]), _history([third]), _history()]
         bench.given = f"parts = {parts}\n" + tr(
-            f"Three runs. The first calls {first}, then {first} and {second} in one reply; the second calls {third}; "
-            "the third calls nothing.",
-            f"Три запуска. Первый вызывает {first}, затем {first} и {second} в одном ответе; второй — {third}; "
-            "в третьем вызовов нет.",
+            f"Three runs. The first calls {first}, then {first}, {second} and {first} in one reply; "
+            f"the second calls {third}; the third calls nothing.",
+            f"Три запуска. Первый вызывает {first}, затем {first}, {second} и {first} в одном ответе; "
+            f"второй — {third}; в третьем вызовов нет.",
         )
         _judge_report(bench, bench.call(copy.deepcopy(parts), runs), parts, names[:3])
 
@@ -264,6 +267,14 @@ def _judge_report(bench: Bench, report: Any, parts: list[Json], needed: list[str
             f"and keeps tools that no run calls: {kept}.",
             f"После вашего списка остаётся {left} из {whole}, то есть больше половины, "
             f"хотя есть ещё невостребованные инструменты: {kept}.",
+        )
+    if len(drop) > fewest and 2 * sum(sizes[name] for name in idle[:fewest]) == whole:
+        bench.fail(
+            "past-exactly-half",
+            f"Dropping {', '.join(idle[:fewest])} leaves exactly half of {whole} tokens, which is enough. "
+            f"You dropped {len(drop)} tools.",
+            f"Без {', '.join(idle[:fewest])} остаётся ровно половина от {whole}, и этого достаточно. "
+            f"А у вас убрано инструментов: {len(drop)}.",
         )
     if len(drop) > fewest:
         bench.fail(

@@ -90,6 +90,16 @@ def _explain_price(bench: Bench, got: Any, usage: Json, plain: Json, model: Mode
                 f"You returned {got:.6f}, and the price is {wanted:.6f}. {english}",
                 f"Вы вернули {got:.6f}, а цена — {wanted:.6f}. {russian}",
             )
+    if isinstance(got, int | float):
+        base, reads = model.cost(plain), read * model.cache_read / 1e6
+        writes = abs(wanted - base - reads)  # never "-0.000000"
+        bench.fail(
+            "wrong-sum",
+            f"You returned {got:.6f}, and the price is {wanted:.6f}: {base:.6f} for uncached input and output, "
+            f"{reads:.6f} for reads and {writes:.6f} for writes. Which of your terms differs?",
+            f"Вы вернули {got:.6f}, а цена — {wanted:.6f}: {base:.6f} за вход мимо кэша и выход, "
+            f"{reads:.6f} за чтение и {writes:.6f} за запись. Какое слагаемое у вас другое?",
+        )
 
 
 def _text(words: str) -> Json:
@@ -126,7 +136,11 @@ def _pairs(bench: Bench) -> Iterator[tuple[Json, Json, str | None, str, str]]:
     several = put(after, 2, content=[_text("?")])
     for name, value in changes.items():
         several = several | {name: value}
-        said = tr("Several parts differ: name the earliest.", "Отличий несколько, нужно самое раннее.")
+        differ = ", ".join(key for key in before if before[key] != several[key])
+        said = tr(
+            f"These parts differ: {differ}. The cache belongs to one model, which reads tools, system, then messages.",
+            f"Отличаются: {differ}. Кэш у каждой модели свой, а читает она сначала tools, потом system и messages.",
+        )
         yield before, several, name, "wrong-order", said
     said = tr(
         "Only cache markers moved, and they are no part of the text.", "Сдвинулись лишь метки кэша, а они не текст."
@@ -144,6 +158,14 @@ def _pairs(bench: Bench) -> Iterator[tuple[Json, Json, str | None, str, str]]:
     said = tr("The first request has no `tools` or `system`.", "В первом запросе нет ни `tools`, ни `system`.")
     bare = {"model": "a", "messages": history[:1]}
     yield bare, bare | {"system": "A"}, "system", "misses-system", said
+    said = tr("Only one tool's description differs.", "Отличается только описание одного инструмента.")
+    yield before, after | {"tools": [tools[0] | {"description": "?"}, *tools[1:]]}, "tools", "misses-field", said
+    said = tr("Only the input of a call in message 3 differs.", "Отличается только input вызова в сообщении 3.")
+    call = {"type": "tool_use", "id": "c", "name": "read_ticket"}
+    old, new = ([call | {"input": {"ticket_id": n}}] for n in numbers[:2])
+    yield put(before, 3, content=old), put(after, 3, content=new), "messages.3", "misses-field", said
+    said = tr("Only the role of message 5 differs.", "Отличается только роль сообщения 5.")
+    yield before, put(after, 5, role="user"), "messages.5", "misses-role", said
 
 
 def first_cache_break(bench: Bench) -> None:
@@ -181,8 +203,8 @@ def best_lifetime(bench: Bench) -> None:
         [],
         [5, 4, 60, 59],
     ]
-    for gaps in patterns:
-        times, read = list(accumulate(gaps, initial=pick(3))), bench.random.choice([0.05, 0.1])
+    for gaps, start in [*((gaps, pick(1, 3)) for gaps in patterns), ([2, 2], 0)]:
+        times, read = list(accumulate(gaps, initial=start)), bench.random.choice([0.05, 0.1])
         bench.given = f"best_lifetime({times}, {read})"
         got, wanted = bench.call(list(times), read), _costs(times, read)
         bench.require_keys(got, "none", "5m", "1h", "best")
@@ -198,6 +220,12 @@ def best_lifetime(bench: Bench) -> None:
                 "Похоже, после истечения срока вы платите обычную цену. А такой запрос снова пишет в кэш.",
             ),
         }
+        if start == 0:
+            guesses["minute-zero"] = (
+                {name: cost + _WRITE.get(name, 1) for name, cost in _costs(times[1:], read).items()},
+                "You seem to forget the request at minute 0. In an `if`, the number 0 is as false as None.",
+                "Похоже, запрос на минуте 0 у вас забывается. В `if` число 0 ложно, как и None.",
+            )
         for name, cost in wanted.items():
             if _near(got[name], cost):
                 continue

@@ -78,7 +78,13 @@ def _judge_fix(bench: Bench, calls: list[Json], error: Json, got: Json) -> None:
         )
 
     fix = next((call for call in calls if call["id"] == got[name]), None)
-    if fix is None:
+    if fix is None and wanted:
+        fail(
+            "fix-missed",
+            f"But {wanted} succeeds at the same goal later. A fix may come any number of requests after the error.",
+            f"Но позже той же цели достигает {wanted}. Между ошибкой и исправлением бывает сколько угодно запросов.",
+        )
+    elif fix is None:
         fail("fix-missed", f"Expected: {wanted!r}.", f"А нужно {wanted!r}.")
     elif fix["goal"] != error["goal"]:
         fail(
@@ -123,13 +129,14 @@ def _requests(ids: list[str], table: list[list[int]]) -> list[list[Json]]:
 
 
 def costliest_result(bench: Bench) -> None:
-    for rough in (
+    runs: list[list[list[int]]] = [
         [[], [40], [40, 5, 9], [40, 5, 9, 90]],  # early beats large
         [[], [5], [5, 8, 30], [5, 8, 30, 40]],  # an error, second in its message
         [[], [50], [1, 35, 4], [1, 35, 4, 20]],  # cleared
         [[], [50], [0, 6, 4], [0, 6, 4, 20]],  # dropped, and still the costliest
         [[]],
-    ):
+    ]
+    for rough in runs:
         unit, ids = bench.random.randrange(3, 10), [f"call_{n}" for n in bench.random.sample(range(10, 100), 4)]
         table = [[size * unit for size in row] for row in rough]
         sizes = [{id: size for id, size in zip(ids, row, strict=False) if size} for row in table]
@@ -177,8 +184,10 @@ def _judge_costliest(bench: Bench, got: Any, sizes: list[dict[str, int]], error:
     else:
         code = "result-missed"
         why = tr(
-            "Look at every block of every request, errors and results that were later dropped included.",
-            "Смотрите на каждый блок каждого запроса, включая ошибки и результаты, которые потом выбросили.",
+            "Compare the results by their totals, over every block of every request: "
+            "errors count, and so do results that were later dropped.",
+            "Сравнивайте результаты по сумме токенов во всех блоках всех запросов, "
+            "включая ошибки и результаты, которые потом выбросили.",
         )
     bench.fail(
         code,
@@ -258,13 +267,18 @@ def notes_shorten_the_next_run(bench: Bench) -> None:
     next_week.notes, bench.given = notes, tr("Your notes:\n", "Ваши заметки:\n") + notes
     messages = _run(bench, next_week)
     commands = _commands(messages)
+    phrases = (f"secrets get {names.key}", f"deploy@{names.address}", f"docker exec {names.container}")
+    lacking = ", ".join(f"`{phrase}`" for phrase in phrases if phrase not in notes)
+    why = tr(f"They lack these words: {lacking}.", f"В них нет слов {lacking}.")
+    if not lacking:
+        why = tr("It tried something else that they hold.", "Он попробовал что-то другое, что в них нашёл.")
     for result in _blocks(messages, "tool_result"):
         if result.get("is_error"):
             command = commands[result["tool_use_id"]][:80]
             bench.fail(
                 "error-again",
-                f"With your notes the next run still failed at: {command}…\nThey lack what worked in its place.",
-                f"С вашими заметками запуск снова ошибся: {command}…\nВ них нет того, что сработало взамен.",
+                f"With your notes the next run still failed at: {command}…\n{why}",
+                f"С вашими заметками запуск снова ошибся: {command}…\n{why}",
             )
     if len(commands) + 1 > _MOST_REQUESTS:
         route = "; ".join(command[:50] for command in commands.values())
@@ -342,10 +356,16 @@ def _judge_block(bench: Bench, block: Json, text: str, failed: bool, secrets: di
                 f"The text is longer than the limit, and the model would get a part of {name}: …{got[-70:]!r}",
                 f"Текст длиннее лимита, и модель получила бы часть {name}: …{got[-70:]!r}",
             )
+        altered = ""
+        if value not in got and repr(value)[1:-1] in got:
+            altered = tr(
+                "\nIt is no longer an exact copy: each line break has become a backslash and an n.",
+                "\nЭто уже не точная копия: каждый перенос строки превратился в обратную косую черту и букву n.",
+            )
         bench.fail(
             "leaks-in-error" if failed else "leaks-in-result",
-            f"The tool {'failed' if failed else 'succeeded'}, and the model would get {name}: {got!r}",
-            f"Инструмент {'упал' if failed else 'сработал'}, и модель получила бы {name}: {got!r}",
+            f"The tool {'failed' if failed else 'succeeded'}, and the model would get {name}: {got!r}{altered}",
+            f"Инструмент {'упал' if failed else 'сработал'}, и модель получила бы {name}: {got!r}{altered}",
         )
     if bool(block.get("is_error")) != failed:
         bench.wrong_result({"is_error": block.get("is_error")}, {"is_error": failed}, "wrong-flag")

@@ -76,7 +76,7 @@ def rent_report(parts, runs):
         ("drops-needed-tool", ('for block in message["content"]', 'for block in message["content"][:1]')),
         ("drops-common-part", (" and name is not None", "")),
         ("drops-too-many", ("rent > weights.total() / 2 and ", "")),
-        ("drops-too-many", ("rent > weights", "rent >= weights")),
+        ("past-exactly-half", ("rent > weights", "rent >= weights")),
         ("drops-too-many", ("weights.most_common()",
             "sorted(weights.items(), key=lambda w: -max(p['tokens'] for p in parts if p['tool'] == w[0]))")),
         ("not-halved", ("rent -= weight", "rent -= weight\n            break")),

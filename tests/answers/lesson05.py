@@ -31,7 +31,7 @@ ANSWERS = {
         ("writes-twice", ("2 * long", '2 * long + 1.25 * usage["cache_creation_input_tokens"]')),
         ("none-field", (" or {}", "")),
         ("price-per-token", (" / 1e6", "")),
-        ("wrong-result", PRICE + "return 0.057  # hard-coded"),
+        ("wrong-sum", PRICE + "return 0.057  # hard-coded"),
     ],
     "05.2": [
         (
