@@ -74,7 +74,7 @@ for step, usage in enumerate(trial, 1):
 # %% [markdown] id="square-intro"
 # ## The bill is a triangle
 #
-# The model remembers nothing, so each request carries the whole history. The first ticket is read once, and then sent again at step 2, at step 3, and at every step to the end. **A result is fetched once and paid for on every later request.**
+# The model remembers nothing, so each request carries the whole history. The first ticket is read once, and then sent at step 2, again at step 3, and at every step to the end. **A result is fetched once and paid for on every later request.**
 #
 # All that one request holds is the model's **context**. The size of a request rises like a staircase, and the bill is the area under the stairs. If the first request takes `first` tokens, and each step adds `growth` more (a reply and its result), the area is a rectangle and a triangle:
 #
@@ -236,7 +236,7 @@ print(_("Notes from earlier runs:"), headings(notes, "## "))
 # - Vera's message
 
 # %% id="rent"
-def size(**parts):
+def size(**parts):  # ** collects the named arguments in a dict, and below hands them on
     return sim.messages.count_tokens(model=MODEL, messages=[{"role": "user", "content": _("Hi")}], **parts).input_tokens
 
 
@@ -254,11 +254,11 @@ print(_(f"The system prompt is {pages:.0f} pages. The window would hold {in_wind
 plot_bars({_("Tokens in the first request"): weights})
 
 # %% [markdown] id="hundred-intro"
-# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called pays it in full. We did not inflate it. The working assistant whose trace is published at zinovev.org carries 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes, and we wrote ours to that measure.
+# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called costs as much of it as one that is. We did not inflate it. The working assistant whose trace is published at zinovev.org carries 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes, and we wrote ours to that measure.
 #
 # *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
 #
-# The rent is the rectangle in our formula. And a million tokens, about 700 closely printed pages, sounds like room for anything. Give this assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
+# The rent is the rectangle in our formula. And a million tokens, some 700 closely printed pages (the figure varies with the text), sounds like room for anything. Give this assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
 
 # %% id="hundred"
 print(_("steps  last request  sent in all  rent's share  cost of sending"))
@@ -315,7 +315,7 @@ from collections import Counter
 
 piles = Counter()
 for exchange in recording.exchanges:
-    task, *turns = exchange.request["messages"]
+    task, *turns = exchange.request["messages"]  # the first message, and a list of the rest
     piles[_("the task")] += len(tokenizer.encode(task["content"]))
     piles[_("tool definitions")] += len(tokenizer.encode(str(exchange.request["tools"])))
     for turn in turns:
@@ -340,7 +340,7 @@ for step in (ledger.steps[0], ledger.steps[1], ledger.steps[-1]):
 plot_context(recording)
 
 # %% [markdown] id="trace-intro"
-# There is the triangle, and nearly all of it is one tool's results. What the model *writes* costs five times as much by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
+# There is the triangle, and nearly all of it is one tool's results. Their share is a little below our count, as the overhead has now joined the other piles. What the model *writes* costs five times as much by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
 
 # %% id="trace"
 with record() as short_recording:
@@ -348,7 +348,7 @@ with record() as short_recording:
 open_trace(short_recording, max_chars=600)
 
 # %% [markdown] id="lean-intro"
-# The agent needs two lines of each ticket, and we send it fifty lines of log as well, again and again. So let the tool leave the log out. In a real desk you would add a second tool, `read_log`, for the rare task that needs one.
+# The agent needs two lines of each ticket, and we send it fifty lines of log as well, again and again. So let the tool leave the log out. At a real desk you would add a second tool, `read_log`, for the rare task that needs one.
 #
 # **Predict:** how much of the bill is left? And is it still a triangle?
 

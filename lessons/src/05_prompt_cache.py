@@ -82,9 +82,9 @@ plot_bars({_("Dollars for a million tokens of input"): prices})
 #
 # ## Where to put the marker
 #
-# The API stores nothing until you ask. You add a marker, `cache_control`, to a block, and it means "keep everything from the start of the request up to here". A marked place is a **breakpoint**.
+# The API stores nothing until you ask. You add a marker, `cache_control`, to a block, and it means "keep everything from the start of the request up to here". A marked place is a **breakpoint**, and what the API keeps for it is an **entry**.
 #
-# What never changes in our run? The tool and the task. So let us mark the task.
+# What never changes in our run? The tool and the task. So let us mark the task. `usage` now splits a request's tokens three ways: read from the cache, written to it, and uncached. Today "written" always means that, and never the model's reply.
 #
 # **Predict:** how much of the bill will that save?
 
@@ -163,7 +163,7 @@ moving = solve(mark_a_copy)
 report(moving)
 
 # %% [markdown] id="library-intro"
-# Follow the numbers down: what one step read and wrote, the next step reads. The API **writes only at a breakpoint, but looks back from it**, up to 20 blocks, for the longest prefix that it already has. Markers are no part of the text, so moving one spoils nothing. Each step now pays in full only for what it added.
+# Follow the numbers down: what one step read and wrote, the next step reads. The API **writes only at a breakpoint, but looks back from it**, up to 20 blocks, for the longest prefix that it already has. Markers are no part of the text, so moving one spoils nothing. Each step now pays in full only for what it added. (The 4 uncached tokens are the API's own marks, which come after your last block.)
 #
 # This is so common that the API will move the marker for you. Pass `cache_control=MARK` to `messages.create` itself, and it lands on the last block. The library's `Agent(cache=True)` does just that.
 
@@ -173,7 +173,7 @@ with record() as recording:
 plot_cache(recording)
 
 # %% [markdown] id="room-intro"
-# ## Money, and no room
+# ## Cheaper, but no smaller
 #
 # The triangle of lesson 04 is all still there. Only its thin upper edge is dear now, and the rest is cheap, though not free: in a long enough run the reads become most of the bill.
 #
@@ -193,7 +193,7 @@ for name, usage in ((_("without the cache"), plain[-1]), (_("with the cache"), m
     print(f"{name:<18} input_tokens {usage['input_tokens']:>6},", _("in the window"), size(usage))
 
 # %% [markdown] id="clock-intro"
-# Exactly as much as before. **The cache saves money and no room.** And `input_tokens` has quietly changed its meaning: it counts only what was neither read nor written. A gauge of the window, or lesson 04's `bill`, that looks at this field alone will now tell you that all is well, whatever happens.
+# Exactly as much as before. **The cache saves money, not room.** And `input_tokens` has quietly changed its meaning: it counts only what was neither read nor written. A gauge of the window, or lesson 04's `bill`, that looks at this field alone will now tell you that all is well, whatever happens.
 #
 # *Practise: [exercise 05.1](exercise:05_prompt_cache#price).*
 #
@@ -250,7 +250,9 @@ sim = connect("sim")
 compare([ask(sim, RULES, f"[{time}] {QUESTION}") for time in TIMES])
 
 # %% [markdown] id="widget-intro"
-# That is the rule for laying out any request: **what changes least goes first, and a history only grows at its end.** A user's name, a request id, or tools collected from a `set`, whose order differs from process to process, do the same harm as a clock. Within one conversation there is a second reason to keep the rule. On recent models a thinking block is bound to all that came before it, so if you edit that and send the block back, you get a 400.
+# That is the rule for laying out any request: **what changes least goes first, and a history only grows at its end.** A user's name, a request id, or tools collected from a `set`, whose order differs from process to process, do the same harm as a clock.
+#
+# Within one conversation there is a second reason to keep the rule. On recent models a thinking block is bound to all that came before it, so if you change anything earlier and still send the block back, the API refuses the request with a 400.
 #
 # Now break the cache yourself. The widget sends two steps of one conversation, with no thinking blocks, and shows the fate of each part of the second.
 #

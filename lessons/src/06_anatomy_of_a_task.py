@@ -31,11 +31,11 @@ print(lines_with(blog.notes, "deploy@", "SSH"))
 # %% [markdown] id="script-intro"
 # ## Does this need an agent?
 #
-# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in, and suppose that we also know where the database is. Then the order of the work is known, and lesson 01 told us what to write in that case: a workflow. Log in to the secret store, save the key, query the server.
+# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in. Suppose that we also know where the database is. Then the order of the work is known, and lesson 01 told us what to write in that case: a workflow. Log in to the secret store, save the key, query the server.
 #
 # <details><summary>New to the shell, SSH and secret stores?</summary>
 #
-# A **shell** runs lines of text as commands: first a program's name, then its arguments. `a > file` saves what `a` prints, `a | b` hands it to the program `b`, and `a && b` runs `b` only if `a` worked. `~` is your home folder.
+# A **shell** runs lines of text as commands: first a program's name, then its arguments. `a > file` saves what `a` prints, `a | b` hands it to the program `b`, and `a && b` runs `b` only if `a` worked. `~` is your home folder. `tee file` saves what it is handed and prints it too, `cat file` prints a file, `ls` lists a folder, and `chmod 600 file` closes a file to everyone but you.
 #
 # **SSH** runs a command on another computer: `ssh -i KEY_FILE user@host "command"`. In place of a password it uses a **private key**, a long random text in a file. Whoever has that text can log in.
 #
@@ -93,7 +93,9 @@ def work(blog, edit=lambda text, failed: text):
     """Returns a log of calls, numbered from 1, and the answer. `edit` may change what the model is shown."""
     messages, log = [{"role": "user", "content": blog.task}], {}
     for request in range(25):
-        reply = sim.messages.create(model=MODEL, max_tokens=4096, system=blog.system, tools=blog.schemas, messages=messages)
+        reply = sim.messages.create(
+            model=MODEL, max_tokens=4096, system=blog.system, tools=blog.schemas, messages=messages
+        )
         if reply.stop_reason != "tool_use":
             return log, "".join(block.text for block in reply.content if block.type == "text")
         thought = "".join(block.thinking for block in reply.content if block.type == "thinking")
@@ -119,7 +121,7 @@ for number, call in log.items():
 print("\n" + "\n\n".join(answer.split("\n\n")[:3]), "…")
 
 # %% [markdown] id="key-error-intro"
-# It made both of the script's mistakes, and the hidden one as well. And it finished. The agent was no better informed than the script. The difference is all in what came *after* each ✗.
+# It made both of the script's mistakes, and the hidden one as well. And it finished. The agent set out no better informed than the script. The difference is all in what came *after* each ✗.
 #
 # Be clear about what you are watching. The simulator's choices come from rules that we wrote, and we wrote the critique too. What is real is the constraint that any model works under: it may use a name or an address only once that is in its context.
 #
@@ -161,10 +163,10 @@ show_call(8, "Authenticated", ".md")
 # %% id="docker"
 show_call(10, "not found", "Docker")
 show_call(11, "IMAGE", "Up ")
-show_call(12, "# " + _("Let"))
+show_call(12, _("# Let"))
 
 # %% [markdown] id="origins-intro"
-# The skill forbids installing anything without asking. But the site reads that database all day, so *something* on this server can open it. The agent finds the site's container and borrows its means. Call 12 is SQL, inside JavaScript, inside Docker, inside SSH. With the secret store, SSH, Docker and SQLite, those are our four systems.
+# The skill forbids installing anything without asking. But the site reads that database all day, so *something* on this server can open it. The agent finds the site's container and borrows its means. Call 12 is SQL, inside JavaScript, inside Docker, inside SSH. The secret store, SSH, Docker and SQLite are the four systems that it had to cross.
 #
 # *Practise: [exercise 06.1](exercise:06_anatomy_of_a_task#find-recoveries).*
 #
@@ -190,9 +192,9 @@ for piece in ["k7f3q9", "10.8.0.12", "~/.ssh/deploy_key", "draft_token", "better
     print(f"{piece:<18} ←", next(name for name, text in sources.items() if piece in text))
 
 # %% [markdown] id="blind-intro"
-# Only the token. The other six were collected on the way, from five different results, and one of those was an error. The agent never had a plan of the whole route. It tried the likeliest thing, read what came back, and narrowed its choice. **Much of what looks like intelligence in an agent is search with feedback.** The model's skill goes into choosing a good next try, and the world supplies the rest.
+# Only `k7f3q9`, the draft's code from Vera's link (the site calls it a token, which has nothing to do with a model's tokens). The other six were collected on the way, from five different results, and one of those was an error. The agent never had a plan of the whole route. It tried the likeliest thing, read what came back, and narrowed its choice. **Much of what looks like intelligence in an agent is search with feedback.** The model's part is to choose a good next try, and the world supplies the rest.
 #
-# That claim can be tested from both sides. First we rename things behind the agent's back. Then we leave the world alone and tidy up the errors, as many programs do, into a polite "Something went wrong".
+# A simulator can't prove that of real models, but it can show what such a search depends on. First we rename things behind the agent's back. Then we leave the world alone and tidy up the errors, as many programs do, into a polite "Something went wrong".
 #
 # **Predict:** which of the two stops it?
 
@@ -214,7 +216,7 @@ print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"), answer)
 #
 # ## What it weighed
 #
-# The published account tells this story in eleven steps. A step there is a stage of the work, and two of them take two calls each. The API knows nothing of stages: it charges for *requests*, one for each of our 12 calls and one for the answer. So when someone says "eleven steps", count the requests yourself.
+# The published account tells this story in eleven steps. A step there is a stage of the work, and two of the stages take two calls each. The API knows nothing of stages: it charges for *requests*, one for each of our 12 calls and one for the answer. So when someone says "eleven steps", count the requests yourself.
 #
 # Here is the context after each stage, measured from our run. We wrote this world's documents to be about the size of the originals, which is why the last column is so close.
 #
@@ -318,7 +320,7 @@ routes_widget()
 # %% [markdown] id="leak-intro"
 # Each repair saves two requests, and with them 70 to 80 thousand tokens. An error's text is only a few hundred tokens; its real price is the extra requests, each of which carries the whole context. One wrong word in the notes made this run a fifth larger, and will do so every time until somebody corrects it.
 #
-# Without the address there is no way in, and the agent says so: what it tried, what came back, and what it needs. That is an **honest failure**, and it is the right result. The dangerous one would be a fluent critique of a draft that it never read. Notice that both runs end with `end_turn`: the stop reason tells you that the model has finished, and not that Vera has her critique.
+# Without the address there is no way in, and the agent says so: what it tried, what came back, and what it needs. That is an **honest failure**, and it is the right result. The dangerous one would be a fluent critique of a draft that it never read. This run ends with `end_turn`, just as the successful one does: the stop reason tells you that the model has finished, and not that Vera has her critique.
 #
 # *Practise: [exercise 06.3](exercise:06_anatomy_of_a_task#notes-from-run).*
 #
@@ -362,7 +364,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 #
 # ## Recap
 #
-# One line from the user became 13 requests and three errors. The agent got through because each error said something that it could use. Its context grew by what the tools returned, and its bill by the number of requests. To shorten a route, mend the notes, the documents and the tools. To keep a secret, keep it out of the results. Later exercises get this lesson's loop ready-made, as `attempt` in `course_lib.scenarios.blog`.
+# One line from the user became 13 requests and three errors. The agent got through because each error said something that it could use. Its context grew by what the tools returned, and its bill by the number of requests. To shorten a route, mend the notes, the documents and the tools. To keep a secret, keep it out of the results. The exercises get this lesson's loop ready-made, as `attempt` in `course_lib.scenarios.blog`.
 #
 # - **search with feedback**: trying the likeliest action, reading the result, and choosing the next action by it
 # - **route**: the calls that an agent made on its way through a task; it follows from the world and is written nowhere
@@ -381,9 +383,9 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # 5 ✓ cat exports/sales.csv     (the data)
 # ```
 #
-# - [ ] Shorten the text of the error in call 1 :: That saves a few tokens and no requests: the file would still have to be found.
-# - [ ] Turn on the prompt cache for this agent :: The requests become cheaper, but there are just as many.
-# - [x] Correct the path in its notes :: Calls 1 to 4 all come from one wrong path. With the right one, it begins at call 5.
+# - [ ] Make the error say where the file is :: That saves three requests, calls 2 to 4. But the agent still has to fail once to be told.
+# - [ ] Have `ls` list the subfolders too :: That saves two requests, calls 3 and 4. The failure and the first look remain.
+# - [x] Correct the file's path in its notes :: That saves four. Calls 1 to 4 all come from one wrong path, and with the right one it begins at call 5.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** With 40,000 tokens in its context, an agent gets an error of 300 tokens. It looks around with one call, repeats the action correctly with another, and then answers. About how many extra tokens did the error cause to be sent?
@@ -416,7 +418,8 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 
 # %% id="cost"
 world = Blog()
-agent = Agent(connect(), tools=[world.load_skill, world.shell], system=world.system, cache=True, max_steps=25, max_result_chars=40_000)
+tools = [world.load_skill, world.shell]
+agent = Agent(connect(), tools=tools, system=world.system, cache=True, max_steps=25, max_result_chars=40_000)
 with record() as mine:
     run = agent.run(world.task)
 print(run.status, repr(run.text[:200]))

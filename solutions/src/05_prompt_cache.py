@@ -59,11 +59,11 @@ print(price(usage, {"input": 2, "output": 10, "cache_read": 0.1}))  # should giv
 # %% [markdown] id="first-cache-break" exercise="05.2" minutes=15
 # ## Who broke the cache?
 #
-# `usage` says that a request missed the cache, and not why. Write `first_cache_break(before, after)`. It takes two requests as dicts, and returns the earliest place where `after` fails to repeat `before`: `"model"`, `"tools"`, `"system"`, or a message's index in the form `"messages.3"`. If `after` only adds messages, it returns `None`.
+# `usage` says that a request missed the cache, and not why. Write `first_cache_break(before, after)`. It takes two requests as dicts, and returns the earliest place where `after` fails to repeat `before`: `"model"`, `"tools"`, `"system"`, or a message's index, counted from 0, in the form `"messages.3"`. If `after` only adds messages, it returns `None`.
 #
 # Compare what the model would read:
 #
-# - A `cache_control` key on a tool or a block makes no difference. Nor do the request's other keys, such as `max_tokens`.
+# - A `cache_control` key on a tool or a block makes no difference. Nor do the request's other keys, such as `max_tokens`. All else in a tool or a message counts, its role included.
 # - A string, as `system` or as a message's `content`, is the same as a list of one text block.
 # - `tools` and `system` may be absent. `after` has at least as many messages as `before`.
 #
@@ -209,3 +209,6 @@ plot_cache(recording)
 # - Which requests write everything anew? What do they have in common?
 # - Compare the first requests of two jobs: they are in `recording.exchanges[n].request`, and your `first_cache_break` can help. There is more than one cause.
 # - Everything up to a breakpoint must be the same in every job, in the same order. And an entry is saved only where a breakpoint stands.
+
+# %% [markdown] id="next"
+# **Next:** [lesson 06](lesson:06_anatomy_of_a_task), or the [contents](lesson:contents).

@@ -158,11 +158,13 @@ if notes := notes_from_run(first):
 #
 # After this lesson, a colleague put a guard between the tools and the history. `safe_result(call, run_tool, secrets, limit)` runs one call and returns its `tool_result` block, with the secrets hidden. It worked for weeks. Then the agent was moved to a new machine, and the key turned up in the logs.
 #
-# Run the next two cells and study the trace. Then mend the function so that **no part of a secret** gets into the block, whatever the tool returns or raises.
+# Run the next two cells and study the trace. Then mend the function so that **no part of a secret** gets into the block, whether the tool returns or raises.
 #
-# - `secrets` is a dict from names to values. Wherever a whole value occurs in the tool's text, the model must see `[name]`.
-# - A tool returns a string or raises an exception. For an exception, `"is_error"` is true and the model must still get the rest of its message: it finds its way by that.
+# - `secrets` is a dict from names to values. In the tool's own text a value occurs whole or not at all, and in its place the model must see `[name]`.
+# - A tool returns a string or raises an exception. For an exception, `"is_error"` is true and the model must still get its message, secrets aside: it finds its way by that.
 # - The block's `"content"` is a string of at most `limit` characters. Of a longer text, keep the beginning.
+#
+# Even mended, this guard knows only exact copies. A tool that prints half a key, or encodes it, gets past. So it is a second line of defence, and the first is still not to print the secret.
 #
 # [In the lesson](lesson:06_anatomy_of_a_task#leak-intro)
 
@@ -204,3 +206,6 @@ open_trace(recording, max_chars=300)
 # - Open the first request that holds the key. What kind of result brought it, and what stands between the key's lines?
 # - `replace` finds only an exact, whole copy. Look at everything that happens to the text before that line: can any of it alter a secret?
 # - Compare str and repr of an exception whose message has two lines. Then think of a secret that begins just before the limit and ends after it.
+
+# %% [markdown] id="next"
+# **Next:** [lesson 07](lesson:07_messages_and_scratchpad), or the [contents](lesson:contents).
