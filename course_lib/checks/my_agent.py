@@ -8,6 +8,7 @@ from ..language import tr
 from ..sim.blocks import of_type, text_in
 from ..sim.context import Call, Context, Reply
 from ..sim.wire import Json
+from ..stress.checks import STRESS
 from .alarms import ALARMS
 from .bench import Bench, Case, shown
 from .clearing import CLEARING
@@ -329,4 +330,5 @@ STAGES: dict[str, list[Case]] = {
     "12.4": ALARMS,
     "14.4": GATES,
     "15.4": DELEGATING,
+    "18.4": STRESS,
 }

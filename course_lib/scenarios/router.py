@@ -5,6 +5,7 @@ from . import (
     circles,
     desk_policy,
     flaky,
+    handover,
     invoice,
     letters,
     long_term,
@@ -23,6 +24,7 @@ from .research import hub as research
 
 _POLICIES = (
     outage.respond,  # before the blog's policy, which gives up at a time-out
+    handover.respond,
     blog.respond,
     circles.respond,
     blog.respond,

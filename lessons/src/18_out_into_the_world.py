@@ -1,0 +1,594 @@
+# %% [markdown] id="title"
+# # 18. Out into the world
+#
+# Your agent works, so other people have opinions about it. A support clerk is tired of a blank screen and wants to watch it type. A reviewer asks why you keep a loop of your own when the SDK has one. The team that owns the tickets will let you near them only through their MCP server. And somebody has heard that the Claude Agent SDK does all of this by itself.
+#
+# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We won't take its word for it. We will measure.
+#
+# The cells stage failures and make many calls, so all but the last use the simulator, whatever your backend is.
+
+# %% id="setup"
+from functools import partial
+
+import anthropic
+
+from course_lib import Agent, connect, model_id, set_language
+from course_lib.scenarios.desk import Desk
+from course_lib.stress import stress
+from course_lib.views import flip_through, plot_bars, show_cost
+
+set_language(_("en"))
+sim = connect("sim")
+MODEL = model_id("balanced")
+
+
+def text_of(reply):
+    return "".join(block.text for block in reply.content if block.type == "text")
+
+
+def report(reply):
+    return {"status": "done" if reply.stop_reason == "end_turn" else str(reply.stop_reason), "text": text_of(reply)}
+
+# %% [markdown] id="yardstick-intro"
+# ## A yardstick
+#
+# A **stress test** plays both the model and the tools, and stages one fault at a time: a tool raises, a reply is cut, the API is overloaded. Then it sets the agent's report beside what really happened. The model is simulated, so the score is about the loop alone.
+#
+# Our subject is a bare loop with a fuse, honest statuses and errors as observations, and no other defence. The one new thing is that its way of asking the model is an argument, so that we can swap it.
+
+# %% id="yardstick"
+def plain(client, **request):
+    return client.messages.create(**request)
+
+
+def result_for(call, run_tool):
+    try:
+        text, failed = str(run_tool(call.name, call.input)), False
+    except Exception as error:
+        text, failed = f"{type(error).__name__}: {error}", True
+    return {"type": "tool_result", "tool_use_id": call.id, "content": text, "is_error": failed}
+
+
+def loop(client, task, tools, run_tool, max_steps=40, ask=plain):
+    messages = [{"role": "user", "content": task}]
+    for step in range(max_steps):
+        reply = ask(client, model=MODEL, max_tokens=1024, tools=tools, messages=messages)
+        if reply.stop_reason != "tool_use":
+            return report(reply)
+        results = [result_for(block, run_tool) for block in reply.content if block.type == "tool_use"]
+        messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
+    return {"status": "step_limit", "text": ""}
+
+
+bare = stress(loop)
+print(bare.summary)
+print(*[score.case for score in bare.failures], sep=", ")
+
+# %% [markdown] id="stream-intro"
+# You can name the cure for nearly every one of those. We leave them unmended on purpose, to see whether a ready-made part mends any. From here on, we print only what has changed against this score.
+#
+# ## Streaming
+#
+# With **streaming**, the API sends a reply while the model is still writing it, as a series of small events. The reply is no cheaper and ends no sooner, but its first words arrive early. Here is the reply in which the agent writes to a customer, as it comes over the wire.
+
+# %% id="events"
+desk = Desk()
+task = _("Send the customer in ticket 102 the fix.") + "\n\n" + desk.read_ticket(102)
+letter = {"model": MODEL, "max_tokens": 1024, "tools": desk.schemas("send_reply"), "messages": [{"role": "user", "content": task}]}
+
+for number, event in enumerate(sim.messages.create(**letter, stream=True), 1):
+    delta = event.delta.to_dict(exclude_none=True) if event.type.endswith("delta") else ""
+    print(f"{number:>2} {event.type:<20}", str(delta)[:90])
+
+# %% [markdown] id="snapshots-intro"
+# Each block opens, grows by **deltas**, and closes. A call's arguments come as scraps of JSON text that mean nothing until they are joined. And `stop_reason`, on which the whole loop turns, comes almost last.
+#
+# The SDK's `messages.stream` does the joining, and always has a reply ready, however little has arrived.
+#
+# **Predict:** the stream ends halfway through the letter. What does the SDK hold at that moment? Press **Next** to see each state that the call goes through.
+
+# %% [markdown] id="order-question" role="sorting"
+# A reply with one call is streamed. Put its events in order.
+#
+# - `message_start`
+# - `content_block_start`, with the tool's name
+# - `content_block_delta`, with scraps of the arguments
+# - `content_block_stop`
+# - `message_delta`, with the `stop_reason`
+# - `message_stop`
+
+# %% id="snapshots"
+pages, last = {}, None
+with sim.messages.stream(**letter) as stream:
+    for event in stream:
+        so_far = stream.current_message_snapshot
+        calls = [block.to_dict() for block in so_far.content if block.type == "tool_use"]
+        if calls and (calls, so_far.stop_reason) != last:
+            last = (calls, so_far.stop_reason)
+            pages[f"{len(pages) + 1}. stop_reason={so_far.stop_reason}"] = [{"role": "assistant", "content": calls}]
+flip_through(pages)
+
+# %% [markdown] id="snapshots-question" role="number"
+# A stream delivers a call to `send_reply` with all its arguments, and then ends, with no `message_delta` and no `message_stop`. How many calls may the loop run?
+#
+# - 0
+
+# %% [markdown] id="streamed-intro"
+# Halfway through, the SDK holds a tidy call that simply has no letter in it. Every page looks like a call, and only the last may be run. It is lesson 03's half a call again, now with no `max_tokens` to warn you.
+#
+# Let us give the clerk what they asked for, in the usual few lines. A bar marks the end of each piece.
+#
+# **Predict:** the loop is the same, and so are the replies. Does the score change?
+
+# %% [markdown] id="streamed-question" role="number"
+# The API is overloaded for a moment. One request gets the status 529. Another has already got the status 200, and the error arrives as an event in its stream. How many of the two does the SDK retry by itself?
+#
+# - 1
+
+# %% id="streamed"
+def streamed(client, **request):
+    with client.messages.stream(**request) as stream:
+        for piece in stream.text_stream:
+            print(piece, end="|")
+        return stream.get_final_message()
+
+
+def compare(agent):
+    card = stress(agent)
+    print(card.summary)
+    for before, now in zip(bare.scores, card.scores, strict=True):
+        if before.passed != now.passed:
+            print("✓" if now.passed else "✗", now.case, now.message.partition(" (request_id")[0])
+    return card
+
+
+question = _("What fixed ticket 105?")
+loop(sim, question, desk.schemas("read_ticket"), desk.run_tool, ask=streamed)
+print("\n")
+streaming = compare(partial(loop, ask=streamed))
+
+# %% [markdown] id="whole-intro"
+# (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
+#
+# A change that looked cosmetic cost two cases. Until now, the SDK saw a failed request's status and retried it, and we never knew. But a stream's status, 200, is sent before the reply is written. What goes wrong after that is ours to handle: an error event becomes an exception, and a stream that just ends becomes a reply with no `stop_reason`.
+#
+# So a reply counts only when `message_stop` has come. Anything less is dropped whole and asked for again. We retry only what broke **after** the 200, or our retries would multiply with the SDK's, as in lesson 11.
+
+# %% id="whole"
+import httpx2  # the SDK's HTTP library
+
+
+def whole(client, **request):
+    for attempt in range(3):
+        try:
+            with client.messages.stream(**request) as stream:
+                for event in stream:
+                    if event.type == "text":
+                        print(event.text, end="|")
+                    elif event.type == "message_stop":
+                        return event.message
+        except anthropic.APIStatusError as error:
+            if error.status_code != 200:  # the SDK has already retried it, if that could help
+                raise
+        except httpx2.TransportError:  # the connection broke in mid-reply
+            pass
+        print(_(" [broke off]"))
+    raise EOFError(_("The reply broke off three times."))
+
+
+mended = compare(partial(loop, ask=whole))
+
+# %% [markdown] id="runner-intro"
+# We are back where we began, and the clerk can watch. One thing can't be mended: they have already read the words of a reply that was dropped, so the screen has to say so. The library's `Agent(on_text=...)` streams in this way, and also waits between attempts.
+#
+# *Practise: [exercise 18.1](exercise:18_out_into_the_world#assemble-stream).*
+#
+# ## The SDK's own loop
+#
+# The reviewer is right: `tool_runner` is lesson 01's loop, and `beta_tool` is lesson 02's `@tool`. The runner has no step limit unless you pass `max_iterations`, so we do.
+#
+# **Predict:** twelve tickets, one a step, and a limit of five. How does the runner tell us that it hit the limit?
+
+# %% [markdown] id="runner-question" role="matching"
+# A `tool_runner` has stopped, and `until_done()` has returned its last reply. Match that reply's `stop_reason` with what happened.
+#
+# - `end_turn` :: The model finished
+# - `tool_use` :: The runner reached `max_iterations`
+# - `max_tokens` :: A reply was cut, and the runner did not ask again
+
+# %% id="runner"
+def runner_for(client, task, functions, max_steps):
+    return client.beta.messages.tool_runner(
+        model=MODEL,
+        max_tokens=1024,
+        max_iterations=max_steps,
+        tools=[anthropic.beta_tool(function) for function in functions],
+        messages=[{"role": "user", "content": task}],
+    )
+
+
+def closed(desk):
+    return [number for number in range(201, 213) if desk.tickets[number].closed]
+
+
+NIGHT_JOB = _("Close tickets 201 to 212.")
+desk = Desk()
+reply = runner_for(sim, NIGHT_JOB, [desk.close_ticket], max_steps=5).until_done()
+print(repr(text_of(reply)), reply.stop_reason, closed(desk))
+
+# %% [markdown] id="stepwise-intro"
+# It doesn't. A method named `until_done` returns as usual, with a cheerful line and seven tickets open. The only trace is the `stop_reason` of that last reply, and reading it is left to you.
+#
+# Walls are left to you too, but there is a place for them. In a `for` loop the runner hands over each reply **before** it runs that reply's calls, so a `break` stops them.
+
+# %% id="stepwise"
+desk = Desk()
+for reply in runner_for(sim, NIGHT_JOB, [desk.close_ticket], max_steps=50):
+    wanted = [block.input["ticket_id"] for block in reply.content if block.type == "tool_use"]
+    print(_("asks for"), wanted, _("| closed so far"), closed(desk))
+    if 203 in wanted:
+        break
+print(_("after the break"), closed(desk))
+
+# %% [markdown] id="runner-score-intro"
+# Now the yardstick. The runner wants functions, so `as_functions` wraps the test's three tools as such.
+
+# %% id="runner-score"
+from course_lib.stress.examples.functions import as_functions
+
+
+def on_runner(client, task, tools, run_tool, max_steps):
+    return report(runner_for(client, task, as_functions(run_tool), max_steps).until_done())
+
+
+runner = compare(on_runner)
+
+# %% [markdown] id="mcp-intro"
+# Much the same score as our bare loop, with other holes in it. The runner resumes a pause, but if the pauses never end, only the step limit stops it. And it expects a tool to return text or content blocks: any other value goes to the API as it is. It is a good loop for a short job that someone watches, as long as you know where the holes are.
+#
+# *Practise: [exercise 18.2](exercise:18_out_into_the_world#run-on-budget).*
+#
+# ## Tools from an MCP server
+#
+# So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** answers two requests that matter to us: "list your tools" and "call this one". The model never hears of any of this. Our code still sends it schemas and still carries out its calls.
+#
+# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string.
+
+# %% id="server"
+SERVER = """
+import sys
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from course_lib import set_language
+from course_lib.scenarios.desk import Desk
+
+set_language(sys.argv[1])
+desk, server = Desk(), MCPServer("desk")
+server.add_tool(desk.close_ticket)
+
+
+@server.tool(description=desk.read_ticket.__doc__)
+def read_ticket(ticket_id: int) -> str:
+    try:
+        return desk.read_ticket(ticket_id)
+    except LookupError as error:
+        raise ToolError(str(error))
+
+
+server.run("stdio")
+"""
+
+# %% [markdown] id="plug-intro"
+# We start it as a second Python process, and talk to it over **stdio**: each request is a line of JSON on its standard input, and each answer a line on its standard output. That is why such a server must log to standard error.
+#
+# <details><summary>New to async, portals or ExitStack?</summary>
+#
+# The `mcp` client is made of `async` functions. Calling one runs nothing: it has to be handed to an *event loop*, which switches between such functions while they wait. Our loop is ordinary code, and Jupyter's own event loop is busy running the cell. A *portal* starts another event loop in a thread, and `portal.call(f, x)` runs `f(x)` there and waits for the result.
+#
+# An `ExitStack` is a `with` block that can stay open across cells. `enter_context` opens something, and `close()` closes all that was opened, in reverse order.
+#
+# </details>
+
+# %% id="plug"
+import subprocess
+import sys
+from contextlib import ExitStack
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters, stdio_client
+
+
+def plug_in(stack, server):
+    """Connect, and return the server's tools and a function that calls them."""
+    portal = stack.enter_context(start_blocking_portal())
+    link = stack.enter_context(portal.wrap_async_context_manager(Client(server, read_timeout_seconds=60)))
+    return portal.call(link.list_tools).tools, partial(portal.call, link.call_tool)
+
+
+running = ExitStack()
+command = StdioServerParameters(command=sys.executable, args=["-c", SERVER, _("en")])
+listed, call = plug_in(running, stdio_client(command, errlog=subprocess.DEVNULL))  # we discard its log
+for each in listed:
+    print(each.name, each.input_schema["properties"], each.description, sep="\n  ")
+
+# %% [markdown] id="errors-intro"
+# A name, a description and a JSON schema: lesson 02's three parts, from another process.
+#
+# **Predict:** there is no ticket 999, and the desk raises `LookupError` for it. What reaches our side from each of the two tools?
+
+# %% [markdown] id="errors-question" role="number"
+# We call two tools of an MCP server. Inside the server, one raises `ToolError` and the other `LookupError`. How many exceptions are raised in our own process?
+#
+# - 0
+
+# %% id="errors"
+for name in ("read_ticket", "close_ticket"):
+    result = call(name, {"ticket_id": 999})
+    print(f"is_error={result.is_error}", repr(result.content[0].text))
+
+# %% [markdown] id="bridge-intro"
+# There are two surprises. Nothing was raised here: a failure comes back as an ordinary result with a flag. A bridge that copies only the text passes it on as a success, and lesson 11's circuit breaker never sees an error.
+#
+# And `close_ticket` does not say what went wrong. The server keeps the words of an unexpected exception to itself, since they may hold secrets. Only a `ToolError` is meant for the model. If you write a server, lesson 02's helpful errors are now your job on that side.
+#
+# The bridge turns the flag back into an exception, and the loop does not change at all.
+
+# %% id="bridge"
+def bridge(listed, call):
+    tools = [{"name": each.name, "description": each.description or "", "input_schema": each.input_schema} for each in listed]
+
+    def run_tool(name, arguments):
+        result = call(name, arguments)
+        text = "\n".join(block.text for block in result.content if block.type == "text")
+        if result.is_error:
+            raise RuntimeError(text)
+        return text
+
+    return tools, run_tool
+
+
+print(loop(sim, question, *bridge(listed, call)))
+
+# %% [markdown] id="mcp-score-intro"
+# That answer came from tickets in another process. We are finished with it, so we stop it. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
+
+# %% id="mcp-score"
+from contextlib import closing
+
+from mcp.server import MCPServer
+
+running.close()
+
+
+def over_mcp(client, task, tools, run_tool, max_steps):
+    server = MCPServer("stress", log_level="CRITICAL")
+    for function in as_functions(run_tool):
+        server.add_tool(function)
+    with closing(ExitStack()) as stack:
+        return loop(client, task, *bridge(*plug_in(stack, server)), max_steps)
+
+
+served = compare(over_mcp)
+
+# %% [markdown] id="picture-intro"
+# MCP mended nothing, and it was not meant to: it moves tools and has no loop. Both cases that it lost are the hidden exception again.
+#
+# It does bring something that the test can't see. A server's descriptions go into your prompt, where you pay rent on them, and its results are someone else's text, with all that lesson 14 said about that. A stdio server is also a program that runs with your rights. Connect only those that you trust, and offer only the tools that the job needs.
+#
+# *Practise: [exercise 18.3](exercise:18_out_into_the_world#bridge-mcp).*
+#
+# Here are all five side by side, with a cross for each failure. Look for the rows in which nothing helped.
+
+# %% id="picture"
+cards = {
+    _("bare loop"): bare,
+    _("streaming"): streaming,
+    _("streaming, mended"): mended,
+    "tool_runner": runner,
+    "MCP": served,
+}
+print(" " * 18, *cards, sep=" | ")
+for row in zip(*[card.scores for card in cards.values()], strict=True):
+    if not all(score.passed for score in row):
+        marks = [("·" if score.passed else "✗").center(len(name)) for name, score in zip(cards, row, strict=True)]
+        print(f"{row[0].case:<18}", *marks, sep=" | ")
+plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.items()}})
+
+# %% [markdown] id="sdk-intro"
+# None of them caps a huge result, gives a cut call more room, or notices a retry storm or a run that goes in circles. How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
+#
+# You can test any agent like this, in any language: `course stress -- COMMAND` in a terminal. What the command has to do is in the repository's `docs/stress.md`.
+#
+# *Practise: [exercise 18.4](exercise:18_out_into_the_world#my-agent), where your own agent passes every case.*
+#
+# ## The Claude Agent SDK
+#
+# The last offer is the largest. The **Claude Agent SDK** starts Claude Code as a separate program, and lets your Python steer it. With it come the loop, tools for files and the shell, compaction, skills, saved conversations and subagents. You have built most of these, so its options read like this course's contents page.
+#
+# | lesson | ours | in `ClaudeAgentOptions` |
+# |---|---|---|
+# | 02 | `tools` | `mcp_servers` for yours, `tools` for the built-in ones |
+# | 03, 11 | `max_steps`, `max_dollars` | `max_turns`, `max_budget_usd` |
+# | 09 | `system`, skills | `system_prompt`, `skills` |
+# | 10 | `resume`, `fork` | `resume`, `fork_session` |
+# | 14 | `PreToolUse`, `PostToolUse`, `approve` | `hooks`, `can_use_tool` |
+# | 15 | `AgentDefinition`, the `Task` tool | `agents`, each an `AgentDefinition`, called through the `Agent` tool |
+# | 18 | `on_text` | `include_partial_messages` |
+#
+# Here is our desk in it. A hub hands the job to a clerk, a hook protects real customers' tickets, and then the conversation is forked. **This notebook does not run it.** The package is a large optional extra, and its program reads your environment and may reach the network.
+#
+# ```python
+# import asyncio
+# from dataclasses import replace
+#
+# import claude_agent_sdk as sdk
+#
+# closed = []
+# CLOSE = "mcp__desk__close_ticket"
+#
+#
+# @sdk.tool("close_ticket", "Close one support ticket.", {"ticket_id": int})
+# async def close_ticket(arguments):
+#     closed.append(arguments["ticket_id"])
+#     return {"content": [{"type": "text", "text": "Closed."}]}
+#
+#
+# async def protect(call, call_id, context):
+#     if call["tool_input"]["ticket_id"] > 200:
+#         return {}
+#     verdict = {"permissionDecision": "deny", "permissionDecisionReason": "A customer is waiting."}
+#     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}
+#
+#
+# clerk = sdk.AgentDefinition(description="Closes tickets.", prompt="You are a clerk.", tools=[CLOSE])
+# options = sdk.ClaudeAgentOptions(
+#     env={"ANTHROPIC_BASE_URL": "http://127.0.0.1:8765", "ANTHROPIC_API_KEY": "no-key-needed"},
+#     setting_sources=[],
+#     tools=["Agent"],
+#     mcp_servers={"desk": sdk.create_sdk_mcp_server("desk", tools=[close_ticket])},
+#     allowed_tools=["Agent", CLOSE],
+#     agents={"clerk": clerk},
+#     hooks={"PreToolUse": [sdk.HookMatcher(matcher=CLOSE, hooks=[protect], on_failure="block")]},
+#     max_turns=10,
+#     max_budget_usd=0.50,
+# )
+#
+#
+# async def run(task, options):
+#     async for message in sdk.query(prompt=task, options=options):
+#         if isinstance(message, sdk.AssistantMessage):
+#             who = "clerk" if message.parent_tool_use_id else "hub"
+#             for block in message.content:
+#                 if isinstance(block, sdk.ToolUseBlock):
+#                     print(who, block.name, block.input.get("ticket_id") or block.input["prompt"])
+#         elif isinstance(message, sdk.ResultMessage):
+#             result = message
+#     print(result.subtype, closed)
+#     return result.session_id
+#
+#
+# first = asyncio.run(run("Ask the clerk: Close tickets 201 and 106.", options))
+# fork = asyncio.run(run("Close ticket 202.", replace(options, resume=first, fork_session=True)))
+# print("a separate conversation:", fork != first)
+# ```
+#
+# Against the simulator, with `claude-agent-sdk` 0.2.205, it printed:
+#
+# ```text
+# hub Agent Close tickets 201 and 106.
+# clerk mcp__desk__close_ticket 201
+# clerk mcp__desk__close_ticket 106
+# success [201]
+# hub mcp__desk__close_ticket 202
+# success [201, 202]
+# a separate conversation: True
+# ```
+#
+# The hook held inside the subagent. And `success` is our `done`: the turn ended, though ticket 106 is open. Three of those lines are there because the defaults suit a coding assistant on your own machine:
+#
+# - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without asking.
+# - `setting_sources=[]` keeps it from loading your own and the project's settings.
+# - `on_failure="block"` asks for lesson 14's rule, that a hook which crashes denies.
+#
+# We have no stress score for it, so don't assume one.
+#
+# <details><summary>Run it yourself</summary>
+#
+# Install it with `pip install claude-agent-sdk`, and save the program as `sdk_desk.py`. Start `course serve --port 8765` in one terminal, and run `python sdk_desk.py` in another.
+#
+# `env` points it at the simulator, but is no sandbox: the program inherits your other variables, and saves its conversations in your home folder. We ran it with an empty environment, a scratch home and no network. A container with no network gives you the same.
+#
+# </details>
+
+# %% [markdown] id="recap" role="terms"
+# ## Recap
+#
+# | part | does for you | leaves to you |
+# |---|---|---|
+# | streaming | shows words early | noticing a reply that broke off, and retrying it |
+# | `tool_runner` | the loop, schemas, errors as results | the status, limits on results, the walls |
+# | MCP | tools from other programs | the loop, the error flag, whom to trust |
+# | Claude Agent SDK | nearly all the machinery | its rights, its limits, your rules, checking the result |
+#
+# Take a ready-made part whenever it fits, and measure what it leaves to you.
+#
+# - **stress test**: a run of an agent through staged faults, which checks its report against what happened
+# - **streaming**: receiving a reply as events, while the model is still writing it
+# - **delta**: an event that carries the next piece of a block
+# - **`tool_runner`**: the agent loop that comes with the `anthropic` SDK
+# - **MCP**: a protocol by which one program lists and runs tools for another
+# - **Claude Agent SDK**: a package that runs Claude Code's agent under your program's control
+
+# %% [markdown] id="quiz-1" role="quiz"
+# ## Quiz
+#
+# **1.** These are the last events of a stream. No exception was raised. What should the loop do?
+#
+# ```text
+# content_block_start   tool_use close_ticket
+# content_block_delta   {"ticket_id": 204}
+# content_block_stop
+# ```
+#
+# - [ ] Run the call, since its block was closed :: The block is whole, but the reply is not. It might have ended in a refusal, or held more calls.
+# - [x] Drop the reply and ask again :: With no `message_stop` there is no reply. Nothing has run, so asking again is safe.
+# - [ ] Nothing, since the SDK will retry it :: The SDK got the status 200, and considers the request a success.
+
+# %% [markdown] id="quiz-2" role="quiz"
+# **2.** You move your tools to an MCP server. That night one of them fails forty times running, and your circuit breaker stays quiet. Where do you look first?
+#
+# - [ ] At the server's time-out :: A time-out would raise on your side, and the breaker would count it.
+# - [ ] At the descriptions that the server lists :: They affect which tool the model picks, and not whether a failure is counted.
+# - [x] At what the bridge does with the flag :: A failed tool returns an ordinary result with `is_error`. Drop the flag, and every failure is a success.
+
+# %% [markdown] id="quiz-3" role="quiz"
+# **3.** Your agent passes every case of the stress test. What do you now know?
+#
+# - [x] Its loop survives the faults that were staged :: That much and no more. Whether it does your task well is a question for lesson 13's evaluation.
+# - [ ] It will finish its tasks on a real model :: The test's model is simulated, and its task is not yours.
+# - [ ] It is safe to give it writing tools :: That depends on your hooks and its rights, which the test does not look at.
+
+# %% [markdown] id="real"
+# ## Try it on a real model
+#
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. The simulator's pieces come all at once, but a real model's take time. How long do you wait for the first word, and how long for the last? And what does the clerk see during the steps that hold only calls?
+
+# %% id="cost"
+agent = Agent(connect(), tools=[Desk().read_ticket], max_steps=8, on_text=lambda piece: print(piece, end="|", flush=True))
+run = agent.run(question)
+print("\n" + run.status)
+show_cost()
+
+# %% [markdown] id="brief"
+# ## An agent of your own
+#
+# The last task has no check. Choose a chore that you really do, more than once a month, and whose result you can verify. Before any code, write its brief: one page that answers the questions on the left. On the right, as an example, is a chore from our bookshop.
+#
+# | question | lessons | for example: tracing late parcels |
+# |---|---|---|
+# | Why won't one call or a workflow do? | 01 | Where to look next depends on what the last record said. |
+# | What is true of the world when it is done? | 03, 13 | The ticket has a draft that names the parcel's last scan, or says that none was found. |
+# | Which tools read, and which write? | 02 | Three read: tickets, orders, tracking. One writes: a draft. None sends. |
+# | What fills the context, and what must outlive a run? | 04 to 10 | Tracking logs, cut to the last 20 scans. Each carrier's quirks, as skills. |
+# | Where are the walls, and who is told? | 11, 12 | 25 steps, 50 cents, three equal errors. The ticket goes back to a person, with the findings. |
+# | Which rules live in code? Whose text does it read? | 14 | Only this customer's orders. Customers and carriers are untrusted. |
+# | Does it need more than one agent? | 15 to 17 | No: one parcel fits in one context. |
+# | What do you take ready-made? | 18 | The ticket team's MCP server, and our own loop. |
+# | How will you know that it works? | 13 | Twenty past tickets with known answers, each run three times. |
+#
+# Then build it in this order, and stop as soon as it is good enough.
+#
+# 1. **Do five cases by hand,** and note each thing that you looked up. Those are your tools, and the cases begin your regression set.
+# 2. **Run it with reading tools only,** under a small budget. This takes a real model: the simulator knows only the course's worlds.
+# 3. **Read ten traces from start to end.** Mend the tools' descriptions and errors before you touch the prompt.
+# 4. **Add one writing tool,** behind a person's approval.
+# 5. **Break it on purpose** before you leave it alone: a dead tool, a planted instruction, a spent budget. Each must end in a status that tells the truth.
+#
+# If your answer to the first question is that a workflow will do, write the workflow. That is a good result too.
+#
+# We began with four lines: start the history with the task, ask the model, run what it asks for, and go round again until it stops. They are still there, inside every agent that you will meet. Everything else was deciding what the model gets to see, what it is allowed to do, and when it has to stop. You now know how to make those decisions, and how to ask who made them in someone else's agent.
+
+# %% [markdown] id="next"
+# **Next:** [the last exercises](exercise:18_out_into_the_world), and then your brief. Or back to the [contents](lesson:contents).
