@@ -67,7 +67,7 @@ def ours(place: Path, count: int) -> tuple[float, float]:
     for student in range(count):
         save(place / "class" / f"s{student}" / "work.ipynb")
     seconds = run(place, sys.executable, "-m", "course_lib", "grade", "class", "--jobs", "1")
-    return report("course grade", count, place / "grades/grades.csv", seconds)
+    return report("course grade", count, place / "grades.csv", seconds)
 
 
 def theirs(place: Path, count: int, python: str) -> tuple[float, float]:

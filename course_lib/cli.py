@@ -229,7 +229,7 @@ def _parser() -> argparse.ArgumentParser:
     made[_check].add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of notebooks")
     option = made[_grade].add_argument
     option("source", type=Path, metavar="PATH", help="a folder of notebooks or of students' folders, or a zip of them")
-    option("--out", type=Path, default=Path("grades"), metavar="DIR", help="the folder for results; default: ./grades")
+    option("--out", type=Path, default=Path("grades.csv"), metavar="FILE.csv", help="default: grades.csv")
     option("--lessons", help="what was set, such as 03 or 01,04-06; default: what most of the class handed in")
     option("--lang", choices=LANGUAGES, default="en", help="of the report and the notes; default: en")
     option("--jobs", type=_jobs, metavar="N", help="files to check at once; default: one for each core, up to 8")

@@ -59,7 +59,7 @@ def checked(*cells, **limits):
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     place = tmp_path_factory.mktemp("class")
-    assert main(["grade", str(moodle_zip(place / "class.zip", STUDENTS)), "--out", str(place / "out")]) == 0
+    assert main(["grade", str(moodle_zip(place / "class.zip", STUDENTS)), "--out", str(place / "out/grades.csv")]) == 0
     return place / "out"
 
 
@@ -69,8 +69,8 @@ def test_each_student_gets_their_score_and_note(out, name):
     _, score, note = STUDENTS[name]
     assert (row["score"], row["max_score"]) == (str(score), str(FULL))
     assert sum(int(row[f"ex_{number}"]) for number in EXERCISES) == score
-    assert note in row["notes"] and bool(note) == bool(row["notes"])
-    assert (out / row["feedback"]).exists()
+    assert note in row["note"] and bool(note) == bool(row["note"])
+    assert (out / row["feedback"]).exists() and bool(row["file"]) == bool(STUDENTS[name][0])
 
 
 def test_quiz_answers_have_columns_and_no_points(out):
@@ -80,7 +80,7 @@ def test_quiz_answers_have_columns_and_no_points(out):
 
 
 def test_the_pages_diagnose_and_keep_text_as_text(out):
-    rows, report = table(out), (out / "report.html").read_text(encoding="utf-8")
+    rows, report = table(out), (out / "grades-report/report.html").read_text(encoding="utf-8")
     assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert report.partition("<code>")[2].startswith(CODE)
     assert "Tried on" in (out / rows["Slip 0"]["feedback"]).read_text(encoding="utf-8")
@@ -126,13 +126,13 @@ def test_a_students_own_zip_a_damaged_one_and_an_empty_folder(tmp_path):
 def test_a_zip_writes_nothing_outside_and_a_huge_one_is_refused(tmp_path, capsys):
     source = tmp_path / "deep" / "class.zip"
     folder(tmp_path, {source: zipped({"../a.ipynb": b"", f"{tmp_path.as_posix()}/b.py": b"", "..\\..\\con.py": b""})})
-    assert main(["grade", str(source), "--out", str(tmp_path / "deep/out")]) == 0
+    assert main(["grade", str(source), "--out", str(tmp_path / "deep/out/grades.csv")]) == 0
     assert [path.name for path in tmp_path.iterdir()] == ["deep"] and len(list(source.parent.iterdir())) == 2
-    assert table(tmp_path / "deep/out")["con"]["feedback"] == "feedback/con-2.html"
+    assert table(tmp_path / "deep/out")["con"]["feedback"] == "grades-report/feedback/con-2.html"
     with zipfile.ZipFile(source, "w") as archive:
         archive.writestr("a.ipynb", b"")
         archive.filelist[0].file_size = 2001 * 2**20
-    assert main(["grade", str(source), "--out", str(tmp_path / "other")]) == 1
+    assert main(["grade", str(source), "--out", str(tmp_path / "other/a.csv")]) == 1
     assert "more than 2000 MB" in capsys.readouterr().err and not (tmp_path / "other").exists()
 
 
@@ -160,15 +160,16 @@ def test_naming_lessons():
 
 
 def test_results_replace_only_older_results(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(folder(tmp_path, {"a.ipynb": b"", "b.ipynb": b"", "mine/report.html": b"my own"}))
-    assert main(["grade", ".", "--out", "mine"]) == 1 and "folder of their own" in capsys.readouterr().err
-    assert (tmp_path / "mine/report.html").read_bytes() == b"my own"
+    monkeypatch.chdir(folder(tmp_path, {"a.ipynb": b"", "b.ipynb": b"", "my-report/report.html": b"my own"}))
+    assert main(["grade", ".", "--out", "my.csv"]) == 1 and "holds something else" in capsys.readouterr().err
+    assert main(["grade", ".", "--out", "a.ipynb"]) == 1 and ".csv" in capsys.readouterr().err
+    assert (tmp_path / "my-report/report.html").read_bytes() == b"my own"
     assert main(["grade", "."]) == 0 and "3/3" in capsys.readouterr().err
     (tmp_path / "b.ipynb").unlink()
     assert main(["grade", ".", "--lang", "ru", "--lessons", "1", "--delimiter", ";"]) == 0
-    rows = table(tmp_path / "grades", delimiter=";")
-    assert list(rows) == ["a", "mine"] and (rows["a"]["max_score"], rows["a"]["notes"]) == ("4", "a.ipynb: он пуст.")
-    assert not (tmp_path / "grades/feedback/b.html").exists()
+    rows = table(tmp_path, delimiter=";")
+    assert list(rows) == ["a", "my-report"] and (rows["a"]["max_score"], rows["a"]["note"]) == ("4", "a.ipynb: он пуст.")
+    assert not (tmp_path / "grades-report/feedback/b.html").exists()
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

@@ -4,9 +4,10 @@ import ast
 import inspect
 import random
 import textwrap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 from typing import Any
 
 from ..language import tr
@@ -41,13 +42,14 @@ def run_cases(cases: list[Case], function: Callable[..., Any], make_client: Clie
 def run_stage(
     stages: Mapping[str, list[Case]], stage: str, function: Callable[..., Any], make_client: ClientFactory
 ) -> Verdict:
-    """The cases up to this stage decide. The later ones are only counted."""
+    """The cases up to this stage decide. If they all pass, the later ones are tried too, and counted."""
     cases = [case for each in sorted(stages) for case in stages[each]]
+    required = sum(len(stages[each]) for each in stages if each <= stage)
     verdicts = _trials(cases, function, make_client)
-    verdict = _first_failure(verdicts[: sum(len(stages[each]) for each in stages if each <= stage)])
-    if len(verdicts) < len(cases):
+    if not (verdict := _first_failure(islice(verdicts, required))).passed:
         return verdict
-    return replace(verdict, survived=(sum(each.passed for each in verdicts), len(cases)))
+    later = takewhile(lambda each: each.code != "timeout", verdicts)
+    return replace(verdict, survived=(required + sum(each.passed for each in later), len(cases)))
 
 
 def is_starter(function: Callable[..., Any], starters: Iterable[str]) -> bool:
@@ -80,21 +82,16 @@ def describe(name: str, verdict: Verdict, advice: str) -> str:
             f"Из {total} неприятностей, которые курс готовит агенту, ваш справляется с {count}.",
         )
         later = tr(" The rest come in later lessons.", " Остальные — в следующих уроках.")
-        lines.append(text + later * (verdict.passed and count < total))
+        lines.append(text + later * (count < total))
     return "\n".join(lines)
 
 
-def _first_failure(verdicts: list[Verdict]) -> Verdict:
+def _first_failure(verdicts: Iterable[Verdict]) -> Verdict:
     return next((each for each in verdicts if not each.passed), Verdict())
 
 
-def _trials(cases: list[Case], function: Callable[..., Any], make_client: ClientFactory) -> list[Verdict]:
-    verdicts = []
-    for number, case in enumerate(cases):
-        verdicts.append(_trial(case, Bench(function, make_client, random.Random(number))))
-        if verdicts[-1].code in ("timeout", "not-started"):
-            break
-    return verdicts
+def _trials(cases: list[Case], function: Callable[..., Any], make_client: ClientFactory) -> Iterator[Verdict]:
+    return (_trial(case, Bench(function, make_client, random.Random(number))) for number, case in enumerate(cases))
 
 
 def _trial(case: Case, bench: Bench) -> Verdict:

@@ -12,7 +12,7 @@ from . import intake, marks, output
 def grade_class(source: Path, out: Path, lessons: str | None, jobs: int | None, delimiter: str) -> str:
     assigned = [] if lessons is None else marks.lessons_named(lessons)
     students = intake.read_class(source, assigned)
-    output.claim(out, source)
+    output.claim(out)
     look = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
     with tqdm(total=len(students), desc=tr("Grading", "Проверка"), bar_format=look) as bar:
         graded = marks.grade(students, assigned, at_once=jobs or _cores(), tick=bar.update)
@@ -29,7 +29,8 @@ def grade_class(source: Path, out: Path, lessons: str | None, jobs: int | None, 
                 "Студенты сдали разные уроки. Чтобы оценить всех по одним и тем же, добавьте --lessons.",
             )
         )
-    return "\n".join([*lines, *(str(out / name) for name in (output.TABLE, output.REPORT, output.PAGES))])
+    pages = intake.pages_beside(out)
+    return "\n".join([*lines, str(out), str(pages / output.REPORT), str(pages / output.PAGES)])
 
 
 def _cores() -> int:

@@ -32,6 +32,7 @@ class Submission:
     works: dict[str, Work] = field(default_factory=dict)  # by file name
     modules: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # the names of files that could not be read
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,22 @@ def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _LITTER
 
 
+def pages_beside(table: Path) -> Path:
+    """The folder for the report and the students' pages."""
+    return table.with_name(f"{table.stem}-report")
+
+
+def _is_our_table(path: Path) -> bool:
+    return path.suffix.lower() == ".csv" and os.path.exists(pages_beside(path) / MARKER)
+
+
 def _walk(root: Path) -> Iterator[_Entry]:
     for place, folders, files in os.walk(root):
         here = Path(place)
         folders[:] = sorted(each for each in folders if not (_is_litter(each) or os.path.exists(here / each / MARKER)))
         parts = here.relative_to(root).parts
         yield from (_Entry((*parts, name), None) for name in folders)
-        for name in sorted(name for name in files if not _is_litter(name)):
+        for name in sorted(name for name in files if not (_is_litter(name) or _is_our_table(here / name))):
             yield _Entry((*parts, name), partial(_open, here / name))
 
 
@@ -170,6 +180,7 @@ def _read(student: Submission, entries: list[_Entry], likely: Collection[str]) -
 
     for entry in entries:
         take(entry, nested=False)
+    student.unread += notes
     # Beside real work, a picture or a helper module is no mishap.
     student.notes += [notes[name] for name in notes if not student.works or name.lower().endswith((".ipynb", ".zip"))]
     if seen > _MOST_FILES:

@@ -23,6 +23,7 @@ class Mark:
     files: list[str]
     language: str  # the student's own
     notes: list[str]
+    unread: list[str]
     quiz: dict[str, dict[int, str]] = field(default_factory=dict)
     lessons: list[str] = field(default_factory=list)  # what the score is out of
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # once settled, one for each exercise of those lessons
@@ -64,7 +65,8 @@ def grade(
     marks, jobs, owners = [], [], []
     for place, student in enumerate(students):
         spoken = [work.language for work in student.works.values() if work.language]
-        mark = Mark(student.name, student.id, list(student.works), [*spoken, current_language()][0], [*student.notes])
+        language = [*spoken, current_language()][0]
+        mark = Mark(student.name, student.id, list(student.works), language, [*student.notes], student.unread)
         marks.append(mark)
         for name, work in student.works.items():
             for lesson, answers in work.quiz.items():

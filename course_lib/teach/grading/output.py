@@ -14,10 +14,10 @@ from ...errors import CourseError
 from ...language import current_language, speaking, tr
 from ...sim.wire import Json
 from ...study import catalog, feedback
-from .intake import MARKER
+from .intake import MARKER, pages_beside
 from .marks import NOT_HANDED_IN, UNTRIED, Mark
 
-TABLE, REPORT, PAGES = "grades.csv", "report.html", "feedback"
+REPORT, PAGES = "report.html", "feedback"
 _VERSION = "1"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -28,23 +28,25 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def claim(out: Path, source: Path) -> None:
-    """Before the long part: make sure that the results can be written, and will replace nothing but older results."""
-    taken = any((out / name).exists() for name in (TABLE, REPORT, PAGES))
-    holds_work = out.resolve().is_relative_to(source.resolve()) and out.is_dir() and any(out.iterdir())
-    if out.suffix.lower() == ".csv" or out.is_file() or ((taken or holds_work) and not (out / MARKER).exists()):
+def claim(table: Path) -> None:
+    """Before the long part: make sure that the results can be written, and will replace nobody's work."""
+    if table.suffix.lower() != ".csv":
+        raise CourseError(tr(f"--out takes a .csv file, unlike {table}.", f"В --out нужен файл .csv, а не {table}."))
+    out = pages_beside(table)
+    if out.exists() and not (out / MARKER).exists():
         raise CourseError(
             tr(
-                f"The results need a folder of their own, and {out} is not one. Name a new folder with --out.",
-                f"Для результатов нужна отдельная папка, а {out} не подходит. Укажите новую папку в --out.",
+                f"The report would go to {out}, which holds something else. Choose another name with --out.",
+                f"Отчёт попал бы в {out}, а там лежит что-то другое. Укажите в --out другое имя.",
             )
         )
     (out / PAGES).mkdir(parents=True, exist_ok=True)
     (out / MARKER).write_text(_VERSION, encoding="utf-8")
-    (out / TABLE).open("ab").close()  # fails while Excel has it open
+    table.open("ab").close()  # fails while Excel has it open
 
 
-def write(marks: list[Mark], out: Path, delimiter: str = ",") -> None:
+def write(marks: list[Mark], table: Path, delimiter: str = ",") -> None:
+    out = pages_beside(table)
     pages = _page_names(marks)
     for old in (out / PAGES).glob("*.html"):
         old.unlink()
@@ -67,8 +69,8 @@ def write(marks: list[Mark], out: Path, delimiter: str = ",") -> None:
         mistakes=_mistakes(marks),
         questions=[question for lesson in lessons for question in _questions(lesson, marks)],
     )
-    rows = [_row(mark, page, lessons) for mark, page in zip(marks, pages, strict=True)]
-    with (out / TABLE).open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the BOM
+    rows = [_row(mark, f"{out.name}/{page}", lessons) for mark, page in zip(marks, pages, strict=True)]
+    with table.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the BOM
         csv.writer(file, delimiter=delimiter).writerows([list(rows[0]), *(map(_inert, row.values()) for row in rows)])
 
 
@@ -117,7 +119,8 @@ def _inert(value: object) -> object:
 
 def _row(mark: Mark, page: str, lessons: list[Json]) -> Json:
     own = [lesson for lesson in lessons if lesson["number"] in mark.lessons]
-    row: Json = {"student": mark.name, "id": mark.id, "score": mark.score, "max_score": mark.max_score}
+    row: Json = {"student": mark.name, "id": mark.id, "file": ", ".join(mark.files or mark.unread)}
+    row |= {"score": mark.score, "max_score": mark.max_score, "note": " ".join(mark.notes)}
     for number in (each["id"] for lesson in lessons for each in lesson["exercises"]):
         row[f"ex_{number}"] = int(mark.verdicts[number].passed) if number in mark.verdicts else ""  # "01.2" is a date
     right = []
@@ -129,9 +132,7 @@ def _row(mark: Mark, page: str, lessons: list[Json]) -> Json:
     return row | {
         "quiz_right": sum(right) if right else "",
         "lessons": " ".join(lesson["name"] for lesson in own),
-        "files": ", ".join(mark.files),
         "feedback": page,
-        "notes": " ".join(mark.notes),
     }
 
 
