@@ -168,7 +168,10 @@ def test_results_replace_only_older_results(tmp_path, monkeypatch, capsys):
     (tmp_path / "b.ipynb").unlink()
     assert main(["grade", ".", "--lang", "ru", "--lessons", "1", "--delimiter", ";"]) == 0
     rows = table(tmp_path, delimiter=";")
-    assert list(rows) == ["a", "my-report"] and (rows["a"]["max_score"], rows["a"]["note"]) == ("4", "a.ipynb: он пуст.")
+    assert list(rows) == ["a", "my-report"] and (rows["a"]["max_score"], rows["a"]["note"]) == (
+        "4",
+        "a.ipynb: он пуст.",
+    )
     assert not (tmp_path / "grades-report/feedback/b.html").exists()
 
 
