@@ -42,8 +42,11 @@ def run_cases(cases: list[Case], function: Callable[..., Any], make_client: Clie
 def run_stage(
     stages: Mapping[str, list[Case]], stage: str, function: Callable[..., Any], make_client: ClientFactory
 ) -> Verdict:
-    """The cases up to this stage decide. If they all pass, the later ones are tried too, and counted."""
-    cases = [case for each in sorted(stages) for case in stages[each]]
+    """The cases up to this stage decide. If they all pass, the later ones are tried too, and counted.
+
+    The last stage, the stress test, is left out of that count: it goes over the same faults, and would double the wait.
+    """
+    cases = [case for each in sorted(stages) if each == stage or each != max(stages) for case in stages[each]]
     required = sum(len(stages[each]) for each in stages if each <= stage)
     verdicts = _trials(cases, function, make_client)
     if not (verdict := _first_failure(islice(verdicts, required))).passed:
