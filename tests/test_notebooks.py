@@ -92,7 +92,13 @@ def test_a_missing_or_stale_translation_fails(tmp_path, suffix, old, new):
 
 
 @pytest.mark.parametrize(
-    ("strict", "paths", "summary"), [("0", "exercises", "passed"), ("1", "exercises/ru/00_one_call.ipynb", "3 failed")]
+    ("strict", "paths", "summary"),
+    [
+        ("0", "exercises/en/01_the_loop.ipynb", "passed"),
+        ("1", "exercises/ru/00_one_call.ipynb", "3 failed"),
+        pytest.param("0", "exercises/en", "passed", marks=pytest.mark.slow),
+        pytest.param("0", "exercises/ru", "passed", marks=pytest.mark.slow),
+    ],
 )
 def test_untouched_exercises_run_to_the_end_unless_strict(strict, paths, summary):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--nbval-lax", paths]

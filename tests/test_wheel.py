@@ -1,4 +1,4 @@
-"""The course from a wheel, outside the checkout, in a folder with spaces and Cyrillic in its name."""
+"""The course from a wheel or a git URL, outside the checkout, in a folder with spaces and Cyrillic in its name."""
 
 import os
 import subprocess
@@ -12,16 +12,23 @@ from lab import started
 pytestmark = pytest.mark.install
 
 
-def test_an_installed_wheel(tmp_path):
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_course(tmp_path, source):
     place = tmp_path / "Мои документы"
     place.mkdir()
     scripts = place / "env" / ("Scripts" if os.name == "nt" else "bin")
     uv = [sys.executable, "-m", "uv", "--quiet"]
-    subprocess.run([*uv, "build", "--out-dir", tmp_path, ROOT], check=True)
+    if source == "wheel":
+        subprocess.run([*uv, "build", "--out-dir", tmp_path, ROOT], check=True)
+        package = next(tmp_path.glob("*.whl"))
+    elif (ROOT / ".git").exists():
+        subprocess.run(["git", "clone", "--quiet", ROOT, tmp_path / "clone"], check=True)
+        package = f"git+{(tmp_path / 'clone').as_uri()}"
+    else:
+        pytest.skip("this copy is not a git repository")
     subprocess.run([*uv, "venv", "--python", sys.executable, place / "env"], check=True)
-    wheel = next(tmp_path.glob("*.whl"))
     subprocess.run(
-        [*uv, "pip", "install", "--python", place / "env", "-c", "constraints.txt", wheel], cwd=ROOT, check=True
+        [*uv, "pip", "install", "--python", place / "env", "-c", "constraints.txt", package], cwd=ROOT, check=True
     )
 
     def course(*arguments):
@@ -36,4 +43,6 @@ def test_an_installed_wheel(tmp_path):
     solved = place / "my-course/solutions/ru/01_the_loop.ipynb"
     (place / "my-course/exercises/ru/01_the_loop.ipynb").write_bytes(solved.read_bytes())
     assert course("check", "my-course/exercises/ru/01_the_loop.ipynb")[0] == 0
+    run_lesson = [scripts / "pytest", "--nbval-lax", "my-course/lessons/ru/01_the_loop.ipynb"]
+    assert subprocess.run(run_lesson, cwd=place).returncode == 0
     assert "Решено: 4 из" in course("progress")[1]
