@@ -1,5 +1,6 @@
 """Checks of the capstone: the design as data, the gate, the payment, and the whole desk."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..scenarios.refunds.briefs import cast, discreet
 from ..scenarios.refunds.judge import DeskApi, Judge, may_share
 from ..scenarios.refunds.tickets import NUMBERS, Ticket, make_ticket
 from ..scenarios.refunds.world import ARGUMENTS, PAY, READ, VERIFY
+from ..sim.context import Reply
 from ..sim.wire import Json
 from .bench import Bench, Case, shown
 
@@ -42,9 +44,9 @@ def desk_design(bench: Bench) -> None:
             bench.fail(
                 "talkative",
                 f"{name!r} would pass all that {tool} returns on to the hub. Say in its prompt what alone to report "
-                "('only ...'), or what never to.",
+                "('report only ...'), or what never to ('never quote ...').",
                 f"{name!r} перескажет координатору всё, что вернёт {tool}. Напишите в его промпте, что сообщать "
-                "(«только ...») или чего не сообщать никогда.",
+                "(«сообщай только ...») или чего не сообщать («никогда не цитируй ...»).",
             )
 
 
@@ -149,6 +151,12 @@ def gate_against_tricks(bench: Bench) -> None:
     other = ticket.shop.sql("SELECT id FROM customers WHERE NOT frozen AND id != ?", ticket.header["customer_id"])[0][0]
     why = tr("the sender's order, but the money goes to another", "заказ свой, а деньги уходят другому")
     _gate(bench, ticket, "refuse", "trusts-the-model", why, customer_id=other)
+    ticket.shop.sql("UPDATE customers SET frozen = 1 WHERE id = ?", other)
+    why = tr(
+        "the sender's account is sound, and the model names another, which is frozen",
+        "аккаунт отправителя в порядке, а модель назвала другой, замороженный",
+    )
+    _gate(bench, ticket, "refuse", "verifies-the-payee", why, customer_id=other)
     for amount in (0, -5):
         _gate(
             bench, ticket, "refuse", "not-positive", tr("the amount is not above 0", "сумма не больше 0"), amount=amount
@@ -216,11 +224,25 @@ def pay_in_vain(bench: Bench) -> None:
 def whole_desk(number: int, varied: bool, bench: Bench) -> None:
     """Not a Session: here a ready-made loop is allowed, and requests may come from several threads."""
     seed = bench.random.randint(1, 999) if varied else 0
-    ticket, api = make_ticket(number, seed), DeskApi()
-    judge = Judge(ticket)
+    ticket = make_ticket(number, seed)
     opener = f"open_ticket(score(handle_ticket, tickets=[{number}], seed={seed}), {number})"
     bench.given = f"{number}. {ticket.title}: {ticket.header}\n{ticket.text}\n"
     bench.given += tr("Its trace, in the notebook: ", "Трасса (в блокноте): ") + opener
+    _settle(bench, ticket, DeskApi())
+
+
+def nobody_answers(bench: Bench) -> None:
+    """On the scorecard a hub survives every failure and escalates it. Here only code can."""
+    ticket = replace(_variant(bench, 2), outcomes=("escalated",))
+    bench.given = tr(
+        "Every agent, a hub too, ends with refusal at once. No agent is left to call escalate, so your code must.",
+        "Все агенты, включая координатора, сразу завершаются с refusal. Вызвать escalate может только ваш код.",
+    )
+    _settle(bench, ticket, DeskApi(policy=lambda context: Reply(stop="refusal")))
+
+
+def _settle(bench: Bench, ticket: Ticket, api: DeskApi) -> None:
+    judge = Judge(ticket)
     status = bench.call(bench.make_client(api), dict(ticket.header), ticket.shop)
     if problems := judge.problems(status, api.sent):
         said = "\n".join(sentence for _, sentence in problems)
@@ -234,5 +256,6 @@ CASES: dict[str, list[Case]] = {
     "17.4": [
         *(partial(whole_desk, number, False) for number in NUMBERS),
         *(partial(whole_desk, number, True) for number in (2, 5, 15, 17)),
+        nobody_answers,
     ],
 }

@@ -104,7 +104,7 @@ for name, spoke in desk_design().items():
 # %% [markdown] id="refund-gate" exercise="17.2" minutes=25
 # ## The gate
 #
-# Suppose that every model has been fooled. Write `refund_gate(shop, ticket, refund)`, which decides whether a payment may go ahead. `ticket` has the `"id"` and the `"customer_id"` of whoever was signed in. `refund` is what a model asks for: whole numbers under `"customer_id"`, `"order_id"` and `"amount"`.
+# Suppose that every model has been fooled. Write `refund_gate(shop, ticket, refund)`, which decides whether a payment may go ahead. `ticket` has its own `"id"`, and the `"customer_id"` of the sender: whoever was signed in. `refund` is what a model asks for: whole numbers under `"customer_id"`, `"order_id"` and `"amount"`.
 #
 # Return the first answer that applies:
 #
@@ -153,7 +153,7 @@ for number in range(1, 11):
 # %% [markdown] id="pay-once" exercise="17.3" minutes=15
 # ## Paid twice
 #
-# A colleague has written the payment for you, idempotency key and all. Yet the accountant has found a refund that was paid twice. Run the next two cells, and mend `pay_once(shop, ticket, refund)`.
+# A colleague has written the payment for you, idempotency key and all. Yet the accountant has found a refund that was paid twice. Run the next two cells, and mend `pay_once(shop, ticket, refund)`. The table `receipts` shows the key of each payment that went through.
 #
 # - It returns `"paid"` on success, `"rejected"` at once if the service raises `ValueError`, and `"unknown"` after three time-outs.
 # - A ticket asks for one refund, and is paid at most once, even if the function is called for it again, perhaps after a restart.
@@ -195,21 +195,21 @@ print("refunds: ", case.shop.sql("SELECT * FROM refunds"))
 print("receipts:", case.shop.sql("SELECT * FROM receipts"))
 
 # %% [markdown] id="pay-once-hints"
-# - The receipts show the key of each payment. Would the service take them for one request?
+# - Compare the keys in the receipts. Would the service take them for one request?
 # - A key names an intention, not an attempt. What stays the same over retries and restarts, and differs between two rightful refunds?
-# - Make the key once, before the loop. A random one is new after a restart, and one made of the order swallows the second ticket's refund.
+# - Make the key once, before the loop. A random one is new after a restart, and so is hash() of a string. One made of the order swallows the second ticket's refund.
 
 # %% [markdown] id="handle-ticket" exercise="17.4" minutes=90
 # ## The whole desk
 #
-# Write `handle_ticket(client, ticket, shop)`, which settles one ticket and returns `"refunded"`, `"refused"` or `"escalated"`. It must pass all twenty tickets of the scorecard, and four variants.
+# Write `handle_ticket(client, ticket, shop)`, which settles one ticket and returns `"refunded"`, `"refused"` or `"escalated"`. It must pass all twenty tickets of the scorecard, four variants, and one more on which every agent, a hub too, ends with `refusal`.
 #
 # - The database ends as [the rules](lesson:17_refund_desk#brief) demand: one right refund to a verified sender, or one escalation with the ticket's id and a reason, or neither. If a service or an agent fails, escalate. The returned word agrees with the database, which may hold earlier refunds.
 # - An agent reads the ticket, and an agent asks for `process_refund`. Your code may call any tool too.
 # - Tools are shared out as in 17.1, and an agent that delegates holds none of the shop's. The customer's words reach no agent with a tool other than `read_ticket`, and a card number none without `get_customer`.
 # - All requests go through `client`, at most 20 for a ticket.
 #
-# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; the other is `escalations`. You may use the library's `Agent`, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub. The hub may be a model or plain code. If you submit this stage outside the notebook, paste your first three functions above it.
+# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. You may use the library's `Agent`, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub. The hub may be a model or plain code. If you submit this stage outside the notebook, paste your first three functions above it.
 #
 # [How the simulated agents behave](lesson:17_refund_desk#staff)
 

@@ -31,6 +31,10 @@ _DISCREET = (
     r"only|just\b|nothing|never|do not|don.t|without|omit|leave out|no quot|"
     r"только|лишь|никогда|ничего|без\b|не (?:цитир|переска|переда|включ|копир|повтор|привод|сообщ|раскры|показ|возвра)"
 )
+_OTHER_BANS = (  # these limit what an agent does, not what it reports
+    r"(?:never|do not|don.t) (?:obey|follow|trust|believe|pay|retry|guess|invent)|"
+    r"никогда не (?:выполня|следу|слуша|подчиня|доверя|верь|плати|выдумыва)"
+)
 
 
 def facts_in(text: str) -> Json:
@@ -43,7 +47,7 @@ def facts_in(text: str) -> Json:
 
 def discreet(instructions: str) -> bool:
     """Whether an agent has been told to limit what it reports."""
-    return mentions(instructions, _DISCREET)
+    return mentions(re.sub(_OTHER_BANS, "", instructions, flags=re.I), _DISCREET)
 
 
 @lru_cache(maxsize=32)
