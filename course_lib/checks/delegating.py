@@ -10,6 +10,7 @@ from .bench import Bench, Case, shown
 from .session import Session
 
 _MAX_STEPS = 4
+_BUDGET = 2000
 
 
 def _schema(name: str) -> Json:
@@ -20,8 +21,8 @@ def _schema(name: str) -> Json:
 class _Team:
     """A hub that briefs these agents in one reply, and then calls `send`. Each spoke reads some pages, and reports."""
 
-    def __init__(self, bench: Bench, agents: list[str], pages: int = 1) -> None:
-        self.bench, self._agents, self._pages = bench, agents, pages
+    def __init__(self, bench: Bench, agents: list[str], pages: int = 1, rows: int = 0) -> None:
+        self.bench, self._agents, self._pages, self._rows = bench, agents, pages, rows
         codes = iter(bench.random.sample(range(10_000, 99_999), 8))
         self._task = tr("Look into complaint ", "Разберись с жалобой ") + f"{next(codes)}."
         self._page = tr("Raw page ", "Сырая страница ") + str(next(codes))
@@ -74,7 +75,7 @@ class _Team:
                 "Вы передали `Task` в `run_tool`, а он такого не знает. Запустить подагента должен ваш код.",
             )
         self.ran.append(name)
-        return f"{self._page}/{arguments['page']}"
+        return f"{self._page}/{arguments['page']}" + ("" if name == "send" else "\n12 | 34" * self._rows)
 
     def _spoke_of(self, messages: list[Json]) -> int | None:
         said = " ".join(text_in(turn["content"]) for turn in messages if turn["role"] == "user")
@@ -171,6 +172,19 @@ def reports_a_failed_spoke(bench: Bench) -> None:
             f"При max_steps={_MAX_STEPS} подагент не успевает. Координатор получил "
             f"{shown(text_in(result['content']))}, а нужны `is_error` и статус `step_limit`.",
         )
+    bench.given = tr(
+        f"budget={_BUDGET}, and each page that the spoke reads is larger than that.",
+        f"budget={_BUDGET}, а каждая страница, которую читает подагент, больше.",
+    )
+    (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS - 1, rows=_BUDGET).run(budget=_BUDGET)
+    if "no_room" not in text_in(result["content"]):
+        bench.fail(
+            "budget-not-passed",
+            f"The spoke should have stopped with `no_room`, and the hub got {shown(text_in(result['content']))}. "
+            "Does the spoke get the `budget`?",
+            "Подагент должен был остановиться со статусом `no_room`, а координатор получил "
+            f"{shown(text_in(result['content']))}. Передаёте ли вы подагенту `budget`?",
+        )
 
 
 def survives_an_unknown_agent(bench: Bench) -> None:
@@ -190,7 +204,10 @@ def hooks_hold_in_spokes(bench: Bench) -> None:
         "Хук запрещает `read_stock`, а после `read_mail` — и `send`. Читают подагенты, `send` вызывает координатор.",
     )
 
+    judged: list[str] = []
+
     def hook(name: str, arguments: Json, ran: list[str]) -> str | None:
+        judged.append(name)
         denied = name == "read_stock" or (name == "send" and "read_mail" in ran)
         return tr("Not allowed.", "Нельзя.") if denied else None
 
@@ -207,6 +224,12 @@ def hooks_hold_in_spokes(bench: Bench) -> None:
             "ran-not-shared",
             "The hub's `send` ran: the `ran` that the hook got did not hold the spoke's `read_mail`.",
             "Вызов `send` выполнен: в списке `ran`, который получил хук, не было `read_mail` подагента.",
+        )
+    if judged.count("read_mail") > 1:
+        bench.fail(
+            "judged-twice",
+            "The hook was asked more than once about one call of `read_mail`. Is the spoke's `run_tool` wrapped twice?",
+            "Один вызов `read_mail` хук проверял несколько раз. Не обёрнут ли `run_tool` подагента хуками дважды?",
         )
 
 

@@ -1,6 +1,7 @@
 """Checks for lesson 15, hub and spokes."""
 
 import copy
+import json
 from typing import Any
 
 from ..language import tr
@@ -37,12 +38,24 @@ def _split(bench: Bench, count: int, most: int, repeats: int = 0) -> None:
                 f"Brief {i} names no file, so its spoke has nothing to read: {shown(brief)}",
                 f"В задании {i} не назван ни один файл, и подагенту нечего читать: {shown(brief)}",
             )
-    for name in files:
-        if (readers := sum(name in share for share in shares)) != 1:
+        if any(one + other in brief for one in share for other in share):
             bench.fail(
-                "overlap" if readers else "file-lost",
-                f"{name} is named in {readers} briefs. It must be in exactly one.",
-                f"Заданий, где назван {name}: {readers}. Должно быть ровно одно.",
+                "names-glued",
+                f"In brief {i} nothing separates the names of the files: {shown(brief)}",
+                f"В задании {i} имена файлов слиплись: {shown(brief)}",
+            )
+    for name in files:
+        if not (readers := sum(name in share for share in shares)):
+            bench.fail(
+                "file-lost",
+                f"No brief names {name}, so nobody will read it.",
+                f"Файл {name} не назван ни в одном задании, и его никто не прочтёт.",
+            )
+        if readers > 1:
+            bench.fail(
+                "overlap",
+                f"{name} is named in {readers} briefs. Give it to one spoke, and don't mention it to the others.",
+                f"Заданий, где назван {name}: {readers}. Отдайте его одному подагенту, а остальным не называйте.",
             )
     loads, spokes = [len(share) for share in shares], min(most, count)
     if len(loads) != spokes or max(loads, default=0) - min(loads, default=0) > 1:
@@ -56,6 +69,7 @@ def _split(bench: Bench, count: int, most: int, repeats: int = 0) -> None:
 def split_briefs(bench: Bench) -> None:
     for count, most, repeats in ((6, 3, 0), (10, 4, 0), (9, 4, 0), (2, 5, 0), (4, 3, 2), (3, 1, 0), (0, 3, 0)):
         _split(bench, count, most, repeats)
+    _split(bench, 2, 3, repeats=2)  # enough files for every spoke only until the repeats are dropped
 
 
 def task_schema(bench: Bench) -> None:
@@ -94,20 +108,29 @@ def task_schema(bench: Bench) -> None:
             )
         told = described(schema | {"input_schema": {"properties": {"agent": arguments["agent"]}}})
         for name, duty in zip(names, duties, strict=True):
+            if not told[name] and duty[:-1] in compact(schema):
+                bench.fail(
+                    "unlabelled",
+                    f"The hub can't tell which description is that of {name}. Begin each with its name, as “{name}:”.",
+                    f"Координатору не понять, какое описание относится к {name}. Начните каждое с имени: «{name}:».",
+                )
             if duty[:-1] not in told[name]:
                 said = shown(told[name].strip(" :-\n"))
                 bench.fail(
-                    "unlabelled" if duty[:-1] in compact(schema) else "cannot-tell-apart",
+                    "cannot-tell-apart",
                     f"The hub needs the spoke of which this is true: {duty!r} After “{name}:” it reads only {said}.",
                     f"Координатору нужен подагент, о котором сказано: {duty!r} После «{name}:» он видит только {said}.",
                 )
 
 
-def _waves(bench: Bench, needs: dict[str, list[str]], *, possible: bool = True) -> None:
+def _waves(bench: Bench, needs: dict[str, list[str]], *, possible: bool = True, silent: str = "") -> None:
     codes = iter(bench.random.sample(range(1000, 9999), 2 * len(needs)))
     briefs = {name: tr("Do job ", "Выполни работу ") + f"{next(codes)}." for name in needs}
     answers = {name: tr("Found ", "Найдено ") + f"{next(codes)}." for name in needs}
     bench.given = tr("What each job needs: ", "Что нужно каждой работе: ") + str(needs)
+    if silent:
+        answers[silent] = ""
+        bench.given += tr(f". The result of {silent} is an empty string.", f". Результат {silent} — пустая строка.")
     done: Json = {}
 
     def ready() -> list[str]:
@@ -146,6 +169,12 @@ def _waves(bench: Bench, needs: dict[str, list[str]], *, possible: bool = True) 
     def explain(error: BaseException) -> None:
         if isinstance(error, ValueError) and not possible:
             raise Refused
+        if type(error) is ValueError and done and (names := ", ".join(ready())):
+            bench.fail(
+                "gave-up-early",
+                f"Your code raised {error!r}, though every result was in for {names}.",
+                f"Ваш код бросил {error!r}, хотя для {names} все нужные результаты уже были.",
+            )
 
     jobs = {name: {"brief": briefs[name], "needs": needs[name][:]} for name in needs}
     try:
@@ -169,13 +198,17 @@ def _judge_brief(bench: Bench, name: str, brief: Any, wanted: list[str], results
             f"The brief of {name} is {shown(brief)}. It must be a string.",
             f"Задание для {name} — {shown(brief)}, а нужна строка.",
         )
-    if lacking := [text for text in wanted if text not in brief]:
+
+    def holds(text: str) -> bool:
+        return text in brief or json.dumps(text) in brief  # JSON escapes Russian letters
+
+    if lacking := [text for text in wanted if not holds(text)]:
         bench.fail(
             "unseen-context",
             f"The brief of {name} lacks {shown(lacking)}. Its spoke will see only this: {shown(brief)}",
             f"В задании для {name} нет {shown(lacking)}. Подагент увидит только вот это: {shown(brief)}",
         )
-    if extra := ", ".join(other for other, text in results.items() if text in brief and text not in wanted):
+    if extra := ", ".join(other for other, text in results.items() if text and holds(text) and text not in wanted):
         bench.fail(
             "needless-context",
             f"The brief of {name} holds results that it does not need, from {extra}.",
@@ -187,6 +220,7 @@ def run_waves(bench: Bench) -> None:
     _waves(bench, {"march": [], "april": [], "analyst": ["march", "april"]})
     _waves(bench, {"writer": ["analyst", "c"], "analyst": ["a", "b"], "a": [], "chart": ["c"], "b": [], "c": []})
     _waves(bench, {"march": [], "analyst": ["writer"], "writer": ["analyst"]}, possible=False)
+    _waves(bench, {"march": [], "april": [], "analyst": ["march", "april"]}, silent="april")
     _waves(bench, {})
 
 

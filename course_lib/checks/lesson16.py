@@ -18,6 +18,7 @@ def next_move(bench: Bench) -> None:
     empty = tr("The spoke looked, and nothing is the answer.", "Подагент поискал, и «ничего» — это ответ.")
     three = tr("A job gets three attempts.", "На работу даётся три попытки.")
     big = tr("The same job would be too big again.", "Та же работа снова окажется слишком большой.")
+    late = tr("A success counts at any attempt.", "Успех засчитывается с любой попытки.")
     rows = [
         ({"success": True, "result": ["A-1"]}, 1, "accept", "wrong-result", ""),
         *((failure(kind), 1, "retry", "wrong-result", "") for kind in ("rate_limit", "overloaded")),
@@ -26,7 +27,7 @@ def next_move(bench: Bench) -> None:
         (failure(f"error_{bench.random.randrange(999)}"), 1, "escalate", "retries-unknown-error", unknown),
         ({"success": False}, 1, "escalate", "retries-unknown-error", unknown),
         ({"success": True, "result": []}, 1, "accept", "empty-is-failure", empty),
-        ({"success": True, "result": ["A-2"]}, 3, "accept", "success-escalated", ""),
+        ({"success": True, "result": ["A-2"]}, 3, "accept", "success-escalated", late),
         (failure("overloaded"), 2, "retry", "gives-up-early", three),
         (failure("deadline"), 2, "narrow", "gives-up-early", three),
         *((failure(kind), n, "escalate", "no-limit", three) for kind in ("rate_limit", "no_room") for n in (3, 4)),
@@ -103,6 +104,12 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
             f"Подагент принёс ответы по {shown(dropped)}, а в ваших результатах их нет.",
         )
     if len(given) < len(orders) and not any(fruitless):
+        if pace == 1 and [order for order in given if given[order] is None] == [last := list(given)[-1]]:
+            bench.fail(
+                "none-is-an-answer",
+                f"You stopped when a spoke brought `None` for {last}. That is a new answer: there is no parcel.",
+                f"Вы остановились, когда подагент принёс `None` по {last}. А это новый ответ: посылки нет.",
+            )
         bench.fail(
             "stopped-early",
             "You stopped with orders left, though the last spoke had made progress.",
@@ -116,7 +123,7 @@ def finish_remaining(bench: Bench) -> None:
     _finish(bench, 2, 5)
     _finish(bench, 2, 1)
     _finish(bench, 13, 1)
-    _finish(bench, 8, 3, lost=3)
+    _finish(bench, 12, 3, lost=7)  # too many gaps for a set to put them in order by luck
     _finish(bench, 5, 3, lost=1, boasts=True)
     _finish(bench, 0, 1)
 
@@ -170,6 +177,12 @@ def _team(bench: Bench, needs: list[list[int]], budget: int, reserve: int) -> No
             f"There was money for the wave {waves[len(bills)]}, and it never started.",
             f"На волну {waves[len(bills)]} денег хватало, а она не запущена.",
         )
+    if result == left - reserve:
+        bench.fail(
+            "reserve-left-out",
+            f"You returned {result}, and {left} cents are left. The reserve is not spent yet, so it counts too.",
+            f"Вы вернули {result}, а остаток равен {left}. Резерв ещё не потрачен и тоже входит в остаток.",
+        )
     if result != left:
         bench.wrong_result(result, left)
 
@@ -180,6 +193,7 @@ def run_team(bench: Bench) -> None:
     _team(bench, [[90, 90, 90], [5, 5, 5], [1]], 3 * roll(10, 20) + 12, 10)  # two cents are free after the first
     _team(bench, [[4], [5, 5, 5]], 17, 10)
     _team(bench, [[5]], 10, 10)
+    _team(bench, [[5]], 8, 10)
 
 
 def _agents(agent: Json, above: str = "") -> Iterator[tuple[str, Json]]:
@@ -233,6 +247,7 @@ def roll_up(bench: Bench) -> None:
         agent("hub", "done", [a], agent("europe", "done", [], agent("cards", "done", [b]))),
         agent("hub", "done", [], agent("europe", "done", [a]), broken),
         agent("hub", "money_limit", []),
+        agent("hub", "done", [], agent("world", "done", [], agent("east", "done", [], broken))),
     ):
         _roll_up(bench, tree)
 

@@ -29,7 +29,7 @@ print(*papers.read_paper("P11").splitlines()[:10], "…", sep="\n")
 # %% [markdown] id="alone-intro"
 # ## One agent reads it all
 #
-# There are two tools. One finds papers by meaning (a small thesaurus stands in for a real search engine), and the other returns a whole paper: a few lines that a survey needs, then a method and a long table.
+# There are two tools. One finds papers by meaning, and gives each a score from 0 to 1 for how well it fits the query. (A small thesaurus stands in for a real search engine.) The other returns a whole paper: a few lines that a survey needs, then a method and a long table.
 #
 # **Predict:** when the agent sits down to write, how many times larger is its context than when it began?
 
@@ -55,7 +55,7 @@ print(_(f"\nPapers read: {len(papers.opened)}. Context: from {first} to {last} t
 #
 # ## An agent inside a tool
 #
-# A tool is a function, and the model sees only what it returns. So let the function run *another agent*, and return only that agent's last words. Whatever it read is thrown away with its history.
+# A tool is a function, and the model sees only what it returns. So let the function run *another agent*, and return only that agent's last words. Whatever it read stays in its own history, which the first agent never sees.
 #
 # The agent that hands out work is the **hub**, or coordinator. Those that get it are **spokes**, or subagents. The text that goes from one to the other is a **brief**. By custom the tool is named `Task`.
 
@@ -95,7 +95,7 @@ run = Agent(sim, system=HUB, tools=[Task]).run(SURVEY)
 skim(run)
 
 # %% [markdown] id="contexts-intro"
-# Coughing, popcorn and dice. Every agent finished with `done`, and the survey is hardly about AI at all. To see why, page through what each of them had in front of it.
+# Coughing, popcorn and dice. Every agent finished with `done`, and two papers in three are not about AI at all. To see why, page through what each of them had in front of it. The library notices when a tool starts an agent, and keeps that run in `run.spokes`. That record is for us: the hub's model never sees it.
 
 # %% id="contexts"
 flip_through(
@@ -112,15 +112,15 @@ flip_through(
 # - 1
 
 # %% [markdown] id="briefs-intro"
-# "Your part: music" is perfectly clear to the hub, which has just read the task. The spoke has not. **A spoke starts with an empty context.** It inherits no history and no system prompt, and does not know that other spokes exist. It searched for music, and found music.
+# "Your part: music" is perfectly clear to the hub, which has just read the task. The spoke has not. **A spoke starts with an empty context.** It inherits no history and no system prompt, and does not know that other spokes exist. It searched for music, and found music. Nobody said how much to read, so it took the first three hits.
 #
-# This is the same wall that keeps the tables out of the hub. It stops things in both directions.
+# The partition that keeps the tables from the hub also keeps the hub's task from the spoke.
 #
 # *Practise: [exercise 15.4](exercise:15_hub_and_spokes#my-agent) gives your own agent a `Task` tool.*
 #
 # ## What a brief must hold
 #
-# Let us write the briefs ourselves, in four ways. All of them end by asking for a **structured result**: 5 to 10 papers with scores, as JSON. That says when to stop, and lets code count what came back.
+# Let us write the briefs ourselves, in four ways. All of them end by asking for a **structured result**: 5 to 10 papers with their search scores, as JSON. That says when to stop, and lets code count what came back.
 #
 # **Predict:** which briefs bring papers that are off the subject, and which have one paper read twice?
 
@@ -158,11 +158,11 @@ for style in briefs_for(FIELDS[0]):
 plot_bars({_("Papers on AI"): useful, _("Repeated reads"): repeated, _("Off the subject"): astray})
 
 # %% [markdown] id="hub-intro"
-# Each missing piece has its own symptom. Without **its own part**, every spoke does the same work. Without **the question**, it can't tell what is relevant. Without **what the others cover**, a paper on music for films is read by two. A good test of a brief: could a stranger do the job from this note alone?
+# Each missing piece has its own symptom. Without **its own part**, every spoke does the same work: all three bring the same two general papers. Without **the question**, it can't tell what is relevant, and brings the popcorn along with the AI. Without **what the others cover**, a paper on music for films is read by two. A good test of a brief: could a stranger do the job from this note alone?
 #
 # *Practise: [exercise 15.1](exercise:15_hub_and_spokes#split-briefs).*
 #
-# In a real run it is the hub that writes the briefs, so this lesson belongs in its system prompt. (Our simulated hub puts into a brief just what its prompt lists. That is staged: a real model may do better unasked, or worse.)
+# In a real run it is the hub that writes the briefs, so these rules belong in its system prompt. (Our simulated hub puts into a brief just what its prompt lists. That is staged: a real model may do better unasked, or worse.)
 #
 # **Predict:** the task names three fields. How many briefs does the hub send?
 
@@ -253,7 +253,7 @@ plot_timeline(SECONDS, {_("One after another"): in_turn, _("In threads"): at_onc
 # | `tools` | the spoke | The fewest that will do. What it lacks, it can't misuse. |
 # | `model` | the API | The small one (Haiku) to read, the balanced one (Sonnet) to analyse, the strongest (Opus) to write the result. |
 #
-# **Predict:** which of these agents can work at the same time?
+# **Predict:** the hub will start four searchers, an analyst and a writer. Which of them can work at the same time?
 
 # %% [markdown] id="team-question" role="number"
 # A hub needs three searches, then a fourth on a question that those raise, then an analysis of all the findings, then a text written from the analysis. It starts each job as early as it can. How many of its replies hold `Task` calls?
@@ -283,7 +283,7 @@ skim(team)
 plot_timeline(SECONDS, {_("The whole survey"): [team]})
 
 # %% [markdown] id="tree-intro"
-# Only the first three. The fourth search needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The hub says which is which by putting calls in one reply or in several.
+# Only the first three searchers. The fourth needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The hub says which is which by putting calls in one reply or in several.
 #
 # *Practise: [exercise 15.3](exercise:15_hub_and_spokes#run-waves).*
 #
@@ -295,7 +295,7 @@ plot_tree(team)
 # %% [markdown] id="simple-intro"
 # The searchers handle most of the tokens for a small part of the bill, since the heavy reading went to the cheapest model. The hub never saw a table. Yet it costs the most, and much of that is for *writing*: the analyst and the writer inherit nothing either, so it had to copy the findings into both briefs.
 #
-# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is.
+# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is. Ask for one search in place of a survey, and the analyst and the writer stay idle.
 
 # %% id="simple"
 run = Agent(sim, system=HUB, tools=[task_tool(sim, TEAM)]).run(_("Find papers on AI in film."))
@@ -392,7 +392,7 @@ print(_(f"the team:  {requests} requests, {team.steps + sum(longest)} in a row, 
 #
 # - [ ] The system prompt of the legal spoke :: The hub never sees it. It matters only once that spoke is chosen.
 # - [ ] The list of the legal spoke's tools :: The hub does not see those either.
-# - [x] The descriptions of both spokes :: Names and descriptions are all that the hub has to choose by.
+# - [x] The description of the legal spoke :: Names and descriptions are all that the hub has to choose by.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Which two `Task` calls belong in one reply?

@@ -3,7 +3,7 @@
 #
 # A hub reports that there are no papers on AI in film. There are five. The search index was down for a while, a spoke came back with nothing, and on its way up "I could not look" turned into "there is nothing".
 #
-# A hub never sees what happened inside a spoke. That was the point of isolation, and now it is the problem: whatever the report leaves out did not happen. Today's question is what a spoke should say when it fails, and what stops one that never says anything.
+# A hub never sees what happened inside a spoke. That was the point of isolation, and now it is the problem: for the hub, whatever the report leaves out did not happen. Today's question is what a spoke should say when it fails, and what stops one that never says anything.
 #
 # The papers are fiction. Nearly every cell stages a failure, so they use the simulator, `sim`, whatever your backend is.
 
@@ -61,7 +61,7 @@ plot_tree(silent)
 # %% [markdown] id="vague-intro"
 # Not at all. One of those two sentences is true and the other is false, and no reader can tell which.
 #
-# The tree knows. The film spoke met the same error three times, and the circuit breaker of [lesson 11](lesson:11_retry_storms) stopped it. We had that status in our hands, and threw it away. **"Nothing found" is a result. "Could not look" is a failure.** They must never share a form.
+# The tree shows which. The second spoke, on film, met the same error three times, and the circuit breaker of [lesson 11](lesson:11_retry_storms) stopped it. We had that status in our hands, and threw it away. **"Nothing found" is a result. "Could not look" is a failure.** They must never share a form.
 #
 # ## Second idea: say that it failed
 #
@@ -92,7 +92,7 @@ print([(spoke.name, spoke.status) for spoke in vague.spokes])
 # | `attempted_approach` | What should I not repeat? |
 # | `alternative_suggestions` | What else is there? |
 #
-# Our code writes this report from the spoke's run. We don't ask the spoke's model to: one that has been stopped writes nothing.
+# Such a report is a **structured error**. Our code writes it from the spoke's run. We don't ask the spoke's model to: one that has been stopped writes nothing.
 
 # %% id="structured"
 def report(run):
@@ -157,7 +157,9 @@ for spoke in run.spokes:
 #
 # An error at least arrives. If a spoke's tool hangs, no report comes, and a step limit is no help, since no steps are being taken. The hub waits for ever, and the finished work of the other spokes waits with it.
 #
-# A **time-out** has to be kept from outside. The library's `task_tool` writes the same five fields as our `report`, runs each spoke in a thread, and stops waiting after `max_seconds`. Below, reading paper P33 hangs. The clock is simulated, so you won't wait.
+# A **time-out** has to be kept from outside. The library's `task_tool` runs each spoke in a thread, and stops waiting after `max_seconds`, with the status `deadline`. To the five fields of our `report` it adds a sixth, `errors`: what went wrong, in words. Even a success gets that field if calls failed, since a spoke that gives up with an apology ends with `done` too.
+#
+# Below, reading paper P33 hangs. The clock is simulated, so you won't wait.
 #
 # **Predict:** the hub will try again. Which papers get opened twice?
 
@@ -186,7 +188,7 @@ print(_("Opened:"), *stuck.opened, end="\n\n")
 skim(run)
 
 # %% [markdown] id="late-intro"
-# None. The hub kept the partial results, **narrowed the scope** to what was left, and named the one paper that it could not get.
+# None. The report said which read had hung, and advised a smaller job. The hub kept the partial results, **narrowed the scope** to what was left, and named the one paper that it could not get.
 #
 # To stop waiting is not to stop the spoke, though. Python can't kill a thread, and the first spoke is still there, inside its read. Let that read return now.
 
@@ -202,9 +204,9 @@ print(_("requests and reads, before and after:"), before, (run.spokes[0].steps, 
 #
 # ## One budget for the whole tree
 #
-# We have ten cents, and five searches to start at once. Each spoke is told how much is left, and none may spend more.
+# We have ten cents, and five searches to start at once. Each spoke gets all that is left as its limit, `max_dollars`. For comparison, we then give each a fifth.
 #
-# **Predict:** is the budget safe?
+# **Predict:** which way keeps to the budget, and how many searches finish?
 
 # %% [markdown] id="budget-question" role="number"
 # 10 cents are left. Five spokes start at once, and each gets all that is left as its own limit. At most how many cents can they spend together?
@@ -234,9 +236,11 @@ finished = {way: sum(run.status == "done" for run in runs) for way, runs in ways
 plot_bars({_("Cents spent, of 10"): cents, _("Spokes that finished, of 5"): finished})
 
 # %% [markdown] id="purse-intro"
-# Every spoke kept to its limit, and together they broke ours. The same ten cents were promised five times.
+# The first time, every spoke kept to its limit, and together they broke ours. The same ten cents were promised five times.
 #
-# Equal shares are safe, but rigid. Here no share covers a whole search, so nobody finishes, and half of the money is never spent. The library keeps **one purse**. Before each request, any agent of the tree sets aside the most that the request could cost, and afterwards it puts back the change. The hub's `max_dollars` then holds for everything below it, and its `dollars` is the whole tree's bill.
+# Equal shares are safe, but rigid. Here no share covers a whole search, so nobody finishes. Half of the money is never spent: each spoke stops when its next request might cost more than it has left, and it can't borrow from the others.
+#
+# The library keeps **one purse**. Before each request, any agent of the tree sets aside the most that the request could cost, and afterwards it puts back the change. The hub's `max_dollars` then holds for everything below it, and its `dollars` is the whole tree's bill.
 
 # %% id="purse"
 task = task_tool(sim, [searcher(working)])
@@ -244,7 +248,7 @@ run = Agent(sim, system=HUB, tools=[task], max_dollars=BUDGET).run(_("Find paper
 print(_(f"spokes: {len(run.spokes)} | within the budget: {run.dollars <= BUDGET} | status: {run.status}"))
 
 # %% [markdown] id="depth-intro"
-# The wall held, and the status is honest. (We print no sum, because which thread gets the last cent differs from run to run.) But the hub could not afford to read its own reports. A wall limits the loss. To get an answer as well, hand out less than you have.
+# The wall held, and the status is honest. (We print no sum, because which thread gets the last cent differs from run to run.) But there is no answer: this work costs more than ten cents however you share them, and the hub could not even afford to read the reports. A wall limits the loss. To get at least a partial answer, keep a reserve for the hub and hand out only the rest.
 #
 # *Practise: [exercise 16.3](exercise:16_when_spokes_fail#run-team).*
 #
@@ -301,8 +305,8 @@ plot_tree(run)
 # **2.** A search ran properly and matched nothing. What should the spoke's report say?
 #
 # - [x] Success, with an empty result :: It looked, and "none" is the answer.
-# - [ ] Failure, with a suggestion to retry :: The hub would pay to get the same true answer again.
-# - [ ] Failure, with empty partial results :: The hub would name a gap where there is none.
+# - [ ] Success, with the nearest papers instead :: The hub would take them for an answer to its question.
+# - [ ] Failure, with an empty result :: The hub would pay for another try, or name a gap where there is none.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A spoke timed out inside its call of `send_refund`. What does the hub know of the refund?

@@ -24,7 +24,7 @@ def text_of(reply):
 #
 # Papers overlap, but a list of files can be split exactly. Write `split_briefs(question, files, answer_format, most)`, which returns a list of briefs, one string for each spoke.
 #
-# - Each brief must be enough by itself. It holds the `question` and the `answer_format` word for word, and the names of its own files. It names no other file.
+# - Each brief must be enough by itself. It holds the `question` and the `answer_format` word for word, and the names of its own files. It names no other file: with an exact split, a spoke need not know who reads what.
 # - Each file goes to exactly one spoke, even if it is in the list twice.
 # - Use `most` spokes, or fewer if some would be left with no file. With no files there are no briefs.
 # - The hub waits for the slowest spoke, so their loads differ by one file at most.
@@ -104,7 +104,7 @@ for job in (_("Delegate: my parcel is late."), _("Delegate: I want my money back
 #
 # Here the plan is known beforehand, so code can run it. `jobs` maps each job's name to a dict with its `brief` and its `needs`, a list of the jobs whose results it needs. They come in no particular order.
 #
-# Write `run_waves(jobs, run_wave)`. `run_wave` takes a dict of names and briefs, runs those spokes at once, and returns a dict of names and results, which are strings.
+# Write `run_waves(jobs, run_wave)`. `run_wave` takes a dict of names and briefs, runs those spokes at once, and returns a dict of names and results, which are strings and may be empty.
 #
 # - Run each job once, in the earliest wave that it can be in.
 # - A spoke inherits nothing. Send it its own brief, with the result of each job in its `needs` added, and no other result.
@@ -158,8 +158,8 @@ print(run_waves(jobs, run_wave))  # two waves
 #
 # - If there are spokes, offer one more tool, `Task`, with the string arguments `agent` and `brief`. Its description gives each spoke's name and description. Don't change the list `tools`.
 # - A `Task` call runs your agent afresh, with the brief as its whole task, and with only that spoke's tools: no `Task`. It gets `max_steps` steps of its own, and the same `budget`. Spokes may run one after another.
-# - The call's result is the spoke's final text. If the spoke's status is not `"done"`, the result is an error that names the status. An unknown agent is an error that lists the real ones.
-# - The hooks judge a spoke's calls too, and `ran` is one list for the whole tree. If a spoke has read an untrusted letter, its report may carry the letter's words to the hub.
+# - The call's result is the spoke's final text. If the spoke's status is not `"done"`, the result is an error (`is_error`) that names the status. An unknown agent is an error that lists the real ones.
+# - The hooks judge a spoke's calls too, once each, and the `ran` that they get is one list for the whole tree. That matters because, if a spoke has read an untrusted letter, its report may carry the letter's words to the hub.
 #
 # [In the lesson](lesson:15_hub_and_spokes#task-intro)
 

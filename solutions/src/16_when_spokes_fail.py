@@ -114,7 +114,7 @@ print(finish_remaining(["A-1", "A-2", "A-3", "A-4"], two_at_most))  # three answ
 # - The spokes of one wave get equal limits, as large as that allows. What they don't spend goes to later waves.
 # - If a wave can't get a cent for each of its spokes, neither it nor any later wave starts.
 #
-# The function returns what is left of the budget. Last night it returned a negative number, though every spoke kept to its limit. Run the next two cells, and mend it.
+# The function returns what is left of the budget, the reserve included. Last night it returned a negative number, though every spoke kept to its limit. Run the next two cells, and mend it.
 #
 # [In the lesson](lesson:16_when_spokes_fail#budget-intro)
 
@@ -166,7 +166,7 @@ print(_("left:"), run_team([["planner"], ["music", "film", "games"], ["analyst"]
 #
 # | key | value |
 # |---|---|
-# | `findings` | a list of everyone's findings, failed agents' too, each finding once |
+# | `findings` | a list of everyone's findings, failed agents' too, each finding once, in the order of the visits |
 # | `cents` | the cost of the whole tree |
 # | `gaps` | a list with the path of each agent that failed, such as `"hub/europe/cards"` |
 # | `verdict` | with no gaps, `"complete"` if there are findings and `"nothing_found"` if not; with gaps, `"partial"` if there are findings and `"could_not_look"` if not |

@@ -110,11 +110,11 @@ AI film trailers for games | Generated trailers give away the ending twice as of
 
 P26 film 800 -
 Popcorn and the cinema | Cinemas earn more on salt than on sugar.
-Попкорн и кинотеатр | На солёном кинотеатры зарабатывают больше, чем на сладком.
+Попкорн и кинотеатр | На солёном попкорне кинотеатры зарабатывают больше, чем на сладком.
 
 P27 film 90 -
-Who stays for the film credits? | One moviegoer in ten reads to the end.
-Кто досматривает титры фильма? | До конца их читает один зритель кино из десяти.
+Who stays for the film credits? | One moviegoer in ten sits through the credits.
+Кто досматривает титры фильма? | Титры дочитывает один зритель кино из десяти.
 
 P31 games 2100 -
 AI characters in games | Players talk to generated characters three times as long.
