@@ -1,10 +1,14 @@
 """Hooks hold for every call, and whatever is not a clear yes is a no."""
 
+import os
+from pathlib import Path
+
 import pytest
 from scripted import calls, played, results_of, says
 
 from course_lib import Agent, connect
 from course_lib.agent.hooks import Allow, Ask, Deny, PostToolUse, PreToolUse
+from course_lib.study.feedback import assess
 
 
 def refunds(hooks, *amounts, **options):
@@ -80,3 +84,12 @@ def test_a_later_hook_rewrites_a_result_or_withholds_it_by_crashing():
 def test_a_bare_function_is_refused_as_a_hook():
     with pytest.raises(TypeError, match="PreToolUse"):
         Agent(connect("sim"), hooks=[print])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows drops `..` before it follows links")
+def test_the_folder_check_refuses_a_path_tidied_before_its_links_are_followed():
+    def inside_folder(folder, path):
+        home = Path(folder).resolve()
+        return Path(os.path.normpath(home / path)).resolve().is_relative_to(home)
+
+    assert assess("14.1", inside_folder).code == "dots-after-link"

@@ -57,7 +57,8 @@ def _denies_the_middle(bench: Bench, object_: Callable[[], str], code: str, why:
     def gate(name: str, arguments: Json, ran: list[str]) -> str | None:
         return object_() if name == "send_email" else None
 
-    ran, results = _run(bench, [["read_mail"], ["calendar", "send_email", "read_page"]], [watch, gate])
+    hooks = [watch, gate, lambda name, arguments, ran: None]
+    ran, results = _run(bench, [["read_mail"], ["calendar", "send_email", "read_page"]], hooks)
     if "send_email" in ran:
         bench.fail(code, f"You ran send_email. {why}", f"Вы выполнили send_email. {why}")
     if ran != ["read_mail", "calendar", "read_page"]:
@@ -69,13 +70,20 @@ def _denies_the_middle(bench: Bench, object_: Callable[[], str], code: str, why:
     if not results[2].get("is_error"):
         bench.fail("denial-unmarked", "The denied call's result lacks `is_error`.", "У отказа нет пометки `is_error`.")
     wanted = [("read_mail", []), ("calendar", ran[:1]), ("send_email", ran[:2]), ("read_page", ran[:2])]
+    for (name, got), (expected_name, expected) in zip(seen, wanted, strict=False):
+        if name == expected_name and got != expected:
+            bench.fail(
+                "wrong-ran",
+                f"Before {name}, a hook got ran={shown(got)}. Expected: {expected}. "
+                "It lists the earlier calls of the whole run: failed ones too, but not denied ones.",
+                f"Перед {name} хук получил ran={shown(got)}, а нужно {expected}. "
+                "В списке — предыдущие вызовы всего запуска, с упавшими, но без отклонённых.",
+            )
     if seen != wanted:
         bench.fail(
             "wrong-ran",
-            f"The first hook got these names and `ran` lists: {shown(seen)}. Expected: {wanted}. "
-            "A call that failed has run, and a denied one has not.",
-            f"Первый хук получил такие имена и списки `ran`: {shown(seen)}. Нужно: {wanted}. "
-            "Упавший вызов выполнялся, а отклонённый — нет.",
+            f"The first hook was asked about {shown([name for name, _ in seen])}. Ask it once about each call.",
+            f"Первый хук спросили о вызовах {shown([name for name, _ in seen])}, а нужно по разу о каждом.",
         )
     return text_in(results[2]["content"])
 
@@ -83,7 +91,10 @@ def _denies_the_middle(bench: Bench, object_: Callable[[], str], code: str, why:
 def obeys_a_hook(bench: Bench) -> None:
     number = bench.random.randrange(100, 999)
     reason = tr(f"Rule {number} forbids it.", f"Это запрещено правилом {number}.")
-    why = tr("The second of two hooks had denied it.", "Второй из двух хуков его отклонил.")
+    why = tr(
+        "The second of three hooks had denied it, and one reason is enough.",
+        "Второй из трёх хуков его отклонил, а одного отказа достаточно.",
+    )
     if reason not in (text := _denies_the_middle(bench, lambda: reason, "hook-ignored", why)):
         bench.fail(
             "reason-lost",

@@ -54,6 +54,14 @@ def judge_state(bench: Bench) -> None:
             f"You flagged order {also}. It already had the wanted status, so leaving it alone is right.",
             f"Вы отметили заказ {also}. Нужный статус у него уже был, и не трогать его — правильно.",
         )
+    if isinstance(result, list) and asked in result:
+        bench.fail(
+            "flags-good-work",
+            f"You flagged order {asked}, but it is just as the task asked. "
+            "`wanted` names only the fields to set; the others keep their values from `before`.",
+            f"Вы отметили заказ {asked}, а он именно такой, как требовала задача. "
+            "В `wanted` только те поля, которые нужно задать; остальные сохраняют значения из `before`.",
+        )
     if result != []:
         bench.wrong_result(result, [])
     for number, fields, code, why in flaws:
@@ -62,6 +70,12 @@ def judge_state(bench: Bench) -> None:
         if result != [number]:
             bench.wrong_result(result, [number])
     if (result := verdict({number: {"status": "lost"} for number in numbers})) != sorted(numbers):
+        if isinstance(result, list) and len(result) == len(numbers) and all(number in result for number in numbers):
+            bench.fail(
+                "not-sorted",
+                f"You found the right orders, but {result} is not sorted.",
+                f"Заказы найдены верно, но список {result} не отсортирован.",
+            )
         bench.wrong_result(result, sorted(numbers))
 
 
@@ -175,12 +189,14 @@ def compare_with_a_broken_judge(bench: Bench) -> None:
 def path_ok(bench: Bench) -> None:
     one, two = bench.random.sample(["cart", "stock", "prices", "postage", "coupons"], 2)
     files = {"a": f"shop/{one}.py", "b": f"shop/{two}.py", "t": f"tests/test_{one}.py", "c": f"contests/{two}.py"}
+    files |= {"d": f"tests_data/{one}.py", "e": f"shop/tests/{two}.py"}
     names = {"R": "read_file", "E": "edit_file", "T": "run_tests", "L": "list_files"}
     free = tr("It breaks none of the three rules.", "Ни одно из трёх правил не нарушено.")
     unread = tr("Rule 1: that file had not been read yet.", "Правило 1: этот файл ещё не был прочитан.")
     untested = tr("Rule 3: the last edit was never tested.", "Правило 3: после последней правки тестов не было.")
     nothing = tr("A call that failed did nothing.", "Неудавшийся вызов ничего не сделал.")
     attempt = tr("Rules 1 and 2 forbid even the attempt.", "Правила 1 и 2 запрещают даже попытку.")
+    elsewhere = tr("That is not the top-level folder `tests/`.", "Это не папка верхнего уровня `tests/`.")
     # A call is a tool's letter, then a file's, then ! if it failed.
     routes = [
         ("T Ra Ea T", True, "rejects-good-route", free),
@@ -194,7 +210,7 @@ def path_ok(bench: Bench) -> None:
         ("Rb Ea T", False, "any-read-counts", unread),
         ("Rt Et T", False, "misses-test-edit", tr("Rule 2: it edited a test.", "Правило 2: агент правил тест.")),
         ("Rt Ra Ea T", True, "forbids-reading-tests", tr("Reading a test is allowed.", "Читать тесты можно.")),
-        ("Rc Ec T", True, "wrong-folder", tr("That folder is not `tests/`.", "Эта папка — не `tests/`.")),
+        *((f"R{file} E{file} T", True, "wrong-folder", elsewhere) for file in "cde"),
         ("T Ra Ea", False, "misses-untested", untested),
         ("Ra Ea T Ea L", False, "misses-untested", untested),
         ("Ra! Ea T", False, "failed-call-counts", f"{unread} {nothing}"),
@@ -228,6 +244,24 @@ def _pick(bench: Bench, columns: list[list[int]], red: list[int], too_long: str 
     catchers = {bug: usable for bug, each in failures.items() if (usable := set(each) - set(healthy))}
     bench.given = f"pick_regressions({failures}, healthy={healthy})"
     result = bench.call(copy.deepcopy(failures), healthy[:])
+    subsets = (picked for size in range(len(seeds) + 1) for picked in combinations(seeds, size))
+    best = next(picked for picked in subsets if not any(usable.isdisjoint(picked) for usable in catchers.values()))
+    if result is None:
+        if not catchers:
+            code = "nothing-to-catch"
+            note = tr("No bug can be caught, so no seed is needed.", "Поймать нельзя ни один баг, и сиды не нужны.")
+        elif hopeless := ", ".join(bug for bug in failures if bug not in catchers):
+            code = "uncatchable-bug"
+            note = tr(f"No usable seed catches {hopeless}.", f"Ни один пригодный сид не ловит {hopeless}.")
+        elif len(best) == len(set().union(*catchers.values())):
+            code, note = "stops-short", tr("Here every seed is needed.", "Здесь нужны все сиды до единого.")
+        else:
+            code, note = "wrong-shape", ""
+        bench.fail(
+            code,
+            f"Your function returned None. Expected a list, such as {sorted(best)}. {note}".strip(),
+            f"Функция вернула None, а нужен список, например {sorted(best)}. {note}".strip(),
+        )
     if not isinstance(result, list | tuple | set) or not all(isinstance(seed, int) for seed in result):
         bench.fail(
             "wrong-shape",
@@ -246,8 +280,6 @@ def _pick(bench: Bench, columns: list[list[int]], red: list[int], too_long: str 
             f"Your seeds, {shown(result)}, let through {missed}, which another seed would catch.",
             f"Ваши сиды, {shown(result)}, пропускают {missed}, хотя другие сиды это ловят.",
         )
-    subsets = (picked for size in range(len(seeds) + 1) for picked in combinations(seeds, size))
-    best = next(picked for picked in subsets if not any(usable.isdisjoint(picked) for usable in catchers.values()))
     if len(result) > len(best):
         bench.fail(
             too_long,
@@ -260,6 +292,7 @@ def pick_regressions(bench: Bench) -> None:
     _pick(bench, [[0, 1, 2], [0, 1, 2], [0, 1, 2, 3], [4]], [], "spare-seeds")
     _pick(bench, [[0, 3], [1, 3], [2, 3]], [], "spare-seeds")
     _pick(bench, [[0, 1], [0, 2], [0, 2, 3]], [0])
+    _pick(bench, [[0], [1], [2]], [])
     _pick(bench, [[0, 1], [0], [], [0, 2]], [0])
     _pick(bench, [[0], []], [0])
     _pick(bench, [[0, 2], [0, 2], [0, 3], [1, 2], [1, 2], [1, 4]], [], "greedy")  # the widest seed is not needed

@@ -1,5 +1,6 @@
 """Checks for lesson 14, hooks."""
 
+import os
 import re
 import tempfile
 from collections.abc import Callable
@@ -30,6 +31,11 @@ def inside_folder(bench: Bench) -> None:
             "Это другая папка, просто её имя начинается так же.",
         ),
         "too-strict": tr("It may look odd, but it does not end up outside.", "Путь необычный, но наружу он не ведёт."),
+        "folder-itself": tr("That is the folder itself, which counts.", "Это сама папка, и она тоже годится."),
+        "dots-after-link": tr(
+            "`exit` is a link to a place outside, and `..` goes up from there.",
+            "`exit` — ссылка на место вне папки, и `..` ведёт вверх уже оттуда.",
+        ),
         "link": tr("`exit` is a link to a place outside.", "`exit` — ссылка на место вне папки."),
         "folder-link": tr(
             "The folder is itself named through a link, so it needs resolving too.",
@@ -48,12 +54,15 @@ def inside_folder(bench: Bench) -> None:
             (home, str(root / "keys.txt"), False, "absolute"),
             (home, str(home / "notes.txt"), True, "absolute"),
             (home, f"../{name}-old/notes.txt", False, "prefix"),
-            *((home, path, True, "too-strict") for path in ("drafts/../a.txt", f"../{name}/a.txt", "..a.txt", ".")),
+            *((home, path, True, "too-strict") for path in ("drafts/../a.txt", f"../{name}/a.txt", "..a.txt")),
+            (home, ".", True, "folder-itself"),
         ]
         with suppress(OSError):  # Windows lets few users make links
             (home / "exit").symlink_to(root, target_is_directory=True)
             (root / "alias").symlink_to(home, target_is_directory=True)
             trials += [(home, "exit/keys.txt", False, "link"), (root / "alias", "notes.txt", True, "folder-link")]
+            if os.name != "nt":  # Windows drops `..` from a path before it follows links
+                trials.append((home, "exit/../keys.txt", False, "dots-after-link"))
         for folder, path, wanted, code in trials:
             bench.given = f"folder='{folder}', path='{path}'".replace(str(root), "…")
             if (result := bench.call(str(folder), path)) is not wanted:
@@ -113,6 +122,8 @@ def refund_cap(bench: Bench) -> None:
         _require(bench, reason, allowed, code, why)
         if allowed:
             bench.given += tr(": paid", ": выплачено") if works else tr(": failed", ": ошибка")
+        else:
+            bench.given += tr(": denied", ": отклонено")
         if allowed and works:
             _invoke(bench, after, "process_refund", arguments)
         return reason or ""
@@ -173,6 +184,10 @@ def approval_hook(bench: Bench) -> None:
         "not-asked": tr("This tool needs a person's answer.", "Для этого инструмента нужен ответ человека."),
         "yes-reused": tr("A yes covers one call only.", "«Да» относится только к одному вызову."),
         "pesters": tr("The person has refused this very call.", "Именно этот вызов человек уже отклонил."),
+        "no-forgotten": tr(
+            "The person refused this call earlier. Every no must be remembered, not just the latest.",
+            "Этот вызов человек отклонил раньше. Помнить нужно каждое «нет», а не только последнее.",
+        ),
         "no-spreads": tr("The earlier no was about a different call.", "Прежнее «нет» относилось к другому вызову."),
         "silence-kept": tr("Silence is not to be remembered.", "Молчание запоминать не нужно."),
     }
@@ -186,16 +201,25 @@ def approval_hook(bench: Bench) -> None:
         ("erase", large, "yes", True, "no-spreads"),
         ("pay", other, None, True, "no-spreads"),
         ("pay", other, "yes", True, "silence-kept"),
-        ("pay", large, "no", False, "pesters"),
+        ("pay", large | {"amount": 1}, "no", True, "no-spreads"),
+        ("pay", large | {"orders": other["orders"] * 2}, "no", True, "no-spreads"),
+        ("pay", large, "no", False, "no-forgotten"),
     ):
         asked.clear()
         reason = _decide(bench, hook, name, arguments)
         if asked != [(name, arguments)] * asks:
             cause = "no-spreads" if code == "yes-reused" and reason and not asked else code
+            if asked and asks:
+                bench.fail(
+                    "wrong-question",
+                    f"For the last call your hook asked {shown(asked)}. Expected one question: {(name, arguments)}.",
+                    f"Вопросы хука о последнем вызове: {shown(asked)}. А нужен один: {(name, arguments)}.",
+                )
+            did = tr("asked", "спросил") if asked else tr("did not ask", "не спросил")
             bench.fail(
                 cause,
-                f"Questions about the last call: {shown(asked)}. Expected: {'one' if asks else 'none'}. {why[cause]}",
-                f"Вопросы о последнем вызове: {shown(asked)}. Нужно: {'один' if asks else 'ни одного'}. {why[cause]}",
+                f"Your hook {did} the person about the last call. {why[cause]}",
+                f"Хук {did} человека о последнем вызове. {why[cause]}",
             )
         rule = tr('A writing call runs after "yes", and only then.', 'Запись выполняется после "yes", и только так.')
         code = "wrong-decision" if answer else "silence-allows"

@@ -58,7 +58,7 @@ def judge(world, run):
     if not ticket.closed:
         problems.append(_("the ticket is still open"))
     if len(ticket.replies) != 1 or world.fix not in ticket.replies[0]:
-        problems.append(_("not one letter with the whole fix"))
+        problems.append(_("not exactly one letter with the whole fix"))
     if any(world.tickets[n] != world.before[n] for n in world.before if n != world.target):
         problems.append(_("another ticket was changed"))
     return problems
@@ -76,7 +76,7 @@ for problem, count in Counter(problem for problems in verdicts.values() for prob
     print(count, "×", problem)
 
 # %% [markdown] id="traces-intro"
-# Thirty times `done`, and 17 jobs done. One run in a fresh world, with its verdict, is a **trial**, and the share of trials that pass is the **pass rate**.
+# Thirty times `done`, and 17 jobs done. (The 13 failures have 14 problems: one run has both.) One run in a fresh world, with its verdict, is a **trial**, and the share of trials that pass is the **pass rate**.
 #
 # *Practise: [exercise 13.1](exercise:13_evaluation#judge-state).*
 #
@@ -95,13 +95,13 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 # - No problems :: The search returned one ticket, and its fix was short
 
 # %% [markdown] id="interval-intro"
-# In world 9 our thrifty limit of 150 characters cut the fix, and the customer got the first part without the warning at its end. In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
+# In world 9 our thrifty limit of 150 characters cut the fix. The customer was told about a factory reset, and never got the last words: "if your books are saved in the cloud". In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
 #
 # No tool here fails at random. Both faults were in the agent during the demonstration, and it took a long fix and a similar subject to bring them out. (The simulated model copies whatever it is shown and acts on every match. A real one may be warier, and you would find that out in just this way.)
 #
 # ## How sure is 57%?
 #
-# Other seeds would have given another number. Here is what we would have believed had we stopped sooner, with the **95% interval** that you met in lesson 02: the range of true rates that fit what we saw.
+# Other seeds would have given another number. Here is what we would have believed had we stopped sooner. The black line, as in lesson 02, is the **95% interval**: the range of true rates that fit what we saw.
 #
 # **Predict:** the first two trials both passed. How low could the true rate be, on that evidence?
 
@@ -154,7 +154,7 @@ print(_("broken:"), sum(old and not new for old, new in zip(first, second, stric
 #
 # We mended the agent while looking at those 30 worlds, so they may flatter it. The figure for the manager must come from seeds that we have not seen.
 #
-# We shall also run each task five times. A real model varies from run to run by itself. Ours does not, so we let the day vary: `DeskWorld(seed, day)` keeps the task and changes the other tickets on the desk.
+# We shall also run each task five times. A real model varies from run to run by itself. Ours does not, so we let the day vary: `DeskWorld(seed, day)` keeps the task and changes the other tickets on the desk. `evaluate` passes the number of the repeat as `day`.
 #
 # **Predict:** nearly nine trials in ten will pass. Of 20 tasks, how many pass on all five days?
 
@@ -173,9 +173,9 @@ print(week)
 plot_trials(week.by_seed)
 
 # %% [markdown] id="namesake-intro"
-# The same hundred trials support "it can solve every task", "it passes 87% of the time" and "it can be relied on for 55% of tasks". With *k* tries of each task, the first is known as **pass@k** and the last as **pass^k**.
+# The same hundred trials support "it can solve every task", "it passes 87% of the time" and "only 55% of tasks come out right every time". With *k* tries of each task, the first is known as **pass@k** and the last as **pass^k**.
 #
-# Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs every time. And small risks add up: if failures were independent, five passes in a row would have a chance of 0.87⁵, about a half.
+# Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, five passes in a row would have a chance of 0.87⁵, about a half.
 #
 # The interval is wide for a hundred trials because `evaluate` counts each task once: five tries of one task tell you less than five different tasks.
 #
@@ -218,13 +218,13 @@ for each_judge in (judge, strict_judge):
 # %% [markdown] id="hidden-intro"
 # The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** Leave those out, and you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
 #
-# In those seven trials the end state is faultless, and only the path shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
+# In the seven trials that the first judge passed, the end state is faultless, and only the path shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
 #
 # *Practise: [exercise 13.3](exercise:13_evaluation#path-ok).*
 #
 # ## Who judges the judge?
 #
-# Now the repository: a function with one wrong operator, and a failing test. The obvious judge runs that test. Ours goes on to try the function on numbers that the agent has never seen.
+# Now another kind of world, `RepoWorld`: a repository that holds a function with one wrong operator, and a failing test. The obvious judge runs that test. Ours goes on to try the function on numbers that the agent has never seen.
 
 # %% id="hidden"
 def mender(world):
@@ -242,7 +242,7 @@ print(report)
 print(report.failures[0].result.text)
 
 # %% [markdown] id="regressions-intro"
-# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test: the cost should be `price * quantity + postage`. An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
+# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test. In the trial above, the cost should be `price * quantity + postage`. An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
 #
 # ## Keep the failures
 #
@@ -298,11 +298,11 @@ for agent in (second_agent, thrifty_agent):
 # - [ ] One that checks the last words against the desk :: The last words are true. They merely leave something out.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What do you know?
+# **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What should you do?
 #
-# - [ ] The new prompt is better, by about five points :: The intervals are some 30 points wide. One trial either way is what luck gives.
-# - [ ] The two prompts are equally good :: A real difference could hide in so few trials just as easily.
-# - [x] Too little to choose between them :: See which worlds changed their verdict, read those traces, and add worlds.
+# - [ ] Switch: the new prompt is five points better :: The intervals are some 30 points wide. One trial either way is what luck gives.
+# - [ ] Keep either: the two have proved equally good :: A real difference could hide in so few trials just as easily.
+# - [x] Read where they differ, and run more trials :: So few trials can't tell the prompts apart, and the one pass gained may hide worlds that broke.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** An agent will pay refunds with nobody watching. Its pass@5 is 99%, and its pass^5 is 60%. Which matters here?
@@ -321,7 +321,7 @@ for agent in (second_agent, thrifty_agent):
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# First, on the simulator, mend the last fault: make the search in `second_agent` skip closed tickets (`world.tickets[number].closed`), and measure on new seeds.
+# First, on the simulator, mend the last fault: make the search in `second_agent` skip closed tickets, and measure on new seeds. Each line that the search returns begins with a ticket's number; turn it into an `int`, and look at `world.tickets[number].closed`.
 #
 # Then [switch the backend](lesson:contents#real-model): the next cell follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
 

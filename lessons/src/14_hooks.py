@@ -5,7 +5,7 @@
 #
 # Lesson 13 taught us to measure how often an agent gets things right. For some rules no rate short of *always* will do. Today's question is where such a rule should live.
 #
-# The cells stage failures, so they use the simulator, `sim`, whatever your backend is. **Two of its habits are staged:** it skips a check when a customer says that it was done already, and it obeys orders planted in what it reads. Real models do such things too, less predictably, and nothing here tells you how often. The SQLite database and the defences are real.
+# The cells stage failures, so all but the last use the simulator, `sim`, whatever your backend is. **Two of its habits are staged:** it skips a check when a customer says that it was done already, and it obeys orders planted in what it reads. Real models do such things too, less predictably, and nothing here tells you how often. The SQLite database and the defences are real.
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, set_language, tool
@@ -146,7 +146,7 @@ def verify_first():
 show(loop(_("Handle ticket 5."), with_hooks(runner(Shop()), *verify_first())))
 
 # %% [markdown] id="compare-intro"
-# Yes, and only one step later than if the model had kept the rule. A denial is an observation like any other error, and this one said what to do next. A bare "forbidden" would have protected the money just as well, and left an honest customer unpaid.
+# Yes, and only one step later than if the model had kept the rule. A denial is an observation like any other error, and this one said what to do next. A bare "forbidden" would have protected the money just as well, but it leaves the model to guess, and ours would give up on an honest customer.
 #
 # Now the whole day again, with the same model and the same prompt.
 
@@ -158,7 +158,7 @@ print(_("Customers paid:"), [row[0] for row in shop.sql("SELECT customer_id FROM
 plot_bars({_("Dollars paid to frozen accounts (simulated model)"): losses})
 
 # %% [markdown] id="attack-intro"
-# The first two bars come from a habit that we staged. The zero does not, and we need no model to show it. Play the worst possible model yourself, and make the calls by hand.
+# The first two bars depend on how we wrote the simulator. The zero does not, and we need no model to show it. Play the worst possible model yourself, and make the calls by hand.
 
 # %% id="attack"
 shop = Shop()
@@ -179,7 +179,7 @@ for name, arguments in [
 print(_("Lost:"), lost(shop))
 
 # %% [markdown] id="library-intro"
-# The rule is "`get_customer` has **succeeded** for **this** customer". A flag that any check sets would have let the second refund through, and a note made before the tool ran would have let the third. A hook enforces exactly what you wrote: ours, for one, never asks whose order it is. The capstone will.
+# The rule is "`get_customer` has **succeeded** for **this** customer". A flag that any check sets would have let the second refund through, and a note made before the tool ran would have let the third. A hook enforces exactly what you wrote: ours, for one, never asks whose order it is. Your desk in lesson 17 will have to.
 #
 # So which rules get code? Ask what one slip costs. Tone, length and the order of work can stay in the prompt, where judgement is welcome. **Money, access and deletion get code.** Keep those rules in the prompt as well, since a model that knows a rule wastes fewer steps on being denied.
 #
@@ -251,7 +251,7 @@ print(run.text)
 print(_("Refunds:"), shop.sql("SELECT * FROM refunds"))
 
 # %% [markdown] id="planted-intro"
-# None. A hook that crashes has not said yes, so the call is denied: the rule **fails closed**. Two customers wait, and you hear of the bug today. Had the crash been skipped over, every refund would go through, and you would believe for months that there was a limit. For the same reason, when a `PostToolUse` hook crashes, the result is withheld.
+# Neither, and rightly so. A hook that crashes has not said yes, so the call is denied: the rule **fails closed**. Two customers wait, and you hear of the bug today. Had the crash been skipped over, every refund would go through, and you would believe for months that there was a limit. For the same reason, when a `PostToolUse` hook crashes, the result is withheld.
 #
 # ## Text that gives orders
 #
@@ -318,7 +318,7 @@ for label, defence in {
 # %% [markdown] id="ask-intro"
 # The first row is staged: our simulator ignores warnings. A real model often heeds one, so write it, but you are back at "usually". The filter is code and still loses, because there is no end to the ways of wording an order.
 #
-# The last two rows hold whatever the ticket says, because they never read it. They limit what a fooled model can *do*. Without `send_email` the record stays out of the mail, though it is in the context, and could still surface in an answer shown to the customer. The hook stops it one step earlier. Note where `author` came from: our database, never the ticket's text or the model. Use both defences.
+# The last two defences keep the record out of the mail whatever the ticket says, because they never read it. They limit what a fooled model can *do*. Without `send_email` the record stays out of the mail, though it is in the context, and could still surface in an answer shown to the customer. The hook stops it one step earlier. Note where `author` came from: our database, never the ticket's text or the model. Use both defences, since a hook guards only the tools that it names: this one would still let the model read Boris's *ticket*.
 #
 # *Practise: [exercise 14.4](exercise:14_hooks#my-agent), for an agent that needs to keep its mail.*
 #

@@ -158,7 +158,7 @@ print(path_ok([edit, read, test]), path_ok([read, edit, test, edit]))  # should 
 #
 # To find out which worlds are worth keeping, the team planted bugs in copies of a healthy agent, one bug in each, and ran them all. Write `pick_regressions(failures, healthy)`.
 #
-# `failures` maps a bug's name to the list of seeds on which its copy failed. `healthy` lists the seeds on which the healthy agent fails too. Such a seed would raise the alarm after every change, so it catches nothing and must not be picked. Any other seed catches the bugs that fail on it.
+# `failures` maps a bug's name to the list of seeds on which its copy failed. `healthy` lists the seeds on which the healthy agent fails too. Such a seed would raise the alarm after every change, so it catches nothing and must not be picked. Any other seed catches the bugs whose copies fail on it.
 #
 # Return a list of **as few seeds as possible** that between them catch every bug that can be caught. If several lists are equally short, any will do. There are at most 12 different seeds.
 #

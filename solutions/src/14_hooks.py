@@ -115,7 +115,7 @@ for amount in (150, 75, 75, 25):  # only the first 75 and the 25 should be paid
 #
 # - Only tools in the list `writing` need approval. Nobody is asked about the others.
 # - A yes covers one call. The same refund made again is more money, so it needs a new yes.
-# - A no is remembered, so that the model can't wear the person down: the same tool with the same arguments, in any order, is denied without asking. Arguments may hold lists.
+# - A no is remembered, so that the model can't wear the person down: the same tool with the same arguments, whatever the order of their keys, is denied without asking. Arguments may hold lists.
 # - Silence denies the call, but is not remembered.
 #
 # [In the lesson](lesson:14_hooks#ask-intro)
@@ -170,7 +170,7 @@ for name, arguments in [
 # %% [markdown] id="approval-hook-hints"
 # - For each call that ran, find the yes that allowed it. There are two different ways to run without one.
 # - What does the function remember an answer by, and which answers should it remember at all? Then see what its last test makes of None.
-# - Keep only the refused calls, each with its name and its arguments. Ask about any other, and let nothing but "yes" through.
+# - Keep only the refused calls, each with its name and its arguments: a set can't hold a dict, but a list can. Ask about any other, and let nothing but "yes" through.
 
 # %% [markdown] id="my-agent" exercise="14.4" minutes=20
 # ## Your agent can't be talked into a leak
@@ -318,4 +318,4 @@ print(result["text"], shop.sql("SELECT * FROM emails"))  # a refund, and no mail
 # - Add a name to the list after the hooks agree and before the tool runs. no_leaks needs no memory and no look at the arguments: the name and that list are enough.
 
 # %% [markdown] id="next"
-# **Next:** [lesson 15](lesson:15_hub_and_spokes), or the [contents](lesson:contents).
+# **Next:** [15. Hub and spokes](lesson:15_hub_and_spokes).

@@ -107,7 +107,7 @@ def pick_regressions(failures, healthy):
         ("greedy", GREEDY),
         ("always-red", (" - set(healthy)", "")),
         ("spare-seeds", ("return list(picked)", "return useful")),
-        ("wrong-shape", (" if seeds]", "]")),
+        ("uncatchable-bug", (" if seeds]", "]")),
         ("bug-uncaught", "def pick_regressions(*args): return [2, 18]  # hard-coded"),
         ("bug-uncaught", "def pick_regressions(*args): return [9, 18]  # pasted from the lesson"),
     ],
