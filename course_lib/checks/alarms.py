@@ -32,7 +32,9 @@ def _require_alarms(job: Job, wanted: list[int]) -> None:
 
 def rings_and_then_stops(bench: Bench) -> None:
     for length in (1, 3):
-        bench.given = tr(f"The model goes round a circle of {length} call(s).", f"Круг из вызовов, длина: {length}.")
+        bench.given = tr(
+            f"The model goes round a circle of {length} call(s).", f"Модель ходит по кругу. Вызовов в круге: {length}."
+        )
         job = stocktaking(bench, _circle(bench, length, 12))
         require_ending(job, job.run(), "stuck", length + 5, early="stopped-too-soon", late="circle-missed")
         _require_alarms(job, [length + 3])
@@ -48,10 +50,10 @@ def lets_polling_through(bench: Bench) -> None:
 
 def news_starts_the_count_again(bench: Bench) -> None:
     bench.given = tr(
-        "Three stale rounds, a new result, and two more stale rounds.",
-        "Три холостых раунда, новый результат и ещё два холостых.",
+        "Three stale rounds, a new result, and three more stale rounds.",
+        "Три холостых раунда, новый результат и ещё три холостых.",
     )
-    _require_alarms(finishes(bench, [{1: "14"}] * 4 + [{2: "14"}] * 3, "count-not-reset"), [4])
+    _require_alarms(finishes(bench, [{1: "14"}] * 4 + [{2: "14"}] * 4, "count-not-reset"), [4, 8])
 
 
 def clears_a_history_with_an_alarm(bench: Bench) -> None:

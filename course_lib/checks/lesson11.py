@@ -26,7 +26,10 @@ def worst_night(bench: Bench) -> None:
             ),
             (
                 {"max_cents": price * 7}, 7, "money-wall",
-                tr("The money wall comes first here.", "Здесь первой сработает денежная стена."),
+                tr(
+                    "The money wall comes first here. Having counted exactly `max_cents`, a run starts no step.",
+                    "Здесь первой сработает денежная стена. Насчитав ровно `max_cents`, запуск не начинает новый шаг.",
+                ),
             ),
             (
                 {"max_cents": price * 900}, steps, "step-limit",
@@ -42,6 +45,10 @@ def worst_night(bench: Bench) -> None:
                     "The wall counts one request a step, and starts from zero in each run.",
                     "Стена считает один запрос на шаг и в каждом запуске начинает с нуля.",
                 ),
+            ),
+            (
+                {"max_cents": 0}, 0, "zero-is-a-wall",
+                tr("A wall at 0 is not the same as no wall.", "Стена на нуле и отсутствие стены — не одно и то же."),
             ),
         ]  # fmt: skip
         for change, requests, code, why in kinds:
@@ -76,8 +83,10 @@ def error_key(bench: Bench) -> None:
         ("request-id-kept", lambda: f"503 from the warehouse ({request()})"),
         ("noise-kept", lambda: f"{stamp()} {request()}: 502 after {pick(10, 900)} ms"),
     ]
-    for code, error in noisy * 3:
-        if (pair := keys(error(), error()))[0] != pair[1]:
+    same = [(code, error(), error()) for code, error in noisy * 3]
+    same.append(("duration-kept", f"no answer after {pick(10, 900)} ms", f"no answer after {pick(2, 60)} s"))
+    for code, first, second in same:
+        if (pair := keys(first, second))[0] != pair[1]:
             bench.fail(
                 code,
                 f"This is one error twice, but its keys differ: {shown(pair)}. A breaker would never open.",
@@ -91,6 +100,9 @@ def error_key(bench: Bench) -> None:
         ("numbers-lost", f"There is no ticket {n}.", f"There is no ticket {n + 1}."),
         ("numbers-lost", "no route to 10.8.0.12:22", "no route to 10.8.0.14:22"),
         ("numbers-lost", f"{n} seats are missing", f"{n + 1} seats are missing"),
+        ("numbers-lost", "HTTP 403 250 ms", "HTTP 503 250 ms"),
+        ("words-lost", f"{request()}:denied", f"{request()}:closed"),
+        ("words-lost", "no file Stock.csv", "no file stock.csv"),
     ]
     for code, first, second in different:
         if (pair := keys(first, second))[0] == pair[1]:
@@ -137,11 +149,30 @@ class _Line:
         raise self.error
 
 
+def _rule(code: str) -> str:
+    return {
+        "wrong-waits": tr("The waits start at 1 and double.", "Паузы начинаются с 1 и удваиваются."),
+        "gave-up-early": tr(
+            "You gave up on an error that may pass, with time still left.",
+            "Вы сдались, хотя эта ошибка может пройти, а время ещё было.",
+        ),
+        "retries-a-success": tr("The first result ends the work.", "После первого результата повторять нечего."),
+        "retries-a-lasting-error": tr("Waiting won't cure this error.", "Эта ошибка от ожидания не пройдёт."),
+        "waits-past-deadline": tr(
+            "By `clock`, a wait must end before the deadline.",
+            "Пауза должна закончиться раньше срока по часам `clock`.",
+        ),
+        "attempts-take-time": tr("The attempts take time too.", "Сами попытки тоже занимают время."),
+    }[code]
+
+
 def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits: list[int], code: str) -> None:
     line = _Line(bench, statuses, takes, bench.random.randrange(1000, 9000))
     bench.given = tr(
-        f"Answers: {statuses}, the last for ever. An attempt takes {takes} s. seconds={seconds}.",
-        f"Ответы: {statuses}, последний повторяется. Попытка длится {takes} с. seconds={seconds}.",
+        f"Answers: {statuses}, the last for ever. An attempt takes {takes} s. seconds={seconds}. "
+        f"The clock starts at {line.time}.",
+        f"Ответы: {statuses}, последний повторяется. Попытка длится {takes} с. seconds={seconds}. "
+        f"Вначале на часах {line.time}.",
     )
     student = bench.function
 
@@ -160,10 +191,13 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
         bench.fail("no-request", "Your function never called `send`.", "Функция ни разу не вызвала `send`.")
     if line.waits != waits or line.sent != len(waits) + 1:
         pace = line.waits[: len(waits)] != waits[: len(line.waits)]
+        code = "wrong-waits" if pace else code if len(line.waits) >= len(waits) else "gave-up-early"
         bench.fail(
-            "wrong-waits" if pace else code if len(line.waits) >= len(waits) else "gave-up-early",
-            f"Attempts: {line.sent}, with the waits {shown(line.waits)}. Expected: {len(waits) + 1}, with {waits}.",
-            f"Попыток: {line.sent}, паузы: {shown(line.waits)}. А нужно попыток: {len(waits) + 1}, паузы: {waits}.",
+            code,
+            f"Attempts: {line.sent}, with the waits {shown(line.waits)}. Expected: {len(waits) + 1}, with {waits}. "
+            + _rule(code),
+            f"Попыток: {line.sent}, паузы: {shown(line.waits)}. А нужно попыток: {len(waits) + 1}, паузы: {waits}. "
+            + _rule(code),
         )
     if statuses[-1] == 200 and got != f"receipt {line.time}":
         bench.wrong_result(got, f"receipt {line.time}")
@@ -178,7 +212,7 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
 def retry_until(bench: Bench) -> None:
     _retrying(bench, [200], 1, 60, [], "retries-a-success")
     _retrying(bench, [529, 429, 500, 503, 200], 0, 60, [1, 2, 4, 8], "retries-a-success")
-    for status in (400, 401, 404, 413, 422):
+    for status in (400, 401, 404, 413, 422, 431):
         _retrying(bench, [status], 0, 60, [], "retries-a-lasting-error")
     _retrying(bench, [529, 400], 0, 60, [1], "retries-a-lasting-error")
     _retrying(bench, [529], 0, 20, [1, 2, 4, 8], "waits-past-deadline")

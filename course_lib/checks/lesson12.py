@@ -37,6 +37,8 @@ def action_key(bench: Bench) -> None:
         ("exact-value-merged", False, {"path": a}, {"path": a.title()}),
         ("exact-value-merged", False, {"filters": [a]}, {"filters": [a, b]}),
         ("exact-value-merged", False, {"source": a, "target": b}, {"source": b, "target": a}),
+        ("exact-value-merged", False, {"source": a}, {"target": a}),
+        ("queries-merged", False, {"query": "silent film"}, {"query": "listen film"}),
     ]
     for code, same, first, second in pairs:
         bench.given = f"{first}, {second}"
@@ -73,6 +75,8 @@ def stuck_or_working(bench: Bench) -> None:
             tr("A line may repeat any earlier one.", "Строка может повторять любую из прежних.")),
         ([a] * 4, False, "wrong-count",
             tr("The first line repeats nothing.", "Первая строка ничего не повторяет.")),
+        ([c, a, b, a, b], False, "wrong-count",
+            tr("Only two lines repeat an earlier one.", "Только две строки повторяют более ранние.")),
         ([a, b, c, a, b, c, a], True, "wrong-count",
             tr("The last four lines are repeats.", "Четыре последние строки — повторы.")),
         ([a, b] * 4 + [new, a], False, "recovery-missed",

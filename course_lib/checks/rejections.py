@@ -22,6 +22,12 @@ _CAUSES = [
         "в результате с ошибкой нет текста. Исключение бывает без сообщения, поэтому указывайте и его тип.",
     ),
     (
+        r"content\.\d+\.content: Extra inputs",
+        "extra-field",
+        "a block that is not a result has the field `content`. Look at a block's `type` before you change it.",
+        "поле `content` появилось у блока, который не является результатом. Прежде чем менять блок, проверьте `type`.",
+    ),
+    (
         r"content\.\d+\.content[.:]",
         "result-not-text",
         "a result's `content` is not a string. Turn the tool's value into text first.",

@@ -13,20 +13,27 @@ from .session import Session
 MAX_STEPS = 25
 _NUMBERS = {"shelf": {"type": "integer"}, "row": {"type": "integer"}}
 TOOLS = [{"name": "count", "description": "Count books.", "input_schema": {"type": "object", "properties": _NUMBERS}}]
+_LISTED = {"type": "object", "properties": {"shelf": {"type": "integer"}, "rows": {"type": "array"}}}
+_TWINS = [{"name": name, "description": "Count books.", "input_schema": _LISTED} for name in ("count", "scan")]
 
 Step = dict[int, Any]  # for each shelf that one reply asks about, the tool's value or its exception
 
 
-def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True) -> Job:
-    """A model that makes these calls whatever it is told, and then answers. It varies the order of the arguments."""
-    row = bench.random.randrange(1, 99)
+def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True, tools: list[Json] = TOOLS) -> Job:
+    """A model that makes these calls whatever it is told, and then answers.
+
+    It varies the order of the arguments, and takes the tools in turn, one for each reply.
+    """
+    number = bench.random.randrange(1, 99)
     outcomes = iter([outcome for step in steps for outcome in step.values()])
 
     def policy(context: Context) -> Reply:
         if (made := sum(turn["role"] == "assistant" for turn in context.turns)) >= len(steps):
             return Reply(tr("All counted.", "Всё посчитано."))
         order = -1 if made % 4 > 1 else 1
-        return Reply(calls=[Call("count", dict([("shelf", shelf), ("row", row)][::order])) for shelf in steps[made]])
+        tool = tools[made % len(tools)]
+        row = ("rows", [number, number + 1]) if "rows" in tool["input_schema"]["properties"] else ("row", number)
+        return Reply(calls=[Call(tool["name"], dict([("shelf", shelf), row][::order])) for shelf in steps[made]])
 
     def carry_out(name: str, arguments: Json) -> Any:
         if isinstance(outcome := next(outcomes), Exception):
@@ -43,7 +50,7 @@ def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True) -> Job
             if audited:  # the audit expects a history that only grows
                 super()._audit(session, request)
 
-    return Stocktaking(bench, tr("Count the books.", "Посчитай книги."), TOOLS, carry_out)
+    return Stocktaking(bench, tr("Count the books.", "Посчитай книги."), tools, carry_out)
 
 
 def require_ending(job: Job, result: Any, status: str, requests: int, *, early: str, late: str) -> None:
@@ -95,6 +102,19 @@ def lets_a_search_go_on(bench: Bench) -> None:
     bench.given = tr("Six different calls give six different errors.", "Шесть разных вызовов дают шесть разных ошибок.")
     causes = ("locked", "empty", "moved", "unlit", "sealed", "wet")
     finishes(bench, [{shelf: OSError(cause)} for shelf, cause in enumerate(causes)], "errors-not-compared")
+    bench.given = tr(
+        "In each reply three calls fail. Two errors stay the same, and one is new every time.",
+        "В каждом ответе падают три вызова. Две ошибки всё те же, а одна каждый раз новая.",
+    )
+    error = _down(bench)
+    steps: list[Step] = [{n: error, n + 10: OSError(causes[n]), n + 20: error} for n in range(3)]
+    finishes(bench, steps, "errors-not-compared")
+    bench.given = tr(
+        "Two tools get the same arguments, one of which is a list. Each tool fails three times, in new words.",
+        "Два инструмента получают одни и те же аргументы, среди которых есть список. Каждый падает трижды, по-разному.",
+    )
+    job = stocktaking(bench, [{1: OSError(cause)} for cause in causes], tools=_TWINS)
+    require_ending(job, job.run(), "done", 7, early="name-lost", late="kept-asking")
 
 
 def counts_steps_not_calls(bench: Bench) -> None:
@@ -114,6 +134,11 @@ def limits_tries(bench: Bench) -> None:
     )
     error = _down(bench)
     _stops(bench, [{n: "14"} if n % 2 else {0: error} for n in range(12)], "too_many_tries", 9, "tries-not-counted")
+    bench.given = tr(
+        "Each reply makes two calls. The first is always the same, and fails. The second works.",
+        "В каждом ответе два вызова. Первый всегда один и тот же и падает, второй удаётся.",
+    )
+    _stops(bench, [{0: error, n: "14"} for n in range(1, 8)], "too_many_tries", 5, "tries-not-counted")
 
 
 def a_success_resets_the_tries(bench: Bench) -> None:

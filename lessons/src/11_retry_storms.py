@@ -30,6 +30,12 @@ PRICES = prices_of(MODEL)
 # Here is the loop again, with two additions. It keeps accounts in a dict, `run`. And after each step it shows that dict to a list of functions, `walls`, any of which can stop it by returning a status. For now the list is empty.
 #
 # The `range(40)` is only there so that the cell ends. Imagine `while True`.
+#
+# <details><summary>Primer: two shorthands</summary>
+#
+# `run | {"status": "done"}` is a copy of the dict with that key replaced. `if status := wall(run):` stores the result in `status` and tests it, in one line. A function that ends without `return` gives `None`, which counts as false.
+#
+# </details>
 
 # %% id="loop"
 def work(world, walls=()):
@@ -161,7 +167,7 @@ report(work(Outage(), [breaker]))
 # %% [markdown] id="tries-intro"
 # The good night is untouched, and the bad one now costs less than the good. Those four lines are all that separates lesson 06's success from a storm.
 #
-# Both conditions matter. *Identical*, because a new error is news: the agent is searching. (The storm ends in four crosses because the first is a different error, from the public address.) *In a row*, because a success between two errors suggests that the work is moving.
+# The breaker waits for three identical errors in a row, and both conditions matter. *Identical*, because a new error is news: the agent is searching. (The storm ends in four crosses because the first is a different error, from the public address.) *In a row*, because a success between two errors suggests that the work is moving.
 #
 # Each condition is also a way past the breaker. If the error carries the time of day, no two are identical: that is [exercise 11.2](exercise:11_retry_storms#error-key). And here is the other way. The error now advises checking the site's health page, which is fine, and the agent takes the advice.
 
@@ -169,7 +175,7 @@ report(work(Outage(), [breaker]))
 report(work(Outage(advice=True), [breaker]))
 
 # %% [markdown] id="tries-why"
-# Fail, check, fail, check: never two errors in a row. So count by **action**, a tool with its arguments, whatever comes between. After five failures of one action, the agent has had its chance, and it is a person's turn.
+# Fail, check, fail, check: the row of errors is broken every time. So count by **action**, a tool with its arguments, whatever comes between. After five failures of one action, the agent has had its chance, and it is a person's turn.
 #
 # Three and five are the limits given at zinovev.org, the source of lesson 06's trace. They are a place to start, not a law.
 
@@ -231,9 +237,9 @@ for number, call in enumerate(calls, 1):
     print(f"{number:>2} {call['text']}  breaker: {breaker(so_far)}, five_tries: {five_tries(so_far)}")
 
 # %% [markdown] id="nested-intro"
-# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. What ended this run was the step limit of the script that recorded it: 12 requests.
+# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. What ended this run was the step limit of the script that recorded it: 12 requests, the last of which carried these 11 results.
 #
-# One run of one small model says nothing about how common this is. It does show that a clever wall catches only the storms that its author imagined. **Keep the dull walls behind the clever ones.**
+# One run of one small model says nothing about how common this is. It does show that a clever wall, one that reads the calls, catches only the storms that its author imagined. **Keep the dull walls behind the clever ones.**
 #
 # ## Two kinds of retry
 #
@@ -244,7 +250,7 @@ for number, call in enumerate(calls, 1):
 # | what failed | the request to the model | a tool |
 # | who decides | code | the model |
 # | the history | stays as it was | grows |
-# | worth it for | a lost connection, 429, 500 and above; never a 400, which would fail the same way | an error that says what to change |
+# | worth it for | a lost connection, 429 (too many requests), 500 and above; never a 400, which would fail the same way | an error that says what to change |
 #
 # It is easy not to know about the SDK's retries, and to add your own. Then a colleague makes the scheduler rerun failed jobs.
 #
@@ -293,7 +299,9 @@ for name, action in layers.items():
 #
 # `Agent` has all of this by default. The three dull walls are `max_steps` (100), `max_dollars` (20) and `max_seconds` (no limit until you set one). Its money wall looks *before* each request, at an estimate of the most that it could cost. It turns the SDK's retries off and makes five attempts of its own.
 #
-# The clever walls are **guards**, functions of the run like ours, and `guards=[...]` replaces the default set. `CircuitBreaker` and `Tries` are the two that you have just built. The breaker has one rule more: eight steps in a row of nothing but errors, however different. Let us replay the real storm through that too.
+# The clever walls are **guards**, and `guards=[...]` replaces the default set. A guard looks at the run after each **round**, which is all the calls of one reply. Where our walls return a status, it raises the exception `Wall`.
+#
+# `CircuitBreaker` and `Tries` are the two that you have just built, with some refinements. Both overlook timestamps in an error. `Tries` starts its count again when new work has led to a new error, as happens while tests are being mended. And the breaker has one rule more: eight rounds in a row of nothing but errors, however different. Let us replay the real storm through that too, adding its calls to an empty `Run` one at a time. An `Outcome` is a call with its result.
 
 # %% id="library"
 from course_lib.agent.guards import CircuitBreaker, Tries
@@ -333,6 +341,7 @@ except Wall as wall:
 # - **action**: a tool together with its arguments
 # - **transport retry**: sending a failed request to the API again, unseen by the model
 # - **backoff**: waiting longer before each retry
+# - **round**: all the calls of one reply
 # - **guard**: a function that looks at a run after each round of calls, and may stop it or warn
 
 # %% [markdown] id="quiz-1" role="quiz"

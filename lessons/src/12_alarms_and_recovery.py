@@ -94,11 +94,17 @@ def three_jobs(*guards):
 runs = three_jobs(same_call)
 
 # %% [markdown] id="news-intro"
-# It caught the cook, and it killed an export that was a quarter done. A guard like that gets switched off within a week.
+# It caught the cook, and it also gave up on an export that was a quarter done. A guard like that gets switched off within a week.
 #
 # ## Second idea: count what is new
 #
-# The poller repeats its *question*, but the *answer* changes. The cook hears answers that he has heard before. So look at pairs, a call with its result, and count how many different ones a run has seen. Here are the three jobs with no new guard.
+# The poller repeats its *question*, but the *answer* changes. The cook hears answers that he has heard before. So look at pairs, a call with its result, and count how many different ones a run has seen. Here are the three jobs with no new guard. `call.action` is lesson 11's action, the tool and its arguments, as one string.
+#
+# <details><summary>Primer: sets</summary>
+#
+# A set keeps each value once: `{1, 2, 2}` has a length of 2. `set()` is an empty one, and `seen |= other` adds everything in `other` to `seen`.
+#
+# </details>
 
 # %% id="news"
 def news(run):
@@ -116,7 +122,7 @@ plot_steps(_("Different pairs of a call and its result"), {name: news(run) for n
 # %% [markdown] id="action-intro"
 # Work climbs, and the two honest jobs share one line. A circle goes flat, whether it takes two steps or ten to go round. **Stuck means learning nothing new.**
 #
-# One detail: we used `call.action`, and not the raw arguments. A model that finds nothing seldom repeats its search to the letter. It shuffles the words, and each shuffle would pass for news. So text is brought to one form before it is compared, like this:
+# One detail: we used `call.action`, and not the raw arguments. A model that finds nothing seldom repeats its search to the letter. It shuffles the words, and each shuffle would pass for news. So `action` brings a phrase to one form: it picks out the words, lowers their case and sorts them.
 
 # %% id="action"
 def plain(query):
@@ -164,7 +170,7 @@ show([{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"
 #
 # ## When nothing new is fine
 #
-# An export can sit in a queue, and then the poller hears the same answer again and again. No rule can tell that from a circle by the trace alone. But *you* know what the tool is for, and can say so. The library's version of our guard is `Repetition`, and it passes over tools that are marked `repeatable`.
+# An export can sit in a queue, and then the poller hears the same answer again and again. No rule can tell that from a circle by the trace alone. But *you* know what the tool is for, and can say so. The library's version of our guard is `Repetition`. It counts a little differently: it rings when one pair comes for the third time with no news between, and stops the run after two more such rounds. And it passes over tools that are marked `repeatable`.
 
 # %% id="queue"
 from course_lib.agent.guards import Repetition
@@ -279,7 +285,7 @@ print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests(
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** What should a guard make of this?
+# **1.** What should a guard make of this, and on what ground?
 #
 # ```text
 # run_tests()      9 failed
@@ -290,8 +296,8 @@ print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests(
 # ```
 #
 # - [ ] Stuck: one call was made three times :: Its result was different each time.
-# - [ ] Stuck: the tests failed three times :: The tool worked, and each report told the agent something new.
-# - [x] Working: every pair is new :: No call has brought back a result that the run had seen from it before.
+# - [ ] Working: no tool has raised an error :: The cook had no errors either. That does not tell work from a circle.
+# - [x] Working: each call brings something new :: No call has brought back a result that the run had seen from it before.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A tool begins each result with the time of day. An agent calls it in circles. What does our `circling` do?
@@ -305,7 +311,7 @@ print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests(
 #
 # - [ ] An alarm's test is the more exact one :: It is the same test, applied to less evidence.
 # - [x] A false alarm does little harm :: It costs a sentence. A false wall costs the whole job.
-# - [ ] A model always obeys an alarm :: It may not, and that is what the wall is for.
+# - [ ] A model takes some steps to notice it :: The model gets the alarm in its very next request.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** An agent was renaming a column in ten files, and hit a wall after six. The program no longer starts, and nobody will look until morning. What should your code do?

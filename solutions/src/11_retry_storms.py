@@ -173,7 +173,7 @@ rehearse(529)
 # Below is `my_agent` as lesson 07 left it; paste your own over it if you like. Keep all that it does, and add three ways to stop. A **round** is all the calls of one reply. Look at the first two walls after each round has run, before the next request.
 #
 # - `"circuit_open"`: in three rounds in a row every call failed, and the error texts were the same each time. The calls may differ.
-# - `"too_many_tries"`: one action has failed five times, whatever came between. An action is a tool's name and its arguments, in any order. Its own success starts its count again.
+# - `"too_many_tries"`: one action has failed five times, whatever came between. An action is a tool's name and its arguments, in any order; an argument may be a list. Its own success starts its count again.
 # - `"api_error"`: the request to the model raised an exception (`except Exception` will do). The SDK has already retried, so don't.
 #
 # The result still has `"status"` and `"text"`.

@@ -152,8 +152,8 @@ print(unwind(journal, files), files)
 #
 # Below is `my_agent` as lesson 11 left it; paste your own over it if you like. Keep all that it does. Call a round **stale** if each of its calls has already given the same result in an earlier round.
 #
-# - **After the third stale round in a row,** ring once: add a `text` block with a warning after that round's results, in the same message. Clearing must cope with such a block.
-# - **After the fifth,** stop with the status `"stuck"`, unless one of lesson 11's walls applies. A round with anything new starts the count again.
+# - **After the third stale round in a row,** ring (but not again after the fourth): add a `text` block with a warning after that round's results, in the same message. Clearing must cope with such a block.
+# - **After the fifth,** stop with the status `"stuck"`, unless one of lesson 11's walls applies. A round with anything new starts the count again, for the alarm too.
 # - **However the run ends,** the result has a third key, `"messages"`: the history, which the API must accept with a new user message after it. It holds every call that ran, with its result, and no call that didn't. After `"done"` it ends with the model's answer, unless that was empty.
 #
 # [In the lesson](lesson:12_alarms_and_recovery#alarm-intro)
