@@ -13,7 +13,7 @@ def worst_night(limits, price):
     for run in range(limits["jobs"] + limits["jobs"] * limits["restarts"]):
         counted = 0
         for step in range(limits["max_steps"]):
-            if counted >= (limits["max_cents"] or math.inf):
+            if limits["max_cents"] is not None and counted >= limits["max_cents"]:
                 break
             counted += price
             bill += price + price * limits["max_retries"]
