@@ -1,6 +1,7 @@
 """Checks for lesson 18, Out into the world."""
 
 import copy
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -77,7 +78,11 @@ def assembles(bench: Bench) -> None:
         result = bench.call(_events(content, stop), explain=explain)
         bench.require_keys(result, "content", "stop_reason")
         if not isinstance(result["content"], list) or len(result["content"]) != len(content):
-            bench.wrong_result(result["content"], content, "wrong-blocks")
+            bench.fail(
+                "wrong-blocks",
+                f"Your `content` is {shown(result['content'])}. Expected the list {shown(content)}.",
+                f"У вас `content` равен {shown(result['content'])}, а нужен список {shown(content)}.",
+            )
         for got, wanted in zip(result["content"], content, strict=True):
             if got != wanted:
                 key = next(key for key in [*wanted, *got] if key not in wanted or got.get(key) != wanted[key])
@@ -102,11 +107,13 @@ def refuses_a_broken_stream(bench: Bench) -> None:
     for part in [*(events[:-n] for n in range(1, len(events) + 1)), [*events[:-4], overloaded]]:
         last = [event["type"] for event in part[-2:]]
         bench.given = tr(f"A stream whose last events are {last}.", f"Поток, последние события: {last}.")
+        if not part:
+            bench.given = tr("A stream with no events at all.", "Поток без единого события.")
         if not _raises(bench, EOFError, copy.deepcopy(part)):
             bench.fail(
                 "accepted-early-end",
-                "There was no `message_stop`, and you returned a reply. Raise EOFError, however whole it looks.",
-                "`message_stop` не пришёл, а вы вернули ответ. Бросьте EOFError, каким бы целым он ни казался.",
+                "There was no `message_stop`, and you raised nothing. Raise EOFError, however whole the reply looks.",
+                "`message_stop` не пришёл, а исключения не было. Бросьте EOFError, каким бы целым ни казался ответ.",
             )
 
 
@@ -145,7 +152,8 @@ def run_on_budget(bench: Bench) -> None:
         prices = [bench.random.randrange(1, 8) / 8 for _ in stops]  # eighths add up exactly
         runner, spent = _Runner(stops, prices), sum(prices[:spent_at])
         budget = spent if spent_at else spent + 5
-        bench.given = tr("Replies: ", "Ответы: ") + f"{list(zip(stops, prices, strict=True))}, max_dollars={budget}."
+        bench.given = tr("Each reply's stop reason and price: ", "Причина остановки и цена каждого ответа: ")
+        bench.given += f"{list(zip(stops, prices, strict=True))}, max_dollars={budget}."
         result = bench.call(runner, lambda reply: reply.price, budget)
         bench.require_keys(result, "status", "dollars")
         if status == "money_limit" and runner.acted >= (spent_at or 0):
@@ -209,9 +217,18 @@ def _bridge(bench: Bench, servers: dict[str, _Connection]) -> tuple[list[Json], 
 
 def _through(bench: Bench, run_tool: Callable[..., Any], *args: Any) -> Any:
     """Call the function that the student's function returned, with the same care."""
+
+    def explain(error: BaseException) -> None:
+        if re.search(r"#\d", str(error)):  # the text of the server's result
+            bench.fail(
+                "success-as-error",
+                f"The server's `isError` was false or missing, and you raised {shown(error)}.",
+                f"В результате `isError` ложно или отсутствует, а вы бросили {shown(error)}.",
+            )
+
     outer, bench.function = bench.function, run_tool
     try:
-        return bench.call(*args)
+        return bench.call(*args, explain=explain)
     finally:
         bench.function = outer
 
@@ -236,11 +253,12 @@ def routes_each_tool(bench: Bench) -> None:
     for names in (
         {"desk": ["search", "close"], shop: ["search"]},
         {"desk": ["tickets.read", "bulk__close", "ping"], f"{shop}.eu": ["get-order"], "café": ["menu"]},
+        {"Wiki [old]": ["getPage"]},
     ):
         servers = _connections(bench, names)
         tools, run_tool = _bridge(bench, servers)
         wanted = {
-            f"{label}__{tool['name']}".replace(".", "_").replace("é", "_"): (label, tool)
+            f"{label}__{tool['name']}".translate(str.maketrans(".é []", "_____")): (label, tool)
             for label, server in servers.items()
             for tool in server.tools
         }
@@ -250,7 +268,11 @@ def routes_each_tool(bench: Bench) -> None:
             label, tool = wanted[name]
             definition = {"name": name, "description": tool.get("description", ""), "input_schema": tool["inputSchema"]}
             if offered != definition:
-                bench.wrong_result(offered, definition, "wrong-definition")
+                bench.fail(
+                    "wrong-definition",
+                    f"You define a tool as {shown(offered)}. Expected: {shown(definition)}.",
+                    f"Ваше определение инструмента: {shown(offered)}, а нужно {shown(definition)}.",
+                )
             text, arguments = f"#{bench.random.randrange(9999)}", dict.fromkeys(tool["inputSchema"]["properties"], "x")
             for server in servers.values():
                 server.called, server.result = [], {"content": [{"type": "text", "text": text}], "isError": False}

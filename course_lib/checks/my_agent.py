@@ -307,6 +307,35 @@ def accepts_an_empty_reply(bench: Bench) -> None:
     _plain_run(bench, closing_job(bench, 1), script=at_step(2, "empty"))
 
 
+# Lesson 18
+
+
+def gives_up_after_ten_pauses(bench: Bench) -> None:
+    bench.given = tr("Every reply is a pause, max_steps=30.", "Каждый ответ — пауза, max_steps=30.")
+    job, pause = fix_job(bench, 1), Reply(tr("Still searching. ", "Поиск продолжается. "), stop="pause_turn")
+    result = job.run(policy=lambda context: pause, max_steps=30)
+    if (made := len(job.session.replies)) not in (10, 11):  # ten pauses received, or ten resumed
+        bench.fail(
+            "wrong-pause-limit",
+            f"Your agent gave up at pause {made}. The limit is ten in a row.",
+            f"Агент сдался на паузе номер {made}, а предел — десять подряд.",
+        )
+    require_status(bench, result, "pause_turn")
+
+
+def counts_only_pauses_in_a_row(bench: Bench) -> None:
+    bench.given = tr("One pause before each step, max_steps=30.", "По одной паузе перед каждым шагом, max_steps=30.")
+    job = fix_job(bench, 11)
+    result = job.run(script=lambda step, request: "pause_turn", max_steps=30)
+    if job.session.replies[-1]["stop_reason"] == "pause_turn":
+        bench.fail(
+            "pauses-add-up",
+            "Your agent gave up, though no two pauses came in a row. Any other reply starts the count afresh.",
+            "Агент сдался, хотя двух пауз подряд не было. После любого другого ответа счёт начинается заново.",
+        )
+    _require_done(job, result)
+
+
 STAGES: dict[str, list[Case]] = {
     "01.2": [follows_a_chain, needs_no_tool, stops_at_the_limit, finishes_on_the_last_step],
     "02.4": [
@@ -330,5 +359,5 @@ STAGES: dict[str, list[Case]] = {
     "12.4": ALARMS,
     "14.4": GATES,
     "15.4": DELEGATING,
-    "18.4": STRESS,
+    "18.4": [*STRESS, gives_up_after_ten_pauses, counts_only_pauses_in_a_row],
 }

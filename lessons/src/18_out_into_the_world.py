@@ -1,9 +1,9 @@
 # %% [markdown] id="title"
 # # 18. Out into the world
 #
-# Your agent works, so other people have opinions about it. A support clerk is tired of a blank screen and wants to watch it type. A reviewer asks why you keep a loop of your own when the SDK has one. The team that owns the tickets will let you near them only through their MCP server. And somebody has heard that the Claude Agent SDK does all of this by itself.
+# Your agent works, so other people have opinions about it. A support clerk is tired of a blank screen and wants to watch it type. A reviewer asks why you keep a loop of your own when the `anthropic` SDK has one. The team that owns the tickets will let you near them only through their MCP server. And somebody has heard that another package, the Claude Agent SDK, does all of this by itself.
 #
-# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We won't take its word for it. We will measure.
+# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and read through a run of the fourth.
 #
 # The cells stage failures and make many calls, so all but the last use the simulator, whatever your backend is.
 
@@ -62,10 +62,11 @@ def loop(client, task, tools, run_tool, max_steps=40, ask=plain):
 
 bare = stress(loop)
 print(bare.summary)
-print(*[score.case for score in bare.failures], sep=", ")
+for score in bare.failures:
+    print(f"✗ {score.case:<16}", score.title)
 
 # %% [markdown] id="stream-intro"
-# You can name the cure for nearly every one of those. We leave them unmended on purpose, to see whether a ready-made part mends any. From here on, we print only what has changed against this score.
+# Each line is a failed case: what was staged, and what a sound agent does. Earlier lessons cured all but the last. We leave them unmended on purpose, to see whether a ready-made part mends any. From here on, we print only what has changed against this score.
 #
 # ## Streaming
 #
@@ -150,7 +151,7 @@ streaming = compare(partial(loop, ask=streamed))
 # %% [markdown] id="whole-intro"
 # (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
 #
-# A change that looked cosmetic cost two cases. Until now, the SDK saw a failed request's status and retried it, and we never knew. But a stream's status, 200, is sent before the reply is written. What goes wrong after that is ours to handle: an error event becomes an exception, and a stream that just ends becomes a reply with no `stop_reason`.
+# A change that looked cosmetic cost two cases. Until now, the SDK saw a failed request's status and retried it, and we never knew. But a stream's HTTP status, 200 for success, is sent before the reply is written. What goes wrong after that is ours to handle: an error event becomes an exception, and a stream that just ends becomes a reply with no `stop_reason`.
 #
 # So a reply counts only when `message_stop` has come. Anything less is dropped whole and asked for again. We retry only what broke **after** the 200, or our retries would multiply with the SDK's, as in lesson 11.
 
@@ -244,7 +245,7 @@ def on_runner(client, task, tools, run_tool, max_steps):
 runner = compare(on_runner)
 
 # %% [markdown] id="mcp-intro"
-# Much the same score as our bare loop, with other holes in it. The runner resumes a pause, but if the pauses never end, only the step limit stops it. And it expects a tool to return text or content blocks: any other value goes to the API as it is. It is a good loop for a short job that someone watches, as long as you know where the holes are.
+# Much the same score as our bare loop, with other holes in it. The runner resumes a pause, but if the pauses never end, only the step limit stops it. (Our loop passed that case by luck: it gives up at the first pause.) And it expects a tool to return text or content blocks: any other value goes to the API as it is. It is a good loop for a short job that someone watches, as long as you know where the holes are.
 #
 # *Practise: [exercise 18.2](exercise:18_out_into_the_world#run-on-budget).*
 #
@@ -252,7 +253,7 @@ runner = compare(on_runner)
 #
 # So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** answers two requests that matter to us: "list your tools" and "call this one". The model never hears of any of this. Our code still sends it schemas and still carries out its calls.
 #
-# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string.
+# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string. It offers the desk's `close_ticket` as it is, and wraps `read_ticket` to change the type of its exception.
 
 # %% id="server"
 SERVER = """
@@ -329,7 +330,7 @@ for name in ("read_ticket", "close_ticket"):
     print(f"is_error={result.is_error}", repr(result.content[0].text))
 
 # %% [markdown] id="bridge-intro"
-# There are two surprises. Nothing was raised here: a failure comes back as an ordinary result with a flag. A bridge that copies only the text passes it on as a success, and lesson 11's circuit breaker never sees an error.
+# There are two surprises. Nothing was raised here: a failure comes back as an ordinary result with a flag. Between the server and our loop we need a few lines of our own, a *bridge*. If it copies only the text, it passes the failure on as a success, and lesson 11's circuit breaker never sees an error.
 #
 # And `close_ticket` does not say what went wrong. The server keeps the words of an unexpected exception to itself, since they may hold secrets. Only a `ToolError` is meant for the model. If you write a server, lesson 02's helpful errors are now your job on that side.
 #
@@ -352,7 +353,7 @@ def bridge(listed, call):
 print(loop(sim, question, *bridge(listed, call)))
 
 # %% [markdown] id="mcp-score-intro"
-# That answer came from tickets in another process. We are finished with it, so we stop it. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
+# That answer came from tickets in another process. We no longer need that process, so we stop it. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
 
 # %% id="mcp-score"
 from contextlib import closing
@@ -373,7 +374,7 @@ def over_mcp(client, task, tools, run_tool, max_steps):
 served = compare(over_mcp)
 
 # %% [markdown] id="picture-intro"
-# MCP mended nothing, and it was not meant to: it moves tools and has no loop. Both cases that it lost are the hidden exception again.
+# MCP mended nothing, and it was not meant to: it moves tools and has no loop. In the two new failures a tool raised something other than `ToolError`, so the server hid the reason, as it did for `close_ticket`.
 #
 # It does bring something that the test can't see. A server's descriptions go into your prompt, where you pay rent on them, and its results are someone else's text, with all that lesson 14 said about that. A stdio server is also a program that runs with your rights. Connect only those that you trust, and offer only the tools that the job needs.
 #
@@ -397,7 +398,7 @@ for row in zip(*[card.scores for card in cards.values()], strict=True):
 plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.items()}})
 
 # %% [markdown] id="sdk-intro"
-# None of them caps a huge result, gives a cut call more room, or notices a retry storm or a run that goes in circles. How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
+# None of them answers an invented tool with the real names, caps a huge result, gives a cut call more room, drops an empty block, or notices a retry storm or a run that goes in circles. How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
 #
 # You can test any agent like this, in any language: `course stress -- COMMAND` in a terminal. What the command has to do is in the repository's `docs/stress.md`.
 #
@@ -417,7 +418,7 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # | 15 | `AgentDefinition`, the `Task` tool | `agents`, each an `AgentDefinition`, called through the `Agent` tool |
 # | 18 | `on_text` | `include_partial_messages` |
 #
-# Here is our desk in it. A hub hands the job to a clerk, a hook protects real customers' tickets, and then the conversation is forked. **This notebook does not run it.** The package is a large optional extra, and its program reads your environment and may reach the network.
+# Here is our desk in it. A hub hands the job to a subagent named `clerk`, a hook protects customers' tickets (numbers up to 200), and then the conversation is forked. **This notebook does not run it.** The package is a large optional extra, and its program reads your environment and may reach the network.
 #
 # ```python
 # import asyncio
@@ -486,7 +487,7 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # a separate conversation: True
 # ```
 #
-# The hook held inside the subagent. And `success` is our `done`: the turn ended, though ticket 106 is open. Three of those lines are there because the defaults suit a coding assistant on your own machine:
+# The hook held inside the subagent: it asked to close 106, and only 201 was closed. And `success` is our `done`: the turn ended, though ticket 106 is open. Three of the options are there because the defaults suit a coding assistant on your own machine:
 #
 # - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without asking.
 # - `setting_sources=[]` keeps it from loading your own and the project's settings.
@@ -541,14 +542,14 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 #
 # - [ ] At the server's time-out :: A time-out would raise on your side, and the breaker would count it.
 # - [ ] At the descriptions that the server lists :: They affect which tool the model picks, and not whether a failure is counted.
-# - [x] At what the bridge does with the flag :: A failed tool returns an ordinary result with `is_error`. Drop the flag, and every failure is a success.
+# - [x] At how the bridge reads a result :: A failed tool returns an ordinary result with `is_error`. Drop the flag, and every failure is a success.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** Your agent passes every case of the stress test. What do you now know?
+# **3.** Your agent passes every case of the stress test. Which of these could still happen tonight, with no change to its code?
 #
-# - [x] Its loop survives the faults that were staged :: That much and no more. Whether it does your task well is a question for lesson 13's evaluation.
-# - [ ] It will finish its tasks on a real model :: The test's model is simulated, and its task is not yours.
-# - [ ] It is safe to give it writing tools :: That depends on your hooks and its rights, which the test does not look at.
+# - [x] It reports `done` with a ticket still open :: `done` says only that the model ended its turn. The test is about the loop. Whether the task was done is a question for lesson 13's evaluation.
+# - [ ] It runs a call from a reply that was cut short :: That is the loop's decision, and the case `cut-call` has checked it.
+# - [ ] It crashes on an exception from a tool :: The test's tools raise too, and your loop passed their errors to the model.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

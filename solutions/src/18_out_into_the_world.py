@@ -35,7 +35,7 @@ def text_of(reply):
 #
 # - A piece of `text`, `thinking` or `signature` is added to the block's field of the same name.
 # - A call's pieces of `partial_json`, joined, are the JSON of its `input`. If they join to nothing, the input is `{}`. No reply here is cut by `max_tokens`.
-# - If there is no `message_stop`, raise `EOFError`, wherever the stream broke off.
+# - If there is no `message_stop`, raise `EOFError`, wherever the stream broke off, even before its first event.
 #
 # [In the lesson](lesson:18_out_into_the_world#stream-intro)
 
@@ -149,7 +149,7 @@ print(_("still open:"), [number for number in range(201, 207) if not desk.ticket
 # - Offer each tool as `SERVER__TOOL`, with two underscores. MCP allows names that the API rejects, so replace each character other than a Latin letter, a digit, `_` or `-` with `_`. If two tools still get one name, raise `ValueError`.
 # - A definition has exactly `name`, `description` (`""` if the server gave none) and `input_schema`.
 # - `run_tool(name, arguments)` calls the right server with the tool's original name, and returns the result's text blocks joined by `"\n"`.
-# - If the result's `isError` is true, raise an exception that holds that text. The key may be missing.
+# - If the result's `isError` is true, raise an exception that holds that text. A result with no `isError` is a success.
 #
 # [In the lesson](lesson:18_out_into_the_world#bridge-intro)
 
@@ -208,9 +208,9 @@ for each in tools:
 # This time the test writes the statement. Run the next two cells: for each failure they say what was staged, what a sound agent does, and what yours did. Two facts will help:
 #
 # - A model sometimes writes a text block with no text, and the API rejects that block when it is sent back.
-# - A few pauses in a row are normal. After ten, give up, with the status `"pause_turn"`.
+# - A few pauses in a row are normal. After ten in a row, give up, with the status `"pause_turn"`. Here `check` is stricter than `stress`: it looks at both the number and the status.
 #
-# Your agent need not stream. When it passes, `course stress --file` with this notebook's path gives the same scorecard in a terminal.
+# Your agent need not stream. When it passes, save this notebook: `course stress --file` with its path gives the same scorecard in a terminal.
 #
 # [In the lesson](lesson:18_out_into_the_world#yardstick-intro)
 
