@@ -75,7 +75,8 @@ for score in bare.failures:
 # %% id="events"
 desk = Desk()
 task = _("Send the customer in ticket 102 the fix.") + "\n\n" + desk.read_ticket(102)
-letter = {"model": MODEL, "max_tokens": 1024, "tools": desk.schemas("send_reply"), "messages": [{"role": "user", "content": task}]}
+messages = [{"role": "user", "content": task}]
+letter = {"model": MODEL, "max_tokens": 1024, "tools": desk.schemas("send_reply"), "messages": messages}
 
 for number, event in enumerate(sim.messages.create(**letter, stream=True), 1):
     delta = event.delta.to_dict(exclude_none=True) if event.type.endswith("delta") else ""

@@ -67,7 +67,8 @@ def assemble_stream(events):
 
 # %% id="assemble-stream-try"
 messages = [{"role": "user", "content": _("Close ticket 201.")}]
-stream = client.messages.create(model=MODEL, max_tokens=1024, tools=Desk().schemas("close_ticket"), messages=messages, stream=True)
+tools = Desk().schemas("close_ticket")
+stream = client.messages.create(model=MODEL, max_tokens=1024, tools=tools, messages=messages, stream=True)
 events = [event.to_dict() for event in stream]
 print(assemble_stream(events))
 try:
@@ -130,7 +131,9 @@ def a_cent_each(reply):
 
 desk = Desk()
 messages = [{"role": "user", "content": _("Close tickets 201 to 206.")}]
-runner = client.beta.messages.tool_runner(model=MODEL, max_tokens=1024, max_iterations=4, tools=[beta_tool(desk.close_ticket)], messages=messages)
+runner = client.beta.messages.tool_runner(
+    model=MODEL, max_tokens=1024, max_iterations=4, tools=[beta_tool(desk.close_ticket)], messages=messages
+)
 print(run_on_budget(runner, a_cent_each, max_dollars=0.50))
 print(_("still open:"), [number for number in range(201, 207) if not desk.tickets[number].closed])
 
