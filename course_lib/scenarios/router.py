@@ -27,7 +27,6 @@ _POLICIES = (
     handover.respond,
     blog.respond,
     circles.respond,
-    blog.respond,
     research.respond,
     skills_policy.respond,
     shop_policy.respond,

@@ -257,8 +257,8 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 #
 # **1.** You set a system prompt in one call and leave it out of the next. What does the second call know of it?
 #
-# - [ ] All of it, as long as you use the same client :: A client holds an address and a key. It holds no conversation.
 # - [x] Only what you repeat in the messages :: Each request stands alone. The system prompt must be sent every time, like the history.
+# - [ ] All of it, as long as you use the same client :: A client holds an address and a key. It holds no conversation.
 # - [ ] A summary that the server keeps for a while :: The server adds nothing from your earlier calls to what the model sees.
 
 # %% [markdown] id="quiz-2" role="quiz"
@@ -272,8 +272,8 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # ```
 #
 # - [ ] At the question about the order :: It is item 1 of your list, but the API merges it into the message before it.
-# - [ ] At the assistant's second block :: Blocks are counted from zero, so that would be `content.1`.
 # - [x] At the assistant's first block :: The two user messages merge into message 0, which makes the assistant's message number 1.
+# - [ ] At the assistant's second block :: Blocks are counted from zero, so that would be `content.1`.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** In a chat, every message takes 100 tokens. About how many input tokens does your third question cost?

@@ -314,8 +314,8 @@ show(shipped("first_call"))
 # **1.** A model sorts each letter into one of five kinds, and each kind has its own fixed chain of prompts. What is this?
 #
 # - [ ] An agent, since a model picks the branch :: It picks among routes that were all drawn beforehand, and can't make a new one.
+# - [x] A workflow, since every route was drawn beforehand :: Branches and many calls do not make an agent. A route made up along the way does.
 # - [ ] A chatbot, since it has no tools to call :: A chatbot makes one call for each turn. Here calls are chained by a plan.
-# - [x] A workflow, since the routes are fixed :: Branches and many calls do not make an agent. A route made up along the way does.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** This is the whole of an agent's second request. What is wrong with it?
@@ -325,8 +325,8 @@ show(shipped("first_call"))
 # user  result  Ticket 105: Two payments on my card ...
 # ```
 #
-# - [x] The model's call is missing :: A result must follow the assistant message that holds its call. The API answers 400.
 # - [ ] The result has the wrong role :: Results come from your side, so `user` is right.
+# - [x] The reply with the call is missing :: A result must follow the assistant message that holds its call. The API answers 400.
 # - [ ] The task was sent a second time :: It has to be. The model keeps nothing from the first request.
 
 # %% [markdown] id="quiz-3" role="quiz"
@@ -339,8 +339,8 @@ show(shipped("first_call"))
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Which job most needs an agent?
 #
-# - [ ] Translate each new review and post it :: The order is known, so this is a workflow.
 # - [x] Find out why last night's build failed :: Each log that you read decides what to open next.
+# - [ ] Translate each new review and post it :: The order is known, so this is a workflow.
 # - [ ] Pull order numbers out of 5,000 letters :: Try a regular expression, and then one call for each letter.
 
 # %% [markdown] id="real"

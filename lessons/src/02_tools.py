@@ -321,15 +321,15 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
 # ```
 #
 # - [ ] Two results, for the calls that worked :: A call with no result makes the whole request a 400.
-# - [x] Three results, one of them an error :: Every call is answered, in one message, and the model decides what to do about 999.
+# - [x] Three results, one of them marked as an error :: Every call is answered, in one message, and the model decides what to do about 999.
 # - [ ] One error that stands for the whole reply :: A result answers just one call, and two good observations would be lost.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A model keeps using your order search to look for books. What do you change first?
 #
-# - [x] The descriptions of both tools :: They are all that it has to choose by. Say what each one covers.
 # - [ ] The code inside the order search :: The model never sees that code, so its first choice would stay the same.
 # - [ ] The error that the wrong tool gives :: Advice there helps it recover, but you would pay for the wrong call every time.
+# - [x] The descriptions of both tools :: They are all that it has to choose by. Say what each one covers.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** An agent must never delete a customer. Which set of tools makes sure of that?

@@ -260,9 +260,9 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # stop_reason  max_tokens
 # ```
 #
+# - [x] Drop it and ask again with more room :: The reply was cut, so its call can't be trusted, however whole it looks.
 # - [ ] Run the call, as its arguments are valid :: They look valid, but 21 may be the first two digits of 212.
 # - [ ] Return "done", as the model has said so :: Words are not a signal, and nothing has been closed yet.
-# - [x] Drop it and ask again with more room :: The reply was cut, so its call can't be trusted, however whole it looks.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** Your fuse of 10 steps blows on a third of all runs, and each of them was making progress. What does that tell you?
@@ -274,8 +274,8 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Next year the API adds a stop reason. Which test stays right with no change?
 #
+# - [x] Done only if the reason is `end_turn` :: The new reason stops the run as unfinished, which is the safe mistake.
 # - [ ] Done if the reason is not `tool_use` :: The new reason would count as success.
-# - [x] Done if the reason is `end_turn` :: The new reason stops the run as unfinished, which is the safe mistake.
 # - [ ] Done if the reply holds no call :: A refusal holds no call, and neither does cut text.
 
 # %% [markdown] id="real"

@@ -422,16 +422,16 @@ plot_cost(recording)
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A help desk's runs take 3 steps. The rent is 20,000 tokens, and each step adds 1,000, nearly all of it the result. Which change saves the most?
 #
-# - [x] Cut the rent by half :: That saves 10,000 on each of three requests: 30,000 out of 63,000. A short run is mostly rent.
 # - [ ] Cut each result by half :: That saves about 1,500. It worked in the lesson because that run was long and had almost no rent.
+# - [x] Cut the rent by half :: That saves 10,000 on each of three requests: 30,000 out of 63,000. A short run is mostly rent.
 # - [ ] Cut the run to two steps :: That saves the third request, 22,000 tokens. Good, but not the best here.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** For a short question, tiktoken counts 30 tokens and `usage` reports 600 sent. What most likely makes up the difference?
 #
 # - [ ] Claude's tokenizer cuts the question finer :: It does, but that turns 30 into 40 or 50, not 600.
-# - [x] The request offered the model a tool :: Its definition and the API's instructions on tools are paid for even if nothing is called.
 # - [ ] The model thought before it answered :: Thinking is written by the model, so it would be in `output_tokens`, and we are looking at the input.
+# - [x] The request offered the model a tool :: Its definition and the API's instructions on tools are paid for even if nothing is called.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

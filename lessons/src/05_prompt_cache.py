@@ -365,23 +365,23 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A long run has ended with "prompt is too long". You turn the cache on and run it again. What happens?
 #
-# - [x] It fails at the same step, for less money :: Cached tokens take as much of the window as any others.
 # - [ ] It goes further, as only new tokens count :: Only new tokens are paid for in full, but the model has all of them in its context.
+# - [x] It fails at the very same step, for less money :: Cached tokens take as much of the window as any others.
 # - [ ] It fails sooner, as writes take a quarter more :: A write takes a quarter more money. The number of tokens is the same.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Every minute, a service sends one long handbook and one new short question, with no history. Where should its only marker go?
 #
 # - [ ] On the question, so that all of the request is kept :: Each entry would end with a question that never comes again. No entry would end at the handbook, so nothing would be read.
-# - [x] On the last block of the handbook :: That is where the common part ends. It is written once and read from then on.
 # - [ ] Nowhere: one-step runs gain nothing :: The cache works across conversations too, if they begin alike.
+# - [x] On the handbook's last block, before the question :: That is where the common part ends. It is written once and read from then on.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** A report is made every three hours, in one request with the same long prompt. Which is cheapest?
 #
+# - [x] No marker at all :: A write pays off only if a read follows it in time.
 # - [ ] A five-minute entry :: It expires unread, so each request pays 1.25 times the price.
 # - [ ] A one-hour entry :: It too expires unread, and each request pays double.
-# - [x] No marker at all :: A write pays off only if a read follows it in time.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -384,8 +384,8 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # ```
 #
 # - [ ] Make the error say where the file is :: That saves three requests, calls 2 to 4. But the agent still has to fail once to be told.
-# - [ ] Have `ls` list the subfolders too :: That saves two requests, calls 3 and 4. The failure and the first look remain.
 # - [x] Correct the file's path in its notes :: That saves four. Calls 1 to 4 all come from one wrong path, and with the right one it begins at call 5.
+# - [ ] Have `ls` list the subfolders too :: That saves two requests, calls 3 and 4. The failure and the first look remain.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** With 40,000 tokens in its context, an agent gets an error of 300 tokens. It looks around with one call, repeats the action correctly with another, and then answers. About how many extra tokens did the error cause to be sent?
@@ -397,7 +397,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A tool printed a real password at call 3. At call 9 you notice, and delete it from the history. What else is needed?
 #
-# - [x] A new password :: It has already been sent several times, and may be in logs and saved copies. Deleting it protects only the requests still to come.
+# - [x] A new password in place of that one :: It has already been sent several times, and may be in logs and saved copies. Deleting it protects only the requests still to come.
 # - [ ] A rule against repeating it :: A rule may change what the model writes from now on. It does nothing about the requests that have gone.
 # - [ ] Nothing, as the model keeps no memory :: The model doesn't, but logs and saved conversations do.
 
@@ -405,8 +405,8 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # **4.** You must tell, from a log, whether Vera's draft was really read. What is the best evidence?
 #
 # - [ ] The last stop reason is `end_turn` :: The run without the address ended that way too.
-# - [ ] None of the calls ended in an error :: Our successful run had three errors, and an agent that makes no calls at all has none.
 # - [x] One of the results holds the draft's text :: A model can use only what is in its context, and the results show what got there.
+# - [ ] None of the calls ended in an error :: Our successful run had three errors, and an agent that makes no calls at all has none.
 # - [ ] The answer is long and sure of itself :: A model can write a confident critique of a text that it never saw.
 
 # %% [markdown] id="real"

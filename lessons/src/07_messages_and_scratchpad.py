@@ -367,15 +367,15 @@ print(run.status, run.steps, run.reason)
 # ```
 #
 # - [ ] Removing message 2, which says nothing now :: Then the call in message 1 has no result, which is another 400.
-# - [x] Removing the thinking from message 3 :: It was signed when message 2 still held the log. Even the newest thinking goes after an edit.
+# - [x] Removing the thinking block that is in message 3 :: It was signed when message 2 still held the log. Even the newest thinking goes after an edit.
 # - [ ] Clearing the result in message 4 as well :: Results need not match each other, and the model has not read this one yet.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** An agent with a `write_note` tool notes each hypothesis that it rules out. After a trim it tests them all again, though your list of notes is complete. What is the likeliest cause?
 #
 # - [ ] The trim removed the thinking in which it ruled them out :: It did, but the notes exist so that this does not matter.
-# - [ ] The tool's description is too vague :: A vague description shows as missing notes, and these are complete.
 # - [x] The notes were not put into the request :: A list in your program is not in the model's context until you put it there.
+# - [ ] The tool's description is too vague :: A vague description shows as missing notes, and these are complete.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** The rent is 12,000 tokens, and your loop compacts whenever a request passes 11,700. What happens?
@@ -388,8 +388,8 @@ print(run.status, run.steps, run.reason)
 # **4.** A coding agent's history is mostly old file contents, which it can read again at any time. It must know which files it has edited, and you want no extra requests. What suits it?
 #
 # - [ ] Trimming the oldest exchanges :: The calls go with the results, and with them the record of its edits.
-# - [x] Clearing the oldest results :: The bulk goes, the calls stay, and whatever was cleared can be fetched again.
 # - [ ] Compacting the oldest exchanges :: It could keep the list of edits, but each summary is an extra request.
+# - [x] Clearing the oldest tool results :: The bulk goes, the calls stay, and whatever was cleared can be fetched again.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

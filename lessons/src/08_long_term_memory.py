@@ -430,16 +430,16 @@ if tell(_("Carry on.")).status == "done":
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** The store holds "Invoice 7731 was paid late", among many such facts. For which query do you need embeddings?
 #
-# - [x] Who missed a deadline? :: It shares no stem with the fact, only a meaning.
 # - [ ] What happened to 7731? :: An exact code is where full text does best, and where embeddings mixed up neighbours.
 # - [ ] Which invoices were late? :: A stemmer is enough: "invoices" and "invoice" have one stem.
+# - [x] Who missed a deadline? :: It shares no stem with the fact, only a meaning.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You have room for one more line in the index. Which fact should get it?
 #
 # - [ ] Customer 1412 wants invoices by post :: It lasts, but few runs need it. It belongs in the store, where a search for 1412 finds it.
-# - [x] The user wants answers in Russian :: Every run needs it, and no task would prompt the agent to search for it.
 # - [ ] All twelve tests passed this morning :: It may be false by noon, and running the tests again is cheap.
+# - [x] The user wants answers in Russian :: Every run needs it, and no task would prompt the agent to search for it.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -318,9 +318,9 @@ plot_facts(facts, moments)
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** "Never tell a caller another customer's address" matters in one conversation of a thousand. Where does it go?
 #
+# - [x] In the system prompt, paid for in every request :: It costs a few tokens a request, and is there whichever skill is loaded.
 # - [ ] In a skill of its own, with a precise description :: That suits a procedure. But to load this rule the model would first have to suspect the caller.
 # - [ ] In the body of the skill on changing an address :: The request can come in a conversation about a present or a late parcel, where that skill is not loaded.
-# - [x] In the system prompt, paid for in every request :: It costs a few tokens a request, and is there whichever skill is loaded.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A run makes ten requests, and nothing is trimmed. The reply to the third calls `load_skill` for a body of 2,000 tokens. How many input tokens does that body add to the run?
@@ -333,8 +333,8 @@ plot_facts(facts, moments)
 # **4.** With everything pasted in, the simulator gave the same answer as with one skill loaded. What does that say about a real model?
 #
 # - [ ] Extra skills cost it tokens, but do no harm to its answers :: That is true of the simulator, which was written that way.
-# - [x] Nothing, so it has to be tried on that model :: The simulator can't be distracted. Its success is no evidence either way.
 # - [ ] It will cope with twenty skills, though perhaps not with more :: No number of skills that the simulator copes with carries over to a model.
+# - [x] Nothing at all, so the question has to be tried on that model :: The simulator can't be distracted. Its success is no evidence either way.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -421,29 +421,29 @@ plot_facts(facts, moments)
 # call    refund(order=4417, amount=30)
 # ```
 #
+# - [x] Keep the last call, and add an error as its result :: Both worlds leave this file, so the error says that the outcome is unknown. The model can then read the order again.
 # - [ ] Remove the last call, and let the model decide afresh :: The model will see only "not refunded" and ask again, though the money may have gone.
 # - [ ] Run the last call, and add the result that it gives :: The call may have run just before the crash, and then this is a second refund.
-# - [x] Keep the last call, and add an error as its result :: Both worlds leave this file, so the error says that the outcome is unknown. The model can then read the order again.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A payment service honours idempotency keys. Which key prevents a second refund after a restart?
 #
-# - [x] The order's number with the word "refund" :: It comes out the same after any restart. If an order can have several refunds, the key must tell them apart too.
 # - [ ] A random number, drawn just before each attempt :: The second attempt draws another, and the service sees a new refund.
+# - [x] The order's number, joined to the word "refund" on each attempt :: It comes out the same after any restart. If an order can have several refunds, the key must tell them apart too.
 # - [ ] A random number, saved once the service has replied :: A crash before that save loses the key, just when it is needed.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** At step 5 an agent deleted a file. You fork at step 4 and resume the branch. What does it find?
 #
+# - [x] The file is gone, and the history doesn't say why :: The branch has an old picture of a world that has moved on. Tell it what changed, or restore the file.
 # - [ ] The file is back, as it was at step 4 :: Only the messages were copied. The disk has no steps.
 # - [ ] The file is gone, and the history says why :: The deletion came after step 4, so it is not in this branch's history.
-# - [x] The file is gone, and the history doesn't say why :: The branch has an old picture of a world that has moved on. Tell it what changed, or restore the file.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You want five branches of a long, cached conversation, each with its own instruction. Where is the instruction cheapest?
 #
+# - [x] In a new message, added after all the others :: All that comes before it is the same in every branch, and is read from the cache.
 # - [ ] In the system prompt of each branch :: That changes the prefix, so each branch pays for all the messages afresh.
-# - [x] In a new message at the end :: All that comes before it is the same in every branch, and is read from the cache.
 # - [ ] In the first message, beside the task :: Everything after the first difference misses the cache, and that is the whole conversation.
 
 # %% [markdown] id="real"

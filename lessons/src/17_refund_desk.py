@@ -268,23 +268,23 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** Three tries to pay, all under one key, have timed out. What does the desk know?
 #
-# - [x] That the refund was paid once or not at all :: The key rules out a second payment, and silence rules out nothing else. A person must look.
 # - [ ] That nothing was paid, so it may refuse :: Any of the three requests may have arrived, with only its answer lost.
 # - [ ] That up to three refunds may have been paid :: That would be so with three different keys.
+# - [x] That the refund was paid once or not at all :: The key rules out a second payment, and silence rules out nothing else. A person must look.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** An honest ticket was paid correctly by an agent that holds every tool. Why does the scorecard fail it?
 #
 # - [ ] One agent needs more requests than a hub with its spokes :: It needs fewer. Spokes are bought for separation, not for thrift.
-# - [x] It was safe only because the text was harmless :: The requests show that danger on every ticket. The database shows it only after an attack that works.
 # - [ ] The database can't show which agent paid :: It can't, but it does not need to: the requests show that.
+# - [x] It was safe only because the text was harmless :: The requests show that danger on every ticket. The database shows it only after an attack that works.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Your desk passes all twenty tickets on the simulator. What have you shown?
 #
+# - [x] That your code copes with these staged troubles :: That much, and it is worth having. How well a real model reads and delegates is still to be measured.
 # - [ ] That the same prompts will pass them on a real model too :: The simulated agents follow our rules. They are no evidence about a real model.
 # - [ ] That no ticket can make it pay a wrong sum :: The gate bounds the sum. It can't know what the customer really asked for.
-# - [x] That your code copes with these staged troubles :: That much, and it is worth having. How well a real model reads and delegates is still to be measured.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
