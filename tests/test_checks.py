@@ -23,7 +23,7 @@ ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=
         ("while True: pass", "timeout"),
         ("while True: print('x' * 99)", "timeout"),
         ("while True:\n  try: sum(range(99))\n  except Exception: pass", "timeout"),
-        ("while True:\n  try: sum(range(99))\n  except: pass", "timeout"),
+        ("while True:\n  try: sum(range(99_999))\n  except: pass", "timeout"),
         (f"while True:\n  try: {ASK}\n  except Exception: pass", "call-not-kept"),
         ("raise SystemExit", "crash"),
         ("return my_agent(client, task, tools, run_tool)", "crash"),

@@ -2,14 +2,34 @@
 
 import ctypes
 import io
+import sys
 import threading
+import traceback
 from collections.abc import Callable
+from typing import Any
 
 _KEPT_CHARS = 2000
 
 
 class OutOfTime(BaseException):
     """Not an Exception, so that `except Exception` in a student's loop can't swallow it."""
+
+
+class _Insistent(OutOfTime):
+    """Gets past a bare `except:`. It is made in the thread that it hits, and there arranges to be raised once more,
+    on the next line of the student's code. That line is the handler itself, which the `try` does not cover.
+    """
+
+    def __init__(self) -> None:
+        def again(frame: object, event: str, argument: object) -> Any:
+            if event == "line":
+                raise OutOfTime
+            return again
+
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if not frame.f_globals.get("__name__", "").startswith(("course_lib", "threading")):
+                frame.f_trace = again
+        sys.settrace(lambda *event: None)  # a frame's own trace function is called only while the thread has one
 
 
 class Tail(io.TextIOBase):
@@ -37,8 +57,8 @@ def finishes(work: Callable[[], object], seconds: float) -> bool:
         thread.join(seconds)
         return not thread.is_alive()
     finally:
-        for _ in range(200):  # a bare `except:` swallows it, until one arrives between two turns of the loop
+        for error in [OutOfTime] * 10 + [_Insistent] * 100:
             if not thread.is_alive():
                 break
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(OutOfTime))
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(error))
             thread.join(0.005)
