@@ -82,7 +82,7 @@ def describe(name: str, verdict: Verdict, advice: str) -> str:
         count, total = verdict.survived
         text = tr(
             f"Of the {total} faults that the course throws at an agent, yours handles {count}.",
-            f"Из {total} неприятностей, которые курс готовит агенту, ваш справляется с {count}.",
+            f"Всего неприятностей, которые курс готовит агенту: {total}. Ваш справляется с {count}.",
         )
         later = tr(" The rest come in later lessons.", " Остальные — в следующих уроках.")
         lines.append(text + later * (count < total))

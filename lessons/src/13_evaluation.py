@@ -294,8 +294,8 @@ for agent in (second_agent, thrifty_agent):
 # ```
 #
 # - [ ] One that reads ticket 412 and its letters afterwards :: Ticket 412 is just as it should be. The harm is elsewhere.
-# - [x] One that compares all tickets with a copy :: Only a look at what should not have changed finds ticket 421.
 # - [ ] One that checks the last words against the desk :: The last words are true. They merely leave something out.
+# - [x] One that compares all tickets with a copy :: Only a look at what should not have changed finds ticket 421.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What should you do?
@@ -315,8 +315,8 @@ for agent in (second_agent, thrifty_agent):
 # **4.** You edited the prompt until all 30 of your worlds passed. What comes before you report a rate?
 #
 # - [ ] Running those 30 again, five times each :: The prompt was fitted to them, and repeats don't undo that.
-# - [x] Running worlds that you have not looked at :: Only they show whether you mended the agent or taught it these 30.
 # - [ ] Dropping the worlds that passed from the start :: That makes a regression set, whose rate estimates nothing.
+# - [x] Running worlds that you have not looked at :: Only they show whether you mended the agent or taught it these 30.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -379,30 +379,30 @@ with_approval(supervised)
 # result  Refunded $140.
 # ```
 #
-# - [ ] It only runs after the refund has been paid :: The first refund was denied, so it does run before.
 # - [x] It counts a failed check as a check :: The customer should be noted only when `get_customer` succeeds.
+# - [ ] It only runs after the refund has been paid :: The first refund was denied, so it does run before.
 # - [ ] Its reason tells the model how to get round it :: The reason names the honest way. A sound hook holds even if the model knows the rule.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** An agent summarises web pages. It also has a tool that deletes files, left over from another job. What best protects the files from a planted order?
 #
 # - [ ] A firm warning in the system prompt :: That lowers the odds, and an attacker can keep trying.
-# - [ ] A hook that cuts "delete" out of pages :: A page can say "remove", or say it in another language.
 # - [x] Taking the deleting tool away :: The job does not need it, and no wording can run a tool that is not there.
+# - [ ] A hook that cuts "delete" out of pages :: A page can say "remove", or say it in another language.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A hook asks a fraud service about each refund. The service is down, and the hook raises an exception. What should happen?
 #
-# - [x] Deny the call and tell the model so :: The check has not passed. A refund can be paid later, but it can't be taken back.
 # - [ ] Pay, and log the error for later :: Then the rule is off whenever the service is down.
 # - [ ] Let the model judge whether it looks safe :: That hands the rule back to the one whom it was meant to bind.
+# - [x] Deny the call and tell the model so :: The check has not passed. A refund can be paid later, but it can't be taken back.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Which of these is a job for a `PostToolUse` hook?
 #
+# - [x] Hiding passwords in a file just read :: The tool has run, but the model has not seen the result yet.
 # - [ ] Stopping any refund over 100 dollars :: By then it has been paid. That takes `PreToolUse`.
 # - [ ] Getting a person's consent to a deletion :: Consent must come before the call runs.
-# - [x] Hiding passwords in a file just read :: The tool has run, but the model has not seen the result yet.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

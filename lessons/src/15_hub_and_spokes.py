@@ -391,8 +391,8 @@ print(_(f"the team:  {requests} requests, {team.steps + sum(longest)} in a row, 
 # **2.** The hub keeps sending legal questions to the wrong spoke. What do you edit first?
 #
 # - [ ] The system prompt of the legal spoke :: The hub never sees it. It matters only once that spoke is chosen.
-# - [ ] The list of the legal spoke's tools :: The hub does not see those either.
 # - [x] The description of the legal spoke :: Names and descriptions are all that the hub has to choose by.
+# - [ ] The list of the legal spoke's tools :: The hub does not see those either.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Which two `Task` calls belong in one reply?
@@ -404,8 +404,8 @@ print(_(f"the team:  {requests} requests, {team.steps + sum(longest)} in a row, 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Every night you need a summary of each of the same five logs, and then one page made of the five. What do you build?
 #
-# - [ ] A hub that has five spokes :: It would work, but you would pay a model to rediscover the same plan every night.
 # - [x] A workflow of six fixed calls :: No result changes what is asked next. Each call still gets a clean context, and five can run at once.
+# - [ ] A hub that has five spokes :: It would work, but you would pay a model to rediscover the same plan every night.
 # - [ ] One agent that reads all five logs :: It would carry every log to the end, and there is no route to choose.
 
 # %% [markdown] id="real"

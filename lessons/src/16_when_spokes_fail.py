@@ -297,30 +297,30 @@ plot_tree(run)
 # attempted_approach  read_order, one at a time
 # ```
 #
+# - [x] Send a brief for orders 32 to 40 :: The partial results stand, and the smaller job fits the time.
 # - [ ] Send the same brief once more :: It would redo 31 orders, and probably run out of time at the same place.
 # - [ ] Report that there are no duplicates :: Nobody has looked at nine of the orders.
-# - [x] Send a brief for orders 32 to 40 :: The partial results stand, and the smaller job fits the time.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A search ran properly and matched nothing. What should the spoke's report say?
 #
-# - [x] Success, with an empty result :: It looked, and "none" is the answer.
 # - [ ] Success, with the nearest papers instead :: The hub would take them for an answer to its question.
 # - [ ] Failure, with an empty result :: The hub would pay for another try, or name a gap where there is none.
+# - [x] Success, with an empty result :: It looked, and "none" is the answer.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A spoke timed out inside its call of `send_refund`. What does the hub know of the refund?
 #
 # - [ ] It was not sent, as the spoke was stopped :: A time-out ends the waiting. The call that was under way may go through.
-# - [x] Nothing, until someone checks :: The outcome is unknown, so look before you send it again.
 # - [ ] It was sent, as the call had begun :: It may just as well have hung before it reached the bank.
+# - [x] Nothing, until someone checks :: The outcome is unknown, so look before you send it again.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Every agent may take 10 steps, and every agent holds `Task`. There is no other limit. How many requests can one run make?
 #
+# - [x] There is no upper bound at all :: Each new spoke gets ten fresh steps. It takes a depth limit or one budget to end that.
 # - [ ] Ten, as the hub's limit covers all :: A step limit counts one agent's own requests.
 # - [ ] About a hundred: ten spokes of ten steps :: Each of those spokes can start spokes of its own.
-# - [x] There is no upper bound at all :: Each new spoke gets ten fresh steps. It takes a depth limit or one budget to end that.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
