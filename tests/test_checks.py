@@ -100,3 +100,14 @@ for source in ({solution!r}, {solution.replace('"content": reply.content', '"con
 """
     printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", script], encoding="utf-8")
     assert printed.split() == ["passed", "result-without-call"]
+
+
+def test_a_debugger_still_works_after_code_that_could_not_be_stopped():
+    code = """
+import sys, threading
+from course_lib.checks.limits import finishes
+assert not finishes(threading.Event().wait, 0.01)
+sys.settrace(lambda *event: None)
+(lambda: print("traced"))()
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60).stdout.strip() == b"traced"

@@ -2,7 +2,6 @@
 
 import copy
 import json
-from types import SimpleNamespace
 
 import pytest
 from helpers import ask, assistant, call, result, text_of, user
@@ -41,9 +40,7 @@ def size(messages):
 
 def quick_client(policy=respond):
     """The simulator without the SDK in front of it, which would take most of a property test's time."""
-    client = standin_client(Simulator(policy))
-    client.messages.count_tokens = lambda messages, **prefix: SimpleNamespace(input_tokens=size(messages))
-    return client
+    return standin_client(Simulator(policy))
 
 
 def blocks(messages, kind):

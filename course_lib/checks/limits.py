@@ -4,8 +4,10 @@ import ctypes
 import io
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 _KEPT_CHARS = 2000
@@ -57,8 +59,17 @@ def finishes(work: Callable[[], object], seconds: float) -> bool:
         thread.join(seconds)
         return not thread.is_alive()
     finally:
-        for error in [OutOfTime] * 10 + [_Insistent] * 100:
+        shots = [OutOfTime] * 10 + [_Insistent] * 100 if thread.is_alive() else []
+        for error in shots:
             if not thread.is_alive():
                 break
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(error))
+            _raise_in(thread, error)
             thread.join(0.005)
+        if shots:  # while one is undelivered, Python 3.11 hangs under a debugger, unless it delivers another
+            with suppress(OutOfTime):
+                _raise_in(threading.current_thread(), OutOfTime)
+                time.sleep(0)  # it arrives no later than this call's return
+
+
+def _raise_in(thread: threading.Thread, error: type[BaseException]) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(error))
