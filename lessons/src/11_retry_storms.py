@@ -355,29 +355,29 @@ except Wall as wall:
 # pay(order=7)   error: 02:14:13 the bank is unavailable
 # ```
 #
-# - [ ] The breaker, at the third call :: Ours compares whole texts, and the time makes each one new.
 # - [x] Five tries, at the fifth call :: It counts failures of one action, and does not care how they are worded.
+# - [ ] The breaker, at the third call :: Ours compares whole texts, and the time makes each one new.
 # - [ ] The step limit, at the thirtieth call :: It would, but the action is the same each time, so another wall comes sooner.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A storm ran for 2,000 steps. How does the bill for its second thousand compare with that for its first?
 #
 # - [ ] It is the same, as the calls are the same :: The calls are the same, but each request also carries every failure before it.
-# - [ ] It is smaller, as failed calls are free :: The tool failed. The request to the model succeeded, and was billed.
 # - [x] It is larger, as the history is longer :: Every attempt is sent again with every later one.
+# - [ ] It is smaller, as failed calls are free :: The tool failed. The request to the model succeeded, and was billed.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** The API answers 400: your history has a call with no result. What should the loop do?
 #
-# - [x] Stop, and report the error :: The request itself is wrong, and only a change in your code will mend it.
 # - [ ] Retry, with growing waits :: Waiting helps when the server is in trouble. This request will be just as wrong in a minute.
+# - [x] Stop, and report the error :: The request itself is wrong, and only a change in your code will mend it.
 # - [ ] Pass the error to the model :: To tell the model anything you must send the history, which is what was refused.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You have a breaker and a limit on tries. Why keep a step limit too?
 #
-# - [ ] It stops a plain storm sooner than they do :: It stands beyond honest work, so it is among the last to act.
 # - [x] It stops storms that they do not recognise :: The real model made a new mistake at nearly every step, and passed both.
+# - [ ] It stops a plain storm sooner than they do :: It stands beyond honest work, so it is among the last to act.
 # - [ ] It puts an exact ceiling on the night's bill :: Steps differ in price. Money needs a wall of its own.
 
 # %% [markdown] id="real"

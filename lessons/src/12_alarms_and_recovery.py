@@ -302,9 +302,9 @@ print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests(
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A tool begins each result with the time of day. An agent calls it in circles. What does our `circling` do?
 #
-# - [x] Nothing, as each pair looks new :: The clock passes for news. Strip it before comparing, and keep the dull walls.
 # - [ ] It rings after three rounds, as usual :: It compares whole results, and no two are equal.
 # - [ ] It stops the run with no alarm :: Its wall needs five rounds with no news, and it sees none.
+# - [x] Nothing, as each pair looks new :: The clock passes for news. Strip it before comparing, and keep the dull walls.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Why does an alarm get a lower threshold than its wall?
@@ -317,8 +317,8 @@ print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests(
 # **4.** An agent was renaming a column in ten files, and hit a wall after six. The program no longer starts, and nobody will look until morning. What should your code do?
 #
 # - [ ] Keep the six files as a partial result :: This part is not useful by itself: it has broken the program.
-# - [ ] Resume the run until it finishes :: With nothing changed, it will probably hit the same wall, at the same price each time.
 # - [x] Restore the six files, and report why it stopped :: Half of this change is worse than none, and the history is still there for the morning.
+# - [ ] Resume the run until it finishes :: With nothing changed, it will probably hit the same wall, at the same price each time.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -534,16 +534,16 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # content_block_stop
 # ```
 #
-# - [ ] Run the call, since its block was closed :: The block is whole, but the reply is not. It might have ended in a refusal, or held more calls.
 # - [x] Drop the reply and ask again :: With no `message_stop` there is no reply. Nothing has run, so asking again is safe.
+# - [ ] Run the call, since its block was closed :: The block is whole, but the reply is not. It might have ended in a refusal, or held more calls.
 # - [ ] Nothing, since the SDK will retry it :: The SDK got the status 200, and considers the request a success.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** You move your tools to an MCP server. That night one of them fails forty times running, and your circuit breaker stays quiet. Where do you look first?
 #
 # - [ ] At the server's time-out :: A time-out would raise on your side, and the breaker would count it.
-# - [ ] At the descriptions that the server lists :: They affect which tool the model picks, and not whether a failure is counted.
 # - [x] At how the bridge reads a result :: A failed tool returns an ordinary result with `is_error`. Drop the flag, and every failure is a success.
+# - [ ] At the descriptions that the server lists :: They affect which tool the model picks, and not whether a failure is counted.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Your agent passes every case of the stress test. Which of these could still happen tonight, with no change to its code?
