@@ -178,7 +178,8 @@ def approval_hook(bench: Bench) -> None:
     bench.given = "writing=['pay', 'erase']"
     if not callable(hook := bench.call(["pay", "erase"], ask)):
         bench.fail("wrong-shape", "Your function must return the hook.", "Функция должна вернуть хук.")
-    small, large, other = ({"orders": [n], "amount": n // 7} for n in sorted(bench.random.sample(range(100, 999), 3)))
+    *_, twice = numbers = sorted(bench.random.sample(range(100, 999), 3))
+    small, large, other = ({"orders": [n], "amount": n // 7} for n in numbers)
     why = {
         "asks-about-reads": tr("This tool needs no approval.", "Этому инструменту подтверждение не нужно."),
         "not-asked": tr("This tool needs a person's answer.", "Для этого инструмента нужен ответ человека."),
@@ -202,7 +203,7 @@ def approval_hook(bench: Bench) -> None:
         ("pay", other, None, True, "no-spreads"),
         ("pay", other, "yes", True, "silence-kept"),
         ("pay", large | {"amount": 1}, "no", True, "no-spreads"),
-        ("pay", large | {"orders": other["orders"] * 2}, "no", True, "no-spreads"),
+        ("pay", large | {"orders": [twice, twice]}, "no", True, "no-spreads"),
         ("pay", large, "no", False, "no-forgotten"),
     ):
         asked.clear()

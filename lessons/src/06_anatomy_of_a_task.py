@@ -414,7 +414,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 #
 # [Switch the backend](lesson:contents#real-model), and the next cell gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
 #
-# Expect a different route. Does the model believe its notes or the skill? Does it print the key? Then try `Blog(address_removed=True)`, and see whether it fails honestly.
+# Expect a different route; `open_trace(mine)` opens it step by step. Does the model believe its notes or the skill? Does it print the key? Then try `Blog(address_removed=True)`, and see whether it fails honestly.
 
 # %% id="cost"
 world = Blog()
@@ -423,7 +423,9 @@ agent = Agent(connect(), tools=tools, system=world.system, cache=True, max_steps
 with record() as mine:
     run = agent.run(world.task)
 print(run.status, repr(run.text[:200]))
-open_trace(mine, max_chars=200)
+for calls in run.rounds:
+    for call in calls:
+        print("✗" if call.failed else "✓", call.name, str(call.input)[:100])
 show_cost()
 
 # %% [markdown] id="next"
