@@ -85,7 +85,7 @@ def _text(root: Path, path: Path, notebook: Any) -> str:
 
 
 def _without_pixels(text: str) -> Any:
-    """Pixels differ between machines. What a picture shows is also in its text, and that is compared."""
+    """Pixels differ between machines, and a timeline's between runs. What a picture shows is also in its text."""
     return json.loads(text, object_hook=lambda fields: {key: fields[key] for key in fields if key != "image/png"})
 
 
@@ -98,7 +98,7 @@ def build(root: Path, *, check: bool) -> list[Path]:
         target = root / path
         old = target.read_text(encoding="utf-8") if target.exists() else ""
         try:
-            same = old == text or (check and _without_pixels(old) == _without_pixels(text))
+            same = old == text or _without_pixels(old) == _without_pixels(text)
         except ValueError:
             same = False
         if not same:
