@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import settings
 from course_lib import set_language
 from course_lib.backends.server import Server
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored; a kernel has it
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
