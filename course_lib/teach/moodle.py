@@ -10,7 +10,7 @@ import nbformat
 from ..study import catalog
 
 _OPTION = re.compile(r"<details><summary>\w\) (.*?)</summary><blockquote><b>(.).*?</b> (.*?)</blockquote></details>")
-_NUMBERING = re.compile(r"\A(?:## .*\n+)?\*\*\d+\.\*\* ")
+_NUMBERING = re.compile(r"(?s)\A.*?\*\*\d+\.\*\* ")  # with the quiz's heading and its instructions
 
 
 def export(language: str, out: Path) -> None:
