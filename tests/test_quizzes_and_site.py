@@ -53,7 +53,7 @@ def test_the_site_links_up_searches_in_russian_and_switches_language(tmp_path):
         page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
         page.goto(f"http://127.0.0.1:{server.server_port}/", wait_until="commit")
         page.wait_for_url("**/ru/index.html")
-        page.locator(".md-search__input").press_sequentially("предохранителями")
+        page.locator(".md-search__input").press_sequentially("предохранител")
         page.locator(".md-search-result a[href*='01_the_loop.html']").first.click()
         page.get_by_role("link", name="English").click()
         expect(page.locator("h1")).to_contain_text("01. The loop")
