@@ -21,7 +21,7 @@ def kept(reply: Message) -> list[Any]:
         if not isinstance(given := call.setdefault("input", {}), dict):
             call["input"] = {"not_an_object": given} if given else {}
         ids.add(call["id"])
-    said = [b for b in blocks if not b["type"].endswith("thinking") and (b["type"] != "text" or b["text"].strip())]
+    said = _spoken(blocks)
     return blocks if said else []
 
 
@@ -54,9 +54,7 @@ def without_thinking(messages: list[Any]) -> list[dict[str, Any]]:
         content = message["content"]
         given = [{"type": "text", "text": content}] if isinstance(content, str) else content
         blocks = [block if isinstance(block, dict) else block.to_dict(exclude_none=True) for block in given]
-        blocks = [
-            b for b in blocks if not b["type"].endswith("thinking") and (b["type"] != "text" or b["text"].strip())
-        ]
+        blocks = _spoken(blocks)
         if turns and turns[-1]["role"] == message["role"]:
             turns[-1]["content"] += blocks
         elif blocks:
@@ -76,3 +74,8 @@ def answered(messages: list[Any]) -> list[Any]:
             content = sorted([*rest, *unknown], key=lambda block: block["type"] != "tool_result")
             messages[last + 1 :] = [{"role": "user", "content": content}]
     return messages
+
+
+def _spoken(blocks: list[Any]) -> list[Any]:
+    """Without thinking and blank text."""
+    return [b for b in blocks if not b["type"].endswith("thinking") and (b["type"] != "text" or b["text"].strip())]

@@ -30,9 +30,13 @@ class Layer:
         return messages
 
 
+def reminders(layers: Sequence[Layer]) -> str:
+    return "\n\n".join(filter(None, (layer.reminder() for layer in layers)))
+
+
 def fit_all(layers: Sequence[Layer], client: anthropic.Anthropic, request: dict[str, Any]) -> list[Any]:
     """The history after each layer has had its turn. Where one finds no room, a later one may still make some."""
-    reminder = "\n\n".join(filter(None, (layer.reminder() for layer in layers)))
+    reminder = reminders(layers)
     messages: list[Any] = request["messages"]
     failure = None
     for layer in layers:

@@ -6,7 +6,7 @@ import anthropic
 
 from ..models import prompt_tokens, table
 from .context import clear_all
-from .layers import Layer, fit_all
+from .layers import Layer, fit_all, reminders
 from .scope import Scope
 
 
@@ -28,8 +28,7 @@ class Room:
 
     def clear(self) -> bool:
         """The last resort. Whether it freed anything."""
-        reminder = "\n\n".join(filter(None, (layer.reminder() for layer in self._layers)))
-        cleared = clear_all(self._run.messages, reminder)
+        cleared = clear_all(self._run.messages, reminders(self._layers))
         if helped := len(str(cleared)) < 0.9 * len(str(self._run.messages)):
             self._run.messages = cleared
             self.size = self._estimate()

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 
 from ..errors import CourseError
-from ..language import LANGUAGES, current_language, set_language
+from ..language import LANGUAGES, speaking
 from ..sim.wire import Json
 from . import layout
 from .source import Cell
@@ -30,13 +30,10 @@ def plan(root: Path) -> tuple[dict[Path, Any], dict[str, list[Json]]]:
     if not (root / "lessons" / "src").is_dir():
         raise CourseError("There is no lessons/src here. Run `course build` at the top of the course's repository.")
     notebooks: dict[Path, Any] = {}
-    before, catalog = current_language(), {}
-    try:
-        for language in LANGUAGES:
-            set_language(language)
+    catalog = {}
+    for language in LANGUAGES:
+        with speaking(language):
             catalog[language] = _plan_language(root, language, notebooks)
-    finally:
-        set_language(before)
     return notebooks, catalog
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ..errors import CourseError
-from ..language import current_language, set_language
+from ..language import speaking
 
 # Each is a module with `export(language: str, out: Path)`. It is called with the language set and the top of a
 # checkout as the current folder, and `out` is an empty scratch folder.
@@ -23,14 +23,11 @@ def export(target: str, language: str, out: Path) -> int:
     require_checkout()
     if out.exists() and not out.is_dir():
         raise CourseError(f"{out} is a file. Give --out a folder.")
-    records, before = _records(out), current_language()
+    records = _records(out)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        try:
-            set_language(language)
+        with speaking(language):
             import_module(TARGETS[target], __package__).export(language, scratch)
-        finally:
-            set_language(before)
         new = {path.relative_to(scratch).as_posix(): _digest(path) for path in scratch.rglob("*") if path.is_file()}
         records[target] = _settle(scratch, out, records.get(target, {}), dict(sorted(new.items())))
     (out / _RECORD).write_text(json.dumps({"version": _VERSION, "targets": records}, indent=1), encoding="utf-8")
