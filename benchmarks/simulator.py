@@ -15,9 +15,9 @@ import anthropic
 import httpx2
 
 from course_lib import connect, model_id, record
-from course_lib.backends.tokens import count_piece
-from course_lib.backends.transport import isolated
+from course_lib._backends.transport import isolated
 from course_lib.scenarios.desk import Desk, Ticket
+from course_lib.tokens import count_piece
 
 STEPS, ROUNDS, MOST = 200, 7, 2.0
 CLOSE, FOLLOW = f"Close tickets 1 to {STEPS - 1}.", f"What is the fix for ticket {STEPS - 1}?"

@@ -7,29 +7,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ._backends.clients import connect, connect_async
+    from ._backends.recording import Recording, record
+    from ._errors import CourseError
+    from ._language import set_language
+    from ._models import model_id
+    from ._study.feedback import check, hint
     from .agent import Agent, Run, tool
-    from .backends.clients import connect, connect_async
-    from .backends.recording import Recording, record
-    from .language import set_language
-    from .models import model_id
-    from .study.feedback import check, hint
 
 _HOMES = {
     "Agent": "agent",
     "Run": "agent",
     "tool": "agent",
-    "connect": "backends.clients",
-    "connect_async": "backends.clients",
-    "Recording": "backends.recording",
-    "record": "backends.recording",
-    "set_language": "language",
-    "model_id": "models",
-    "check": "study.feedback",
-    "hint": "study.feedback",
+    "connect": "_backends.clients",
+    "connect_async": "_backends.clients",
+    "Recording": "_backends.recording",
+    "record": "_backends.recording",
+    "CourseError": "_errors",
+    "set_language": "_language",
+    "model_id": "_models",
+    "check": "_study.feedback",
+    "hint": "_study.feedback",
 }
 
 __all__ = [
-    "Agent", "Recording", "Run", "check", "connect", "connect_async",
+    "Agent", "CourseError", "Recording", "Run", "check", "connect", "connect_async",
     "hint", "model_id", "record", "set_language", "tool",
 ]  # fmt: skip
 

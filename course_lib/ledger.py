@@ -6,14 +6,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from .backends.recording import Exchange, Recording
-from .backends.tokens import count_tokens
-from .language import tr
-from .models import Model, model_id, prompt_tokens, table
-from .sim.blocks import as_blocks, essence
-from .sim.cache import as_if_cached
-from .sim.usage import Meter
-from .sim.wire import Json
+from ._backends.recording import Exchange, Recording
+from ._language import tr
+from ._models import Model, model_id, prompt_tokens, table
+from ._sim.blocks import as_blocks, essence
+from ._sim.cache import as_if_cached
+from ._sim.usage import Meter
+from ._sim.wire import Json
+from .tokens import count_tokens
+
+__all__ = ["Ledger", "forecast", "prices_of"]
 
 RESULT = "result:"  # followed by a tool's name, in the keys of `Step.parts`
 
@@ -53,7 +55,7 @@ class Ledger:
                 answered.append(each)
             else:
                 self.failures.setdefault(len(answered) + 1, []).append(each)
-        requests = [each.request | {"model": _priced_as(each.request)} for each in answered]
+        requests = [each.request | {"model": table().priced_as(str(each.request.get("model")))} for each in answered]
         usages = [each.response["usage"] for each in answered]
         self.used_cache = any(prompt_tokens(usage) > (usage.get("input_tokens") or 0) for usage in usages)
         self.models = sorted({request["model"] for request in requests})  # whose prices were used
@@ -184,12 +186,6 @@ class _Reader:
 
 def _key(role: str, block: Json) -> str:
     return role + json.dumps(essence(block), sort_keys=True)
-
-
-def _priced_as(request: Json) -> str:
-    """A model with no price, such as a local one, is priced as the balanced one."""
-    name = str(request.get("model"))
-    return name if table().find(name) else model_id("balanced")
 
 
 def prices_of(name: str) -> Model:

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import anthropic
 
-from .backends.clients import chosen_backend, connect
-from .backends.errors import BackendError
-from .backends.recording import Recording, record
-from .backends.spending import Estimate
-from .backends.transport import ApiTransport, isolated
-from .backends.watch import Observer, WatchedClient
-from .language import tr
-from .scenarios.refunds.judge import Desk, DeskApi, Judge, Problem
-from .scenarios.refunds.tickets import NUMBERS, Ticket, make_ticket
+from ._backends.clients import chosen_backend, connect
+from ._backends.errors import BackendError
+from ._backends.recording import Recording, record
+from ._backends.spending import Estimate
+from ._backends.transport import ApiTransport, isolated
+from ._backends.watch import Observer, WatchedClient
+from ._language import tr
+from .scenarios._refunds.judge import Desk, DeskApi, Judge, Problem
+from .scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
 
-__all__ = ["Result", "Scorecard", "desk_client", "make_ticket", "score"]
+__all__ = ["desk_client", "make_ticket", "score"]
 
 
 @dataclass(frozen=True)

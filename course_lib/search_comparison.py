@@ -7,9 +7,11 @@ import tomllib
 from importlib import metadata, resources
 from typing import Any
 
-from .agent.memory import Memory
-from .errors import CourseError
-from .language import LANGUAGES, tr
+from ._errors import CourseError
+from ._language import LANGUAGES, tr
+from .memory._long_term import Memory
+
+__all__ = ["compare", "recorded"]
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _FORMAT, _VERSION = "course-search-comparison", 1

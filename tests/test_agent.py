@@ -10,8 +10,8 @@ import pytest
 from helpers import call, user
 
 from course_lib import Agent, connect, model_id, tool
-from course_lib.sim.validate import validate
-from course_lib.sim.wire import MESSAGES
+from course_lib._sim.validate import validate
+from course_lib._sim.wire import MESSAGES
 
 TEXT = {"type": "text", "text": "I'm done."}
 END = ("end_turn", [TEXT])

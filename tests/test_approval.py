@@ -6,9 +6,10 @@ import sys
 import pytest
 from lab import browser_page, opened, run_all, started
 
-from course_lib.agent.hooks import ToolCall
-from course_lib.agent.scope import in_thread
-from course_lib.views import approval, with_approval
+from course_lib.agent._hooks import ToolCall
+from course_lib.agent._scope import in_thread
+from course_lib.views import _approval as approval
+from course_lib.views import with_approval
 
 CALL = ToolCall("send_email", {"text": "<b>hello</b>"})
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from course_lib import connect, model_id, set_language
-from course_lib.language import tr
+from course_lib._language import tr
 from course_lib.scenarios import assistant
 
 

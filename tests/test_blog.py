@@ -8,12 +8,12 @@ from itertools import pairwise
 import pytest
 
 from course_lib import Agent, connect, record, set_language
-from course_lib.language import tr
+from course_lib._language import tr
+from course_lib._sim.blocks import of_type, text_in
 from course_lib.ledger import Ledger
 from course_lib.scenarios import assistant
 from course_lib.scenarios.blog import Blog, Names, attempt
-from course_lib.sim.blocks import of_type, text_in
-from course_lib.views import routes
+from course_lib.views import _routes as routes
 
 # The published trace: the context at the start and after each step, in thousands, and each step's last request.
 CONTEXT = [25, 28, 30, 31.5, 34.5, 35, 36, 40, 40.5, 41, 49, 51]

@@ -60,4 +60,6 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
         notebook = opened(page, "contents")
         run_all(page, notebook)
         expect(notebook).to_contain_text("Solved: 1 of")
+        expect(notebook.locator(".jp-CodeCell .cm-lineWrapping").first).to_be_visible()
+        expect(page.get_by_text("Jupyter news")).to_have_count(0)
         assert hosts == {url.split("/")[2]}

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib import connect, connect_async, model_id, record
-from course_lib.backends.clients import simulator
-from course_lib.backends.errors import BackendError
-from course_lib.backends.transport import isolated
-from course_lib.models import prompt_tokens, table
+from course_lib._backends.clients import simulator
+from course_lib._backends.errors import BackendError
+from course_lib._backends.transport import isolated
+from course_lib._models import prompt_tokens, table
+from course_lib._sim.cache import Cache, as_if_cached
+from course_lib._sim.prefix import Prefixes
+from course_lib._sim.wire import MESSAGES
 from course_lib.scenarios.desk import Desk
-from course_lib.sim.cache import Cache, as_if_cached
-from course_lib.sim.prefix import Prefixes
-from course_lib.sim.wire import MESSAGES
 
 MARK, HOUR = {"type": "ephemeral"}, {"type": "ephemeral", "ttl": "1h"}
 RULES = "Answer every customer politely. " * 120

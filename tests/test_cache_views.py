@@ -6,9 +6,9 @@ import pytest
 from helpers import ask, text_of
 
 from course_lib import Agent, connect, record, set_language
-from course_lib.backends.recording import Exchange, Recording
+from course_lib._backends.recording import Exchange, Recording
 from course_lib.scenarios.desk import Desk
-from course_lib.views import cache
+from course_lib.views import _cache as cache
 
 
 def test_the_picture_adds_up_the_three_kinds_and_skips_failures():

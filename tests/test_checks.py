@@ -10,9 +10,9 @@ from helpers import ROOT, cells_of, define
 from test_exercises import written
 
 from course_lib import check, hint, model_id
-from course_lib.errors import CourseError
-from course_lib.study import feedback, try_it
-from course_lib.study.feedback import assess
+from course_lib._errors import CourseError
+from course_lib._study import feedback, try_it
+from course_lib._study.feedback import assess
 
 ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=[{'role': 'user', 'content': task}])"
 
@@ -31,7 +31,7 @@ ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=
     ],
 )
 def test_runaway_code_ends_in_a_message_and_stops_running(monkeypatch, capsys, body, code):
-    monkeypatch.setattr("course_lib.checks.verdict._SECONDS", 1)
+    monkeypatch.setattr("course_lib._checks.verdict._SECONDS", 1)
     before = set(threading.enumerate())
     verdict = assess("01.2", written("01.2", f"def my_agent(client, task, tools, run_tool, max_steps=10):\n {body}"))
     assert verdict.code == code
@@ -39,7 +39,7 @@ def test_runaway_code_ends_in_a_message_and_stops_running(monkeypatch, capsys, b
 
 
 def test_a_bare_except_around_the_model_still_gets_its_diagnosis(monkeypatch):
-    monkeypatch.setattr("course_lib.checks.verdict._SECONDS", 1)
+    monkeypatch.setattr("course_lib._checks.verdict._SECONDS", 1)
     source = f"def my_agent(client, task, tools, run_tool):\n while True:\n  try: {ASK}\n  except: pass"
     verdict = assess("01.2", written("01.2", source))
     assert verdict.code == "timeout" and "is not in the history" in verdict.message
@@ -91,7 +91,7 @@ def test_the_loop_is_checked_with_the_standard_library_alone():
 import importlib.util, sys
 assert importlib.util.find_spec("anthropic") is None
 sys.path.insert(0, {str(ROOT)!r})
-from course_lib.checks.runner import judge
+from course_lib._checks.runner import judge
 MODEL = {model_id()!r}
 def text_of(reply): return "".join(block.text for block in reply.content if block.type == "text")
 for source in ({solution!r}, {solution.replace('"content": reply.content', '"content": "Calling."')!r}):
@@ -105,7 +105,7 @@ for source in ({solution!r}, {solution.replace('"content": reply.content', '"con
 def test_a_debugger_still_works_after_code_that_could_not_be_stopped():
     code = """
 import sys, threading
-from course_lib.checks.limits import finishes
+from course_lib._limits import finishes
 assert not finishes(threading.Event().wait, 0.01)
 sys.settrace(lambda *event: None)
 (lambda: print("traced"))()

@@ -7,10 +7,10 @@ import pytest
 from helpers import ask, user
 
 from course_lib import Agent, connect, connect_async, model_id, record
-from course_lib.backends import claude, spending
-from course_lib.backends.clients import simulator
-from course_lib.errors import CourseError
-from course_lib.sim.wire import Answer
+from course_lib._backends import claude, spending
+from course_lib._backends.clients import simulator
+from course_lib._errors import CourseError
+from course_lib._sim.wire import Answer
 
 REQUEST = {"model": model_id("balanced"), "max_tokens": 20_000, "messages": [user("Hello")]}
 
@@ -98,7 +98,7 @@ def test_calls_made_at_once_share_the_cap(upstream):
 def test_the_cap_is_a_setting_and_checks_are_free(upstream, monkeypatch):
     from test_exercises import written
 
-    from course_lib.study.feedback import assess
+    from course_lib._study.feedback import assess
 
     monkeypatch.setenv("COURSE_BACKEND", "claude")
     monkeypatch.setenv("COURSE_SPEND_CAP", "$0")

@@ -8,9 +8,9 @@ import pytest
 from helpers import ROOT, cells_of
 
 from course_lib import check
-from course_lib.checks.my_agent import STAGES
+from course_lib._checks.my_agent import STAGES
+from course_lib._study import folder, progress, submission
 from course_lib.cli import main
-from course_lib.study import folder, progress, submission
 
 SOLVED = ROOT / "solutions/en/00_one_call.ipynb"
 

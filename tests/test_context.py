@@ -9,17 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib import Agent, connect, model_id, record, set_language
-from course_lib.agent.context import Clear, Compact, Trim
-from course_lib.agent.layers import NoRoom, fit_all
-from course_lib.agent.scratchpad import Scratchpad
-from course_lib.checks.standin import standin_client
+from course_lib._checks.standin import standin_client
+from course_lib._sim.api import Simulator
+from course_lib._sim.blocks import merged, of_type
+from course_lib._sim.context import Call, Reply
+from course_lib._sim.wire import COUNT_TOKENS, MESSAGES
+from course_lib.agent._layers import NoRoom, fit_all
+from course_lib.memory._context import Clear, Compact, Trim
+from course_lib.memory._scratchpad import Scratchpad
+from course_lib.scenarios._router import respond
 from course_lib.scenarios.flaky import FlakyTest
 from course_lib.scenarios.payments import PaymentLogs
-from course_lib.scenarios.router import respond
-from course_lib.sim.api import Simulator
-from course_lib.sim.blocks import merged, of_type
-from course_lib.sim.context import Call, Reply
-from course_lib.sim.wire import COUNT_TOKENS, MESSAGES
 
 LAYERS = [Trim, Clear, Compact]
 PREFIX = {"model": model_id(), "system": "Be exact.", "tools": PaymentLogs().schemas()}

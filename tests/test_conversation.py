@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib import Agent, connect, model_id, record, set_language
-from course_lib.agent.conversation import Conversation, ConversationError
-from course_lib.agent.layers import Layer
+from course_lib.agent._layers import Layer
+from course_lib.memory._conversation import Conversation, ConversationError
 from course_lib.scenarios.desk import Desk
 from course_lib.scenarios.post import PowerCut
 
@@ -26,7 +26,7 @@ VERSION_1 = (ROOT / "tests/conversation_v1.jsonl").read_text(encoding="utf-8")
 CHILD = """
 import os, sys, threading
 from course_lib import Agent, connect
-from course_lib.agent.conversation import Conversation
+from course_lib.memory._conversation import Conversation
 from course_lib.scenarios.desk import Desk
 
 path, outbox, place, job = sys.argv[1:]

@@ -9,11 +9,11 @@ from answers import ANSWERS
 from helpers import ROOT, cells_of, define
 
 from course_lib import set_language
-from course_lib.backends.transport import client_for
-from course_lib.checks.my_agent import STAGES
-from course_lib.checks.runner import CASES, judge
-from course_lib.study import catalog
-from course_lib.study.feedback import assess, report
+from course_lib._backends.transport import client_for
+from course_lib._checks.my_agent import STAGES
+from course_lib._checks.runner import CASES, judge
+from course_lib._study import catalog
+from course_lib._study.feedback import assess, report
 
 EXERCISES = catalog.exercises("en")
 TRIALS = [each for path in sorted(ROOT.glob("tests/answers/trials*.json")) for each in json.loads(path.read_bytes())]

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from helpers import ROOT
 
+from course_lib._language import tr
+from course_lib._teach import exports
 from course_lib.cli import main
-from course_lib.language import tr
-from course_lib.teach import exports
 
 
 @pytest.fixture

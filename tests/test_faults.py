@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scripted import calls, client_with, failure, played, require_valid, results_of, says
 
 from course_lib import Agent, connect
-from course_lib.agent import asking
+from course_lib.agent import _asking as asking
 from course_lib.scenarios.desk import Desk
 
 THOUGHT = {"type": "thinking", "thinking": "Hm.", "signature": "A" * 120}

@@ -16,13 +16,13 @@ from classroom import EXERCISES, FULL, KEY, LESSON, mishaps, moodle_zip, noteboo
 from helpers import ROOT
 from test_notebooks import NOTEBOOKS
 
+from course_lib._errors import CourseError
+from course_lib._study import catalog, files
+from course_lib._study.submission import read_work
+from course_lib._study.worker import Job
+from course_lib._teach import gradescope
+from course_lib._teach.grading import intake, marks
 from course_lib.cli import main
-from course_lib.errors import CourseError
-from course_lib.study import catalog, files
-from course_lib.study.submission import read_work
-from course_lib.study.worker import Job
-from course_lib.teach import gradescope
-from course_lib.teach.grading import intake, marks
 
 CODE, SLIP = next(wrong("01.1"))
 STUDENTS = mishaps() | ordinary(2)

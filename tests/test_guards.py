@@ -6,9 +6,9 @@ import pytest
 from scripted import calls, played, says
 
 from course_lib import Agent, connect, record, tool
-from course_lib.agent.context import Compact
-from course_lib.agent.guards import Growth, Wall
+from course_lib.agent._guards import Growth, Wall
 from course_lib.ledger import Ledger
+from course_lib.memory._context import Compact
 from course_lib.scenarios.desk import Desk
 
 

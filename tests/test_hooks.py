@@ -7,8 +7,8 @@ import pytest
 from scripted import calls, played, results_of, says
 
 from course_lib import Agent, connect
-from course_lib.agent.hooks import Allow, Ask, Deny, PostToolUse, PreToolUse
-from course_lib.study.feedback import assess
+from course_lib._study.feedback import assess
+from course_lib.agent._hooks import Allow, Ask, Deny, PostToolUse, PreToolUse
 
 
 def refunds(hooks, *amounts, **options):

@@ -10,8 +10,8 @@ import pytest
 from scripted import calls, client_with, require_valid, results_of, says
 
 from course_lib import Agent, model_id
-from course_lib.agent.hooks import Deny, PostToolUse, PreToolUse
-from course_lib.agent.hub import AgentDefinition, task_tool
+from course_lib.agent._hooks import Deny, PostToolUse, PreToolUse
+from course_lib.agent._hub import AgentDefinition, task_tool
 
 
 def delegating(spoke_script, tools=(), briefs=("a",), spoke=None, **options):

@@ -12,15 +12,15 @@ import pytest
 from helpers import assistant, result, user
 
 from course_lib import Agent, connect, model_id
-from course_lib.backends.bodies import BodyParser
-from course_lib.backends.tokens import count_piece, count_tokens
+from course_lib._backends.bodies import BodyParser
+from course_lib._sim import prompt
+from course_lib._sim.api import Simulator
+from course_lib._sim.blocks import as_blocks, of_type
+from course_lib._sim.context import Reply, Turns
+from course_lib._sim.wire import COUNT_TOKENS, MESSAGES, compact
+from course_lib.scenarios._desk_policy import respond as clerk
 from course_lib.scenarios.archive import Archive
-from course_lib.scenarios.desk_policy import respond as clerk
-from course_lib.sim import prompt
-from course_lib.sim.api import Simulator
-from course_lib.sim.blocks import as_blocks, of_type
-from course_lib.sim.context import Reply, Turns
-from course_lib.sim.wire import COUNT_TOKENS, MESSAGES, compact
+from course_lib.tokens import count_piece, count_tokens
 
 MARK = {"type": "ephemeral"}
 

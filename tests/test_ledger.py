@@ -6,10 +6,11 @@ import pytest
 from helpers import ask, assistant, call, result, user
 
 from course_lib import Agent, Recording, connect, model_id, record, set_language
-from course_lib.backends.recording import Exchange, shipped
+from course_lib._backends.recording import Exchange
 from course_lib.ledger import Ledger, forecast, prices_of
-from course_lib.views import bill, unfold
-from course_lib.views.ledger import open_trace, plot_context, plot_cost
+from course_lib.views import _bill as bill
+from course_lib.views import _unfold as unfold
+from course_lib.views import open_trace, plot_context, plot_cost
 
 TOOLS = [{"name": "read", "description": "Read a page.", "input_schema": {"type": "object"}}]
 
@@ -102,7 +103,7 @@ def test_a_shortened_history_and_a_repeated_block_are_both_seen():
 
 def test_a_local_model_is_priced_as_the_balanced_one():
     assert Ledger(Recording([exchange([user("Hi")], model="tiny:1b")])).models == [model_id("balanced")]
-    real = shipped("retry_storm")
+    real = Recording.shipped("retry_storm")
     assert Ledger(real).sent == sum(each.response["usage"]["input_tokens"] for each in real.exchanges)
     assert "would cost on Claude" in repr(plot_cost(real))
 

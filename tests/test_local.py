@@ -7,8 +7,8 @@ import pytest
 from helpers import ask, assistant, call, result, text_of, user
 
 from course_lib import connect, model_id
+from course_lib._sim.wire import Answer
 from course_lib.cli import main
-from course_lib.sim.wire import Answer
 
 SHAPE = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from course_lib import Agent, connect, search_comparison
-from course_lib.agent.memory import Memory
-from course_lib.errors import CourseError
+from course_lib._errors import CourseError
+from course_lib.memory._long_term import Memory
 from course_lib.scenarios.project import Project
 
 

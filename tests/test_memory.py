@@ -12,8 +12,8 @@ from helpers import ROOT
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from course_lib.agent import facts
-from course_lib.agent.memory import Memory
+from course_lib.memory import _facts as facts
+from course_lib.memory._long_term import Memory
 
 BY_HAND = "# Мои заметки\n- **Release day**: Tuesday\nAsk before deleting anything.\n* язык: русский"
 
@@ -77,7 +77,7 @@ def test_an_old_fact_is_found_among_many_with_its_common_words(memory, tmp_path)
 def test_two_processes_write_at_once_and_a_third_recalls_it_all(memory, tmp_path):
     script = """
 import sys
-from course_lib.agent.memory import Memory
+from course_lib.memory._long_term import Memory
 print(flush=True), input()
 for number in range(20):
     Memory(sys.argv[1]).remember(f"{sys.argv[2]}{number}", "shared", pin=True)

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, cells_of, define
 
-from course_lib.errors import CourseError
-from course_lib.models import table
-from course_lib.teach import build, translation
+from course_lib._errors import CourseError
+from course_lib._models import table
+from course_lib._teach import build, translation
 
 NOTEBOOKS, CATALOG = build.plan(ROOT)
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 from helpers import ROOT
 
-from course_lib.teach import translation
+from course_lib._teach import translation
 
 
 @pytest.mark.slow
@@ -18,7 +18,7 @@ def test_an_added_exercise_is_built_checked_and_graded(tmp_path):
     shutil.copytree(ROOT / "course_lib", tmp_path / "course_lib")
     for part in ("lessons", "solutions"):
         shutil.copytree(ROOT / part / "src", tmp_path / part / "src", ignore=shutil.ignore_patterns("0[1-9]*", "1*"))
-    source, checks = tmp_path / "solutions/src/00_one_call.py", tmp_path / "course_lib/checks/lesson00.py"
+    source, checks = tmp_path / "solutions/src/00_one_call.py", tmp_path / "course_lib/_checks/lesson00.py"
     source.write_text(source.read_text(encoding="utf-8") + "\n" + cells, encoding="utf-8")
     checks.write_text(checks.read_text(encoding="utf-8") + "\n" + case, encoding="utf-8")
 

@@ -11,8 +11,8 @@ import pytest
 from helpers import ROOT
 from lab import browser_page
 
+from course_lib._study import catalog
 from course_lib.cli import main
-from course_lib.study import catalog
 
 
 @pytest.fixture(autouse=True)

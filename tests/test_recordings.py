@@ -4,8 +4,7 @@ import pytest
 from helpers import ask
 
 from course_lib import Recording, record
-from course_lib.backends.recording import shipped
-from course_lib.errors import CourseError
+from course_lib._errors import CourseError
 from course_lib.scenarios import tool_choice
 
 VERSION_1 = """{"format": "course-recording", "version": 1, "date": "2026-12-26", "command": "",
@@ -40,13 +39,13 @@ def test_a_bad_file_names_its_cause(tmp_path, text, cause):
 
 @pytest.mark.parametrize("name", ["first_call", "descriptions", "retry_storm"])
 def test_shipped_runs_are_real_and_say_how_to_repeat_them(name):
-    recording = shipped(name)
+    recording = Recording.shipped(name)
     assert {each.backend for each in recording.exchanges} == {"local"}
     assert recording.models == ["smollm2-1.7b-instruct"] and recording.date and name in recording.command
 
 
 def test_the_experiment_asked_every_question_both_ways():
-    picks = [tool_choice.pick(each.request, each.response) for each in shipped("descriptions").exchanges]
+    picks = [tool_choice.pick(each.request, each.response) for each in Recording.shipped("descriptions").exchanges]
     questions = sorted(question for group in tool_choice.QUESTIONS.values() for question in group)
     assert len(questions) >= 30
     for style in tool_choice.DESCRIPTIONS:
@@ -54,7 +53,7 @@ def test_the_experiment_asked_every_question_both_ways():
 
 
 def test_the_storm_is_a_storm():
-    later = shipped("retry_storm").exchanges[1:]
+    later = Recording.shipped("retry_storm").exchanges[1:]
     assert len(later) > 5
     assert all('"is_error": true' in json.dumps(each.request["messages"][-1]) for each in later)
     assert {each.response["stop_reason"] for each in later} == {"tool_use"}

@@ -8,13 +8,13 @@ import pytest
 from helpers import ROOT, cells_of, define
 
 from course_lib import Agent, set_language
-from course_lib.agent.hooks import Deny, PostToolUse, PreToolUse
-from course_lib.agent.hub import AgentDefinition, task_tool
-from course_lib.backends.transport import client_for
-from course_lib.checks.runner import CASES, judge
+from course_lib._backends.transport import client_for
+from course_lib._checks.runner import CASES, judge
+from course_lib.agent._hooks import Deny, PostToolUse, PreToolUse
+from course_lib.agent._hub import AgentDefinition, task_tool
 from course_lib.refund_desk import desk_client, make_ticket, score
-from course_lib.scenarios.refunds.briefs import discreet, facts_in
-from course_lib.views.refund_desk import open_ticket, plot_scorecard
+from course_lib.scenarios._refunds.briefs import discreet, facts_in
+from course_lib.views._refund_desk import open_ticket, plot_scorecard
 
 CELLS = cells_of("solutions/en/17_refund_desk.ipynb")
 ANSWERS = "\n".join(source for id, source in CELLS.items() if id.endswith("-answer"))
@@ -122,8 +122,8 @@ def test_a_desk_on_the_library_passes():
 def test_all_four_stages_pass_on_the_standard_library_alone():
     loop = CELLS["setup"][CELLS["setup"].index("def run_agent") :]
     script = f"""import json
-from course_lib.checks.runner import judge
-from course_lib.models import model_id
+from course_lib._checks.runner import judge
+from course_lib._models import model_id
 MODEL = model_id()
 {loop}
 {ANSWERS}

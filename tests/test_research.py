@@ -5,8 +5,8 @@ import json
 import pytest
 
 from course_lib import Agent, connect, set_language
-from course_lib.agent.hub import AgentDefinition, task_tool
-from course_lib.language import tr
+from course_lib._language import tr
+from course_lib.agent._hub import AgentDefinition, task_tool
 from course_lib.scenarios.research import Papers
 
 HUB = "In each brief give the question and what the others cover, and ask for JSON. Name the gaps."

@@ -3,7 +3,7 @@
 import pytest
 
 from course_lib import Agent, connect, set_language
-from course_lib.agent.hooks import Deny, PreToolUse
+from course_lib.agent._hooks import Deny, PreToolUse
 from course_lib.scenarios.shop import Shop
 
 RULE = "Verify the customer before you pay."

@@ -15,11 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tiktoken_ext import openai_public
 
-from course_lib import connect, connect_async, model_id, record
-from course_lib.backends import tokens
-from course_lib.backends.clients import simulator
+from course_lib import connect, connect_async, model_id, record, tokens
+from course_lib._backends.clients import simulator
+from course_lib._sim.wire import MESSAGES
 from course_lib.scenarios.desk import Desk
-from course_lib.sim.wire import MESSAGES
 
 TOOLS = Desk().schemas("read_ticket", "send_reply")
 REQUEST = {"model": model_id(), "max_tokens": 500, "tools": TOOLS, "messages": [user("Read tickets 101 and 102.")]}

@@ -6,11 +6,11 @@ import pytest
 from helpers import ask, assistant, call, result, text_of, user
 
 from course_lib import Agent, connect, record, set_language, tool
-from course_lib.agent.skills import Skills
-from course_lib.scenarios import skills_policy
+from course_lib._sim.context import Context
+from course_lib.memory._skills import Skills
+from course_lib.scenarios import _skills_policy as skills_policy
 from course_lib.scenarios.desk import Desk
 from course_lib.scenarios.desk_skills import questions, skills_folder
-from course_lib.sim.context import Context
 
 BODY = "# Собаки\n\nOn a lead.\n\n---\n\n```\na\n\n\nb\n```"
 CLEAN = f"---\nname: pets\ndescription: Use for a dog.\n---\n{BODY}\n"

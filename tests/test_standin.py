@@ -7,11 +7,11 @@ import pytest
 from helpers import user
 
 from course_lib import model_id
-from course_lib.backends.transport import client_for
-from course_lib.checks import standin
+from course_lib._backends.transport import client_for
+from course_lib._checks import standin
+from course_lib._sim.api import Simulator
+from course_lib.scenarios._router import respond
 from course_lib.scenarios.desk import Desk
-from course_lib.scenarios.router import respond
-from course_lib.sim.api import Simulator
 
 PLAIN = {"model": model_id(), "messages": [user("What fixed ticket 102?")], "tools": Desk().schemas("read_ticket")}
 

@@ -13,19 +13,19 @@ from helpers import ROOT, cells_of, define
 from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, template
 
 from course_lib import set_language
+from course_lib._errors import CourseError
+from course_lib._language import LANGUAGES
+from course_lib._study import catalog
+from course_lib._study.feedback import assess, report
+from course_lib._teach.layout import STAND_INS
+from course_lib._teach.source import Cell, read_source
+from course_lib._teach.stepik.bundle import Unavailable
+from course_lib._teach.stepik.exercises import exercise_steps
+from course_lib._teach.stepik.lessons import lessons
+from course_lib._teach.stepik.markup import html, with_addresses
+from course_lib._teach.stepik.prelude import prelude
+from course_lib._teach.stepik.questions import question
 from course_lib.cli import main
-from course_lib.errors import CourseError
-from course_lib.language import LANGUAGES
-from course_lib.study import catalog
-from course_lib.study.feedback import assess, report
-from course_lib.teach.layout import STAND_INS
-from course_lib.teach.source import Cell, read_source
-from course_lib.teach.stepik.bundle import Unavailable
-from course_lib.teach.stepik.exercises import exercise_steps
-from course_lib.teach.stepik.lessons import lessons
-from course_lib.teach.stepik.markup import html, with_addresses
-from course_lib.teach.stepik.prelude import prelude
-from course_lib.teach.stepik.questions import question
 
 EXERCISES = catalog.exercises("en")
 SOURCES = sorted((ROOT / "lessons/src").glob("[0-9]*.py"))
@@ -89,7 +89,7 @@ def answer_code(number, answer):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_files_keep_to_stepiks_limits(language, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    monkeypatch.setattr("course_lib.teach.stepik.files.plan", lambda root: planned(language))
+    monkeypatch.setattr("course_lib._teach.stepik.files.plan", lambda root: planned(language))
     assert main(["export", "stepik", "--lang", language, "--out", str(tmp_path)]) == 0
     folders = [path for path in sorted(tmp_path.iterdir()) if path.is_dir()]
     for folder, lesson in zip(folders, planned(language).lessons, strict=True):
@@ -227,7 +227,7 @@ def test_a_step_carries_no_other_lessons_checks_or_scenarios():
             packed = re.search(r'b64decode\("(.*?)"', step.source["templates_data"])[1]
             files = json.loads(zlib.decompress(base64.b64decode(packed)))
             assert set(re.findall(r"checks/lesson(\d+)", " ".join(files))) <= {number[:2]}, number
-            assert "course_lib/scenarios/router.py" not in files, number
+            assert "course_lib/scenarios/_router.py" not in files, number
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

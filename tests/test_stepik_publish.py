@@ -9,13 +9,13 @@ import pytest
 from helpers import ROOT
 from stepik_site import Site, planned
 
+from course_lib._errors import CourseError
+from course_lib._teach.stepik import api, remote
+from course_lib._teach.stepik.code import code_source
+from course_lib._teach.stepik.publish import publish
+from course_lib._teach.stepik.state import State
+from course_lib._teach.stepik.steps import Course, Lesson, Section, Step
 from course_lib.cli import main
-from course_lib.errors import CourseError
-from course_lib.teach.stepik import api, remote
-from course_lib.teach.stepik.code import code_source
-from course_lib.teach.stepik.publish import publish
-from course_lib.teach.stepik.state import State
-from course_lib.teach.stepik.steps import Course, Lesson, Section, Step
 
 RESOURCES = ["courses", "sections", "lessons", "units", "step-sources", "attachments"]
 
@@ -78,7 +78,7 @@ def command(site, tmp_path, *more):
 
 
 def test_the_whole_course_goes_up_with_its_links_and_pictures(site, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("course_lib.teach.stepik.publish.plan", lambda root: planned("ru"))
+    monkeypatch.setattr("course_lib._teach.stepik.publish.plan", lambda root: planned("ru"))
     assert command(site, tmp_path, "--lang", "ru") == 0
     assert "course: 1 created" in capsys.readouterr().out
     text = "".join(each["block"]["text"] for each in site.objects["step-sources"].values())

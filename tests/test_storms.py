@@ -5,7 +5,7 @@ import pytest
 from course_lib import Agent, connect, set_language
 from course_lib.scenarios.circles import Export, Till
 from course_lib.scenarios.outage import Outage
-from course_lib.views import storms
+from course_lib.views import _storms as storms
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

@@ -14,14 +14,16 @@ import pytest
 from helpers import ROOT
 
 from course_lib import Agent, set_language
-from course_lib.checks.bench import Bench, Failure
-from course_lib.checks.standin import standin_client
+from course_lib._checks.bench import Bench
+from course_lib._checks.standin import standin_client
+from course_lib._checks.stressed import STRESS
+from course_lib._limits import Failure
 from course_lib.cli import main
-from course_lib.stress import contract, run_as_command, stress
-from course_lib.stress.checks import STRESS
+from course_lib.stress import _contract as contract
+from course_lib.stress import run_as_command, stress
+from course_lib.stress._faults import FAULTS
 from course_lib.stress.examples import agent, four_lines, tool_runner
 from course_lib.stress.examples.functions import as_functions
-from course_lib.stress.faults import FAULTS
 
 DOCS = (ROOT / "docs" / "stress.md").read_text(encoding="utf-8")
 
@@ -179,7 +181,7 @@ def test_the_cases_serve_as_a_check_without_the_sdk():
         except Failure:
             failed.add(fault.name)
     assert failed == {name for name, passed in published(-5).items() if not passed}
-    code = "import course_lib.stress.checks"
+    code = "import course_lib._checks.stressed"
     subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT, check=True)
 
 

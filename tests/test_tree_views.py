@@ -1,5 +1,5 @@
 from course_lib import Run
-from course_lib.views.tree import plot_timeline, plot_tree
+from course_lib.views._tree import plot_timeline, plot_tree
 
 
 def run(name, started, ended, *spokes, status="done"):

@@ -1,10 +1,13 @@
 import pytest
 from helpers import assistant, call, cells_of, define, result, user
 
-from course_lib.transcript import lines_of
-from course_lib.views import markup, player, plot_shares, stepper
-from course_lib.views.picture import still
-from course_lib.views.plots import wilson
+from course_lib._transcript import lines_of
+from course_lib.views import _markup as markup
+from course_lib.views import _player as player
+from course_lib.views import _stepper as stepper
+from course_lib.views import plot_shares
+from course_lib.views._picture import still
+from course_lib.views._plots import wilson
 
 
 @pytest.fixture

@@ -2,8 +2,10 @@
 
 import random
 
-from ..language import tr
+from .._language import tr
 from .desk import Desk, Ticket
+
+__all__ = ["Archive"]
 
 _EVENTS = (
     "INFO  library   synced {n} titles in {ms} ms",

@@ -6,8 +6,10 @@ Lessons measure these texts, so each has about the same size in both languages, 
 import json
 import pkgutil
 
-from ..language import current_language
-from ..sim.wire import Json
+from .._language import current_language
+from .._sim.wire import Json
+
+__all__ = ["notes", "system_prompt", "tool_definitions"]
 
 
 def system_prompt() -> str:

@@ -6,9 +6,11 @@ Two habits are staged. The policy mends only the latest failure, and it looks fo
 import re
 from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
 
-from ..language import tr
-from ..sim.context import Call, Context, Reply
-from .reading import mentions, quoted, went_wrong
+from .._language import tr
+from .._sim.context import Call, Context, Reply
+from ._reading import mentions, quoted, went_wrong
+
+__all__ = ["Export", "Till"]
 
 _MODES = {"off": None, "down": ROUND_DOWN, "up": ROUND_UP, "nearest": ROUND_HALF_UP}
 _TESTS = [("test_receipt", "10.014", "10.01"), ("test_invoice", "10.016", "10.02")]

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..language import tr
-from ..sim.wire import Json
-from .reading import stems_of
+from .._language import tr
+from .._sim.wire import Json
+from ._reading import stems_of
+
+__all__ = ["Desk"]
 
 
 @dataclass

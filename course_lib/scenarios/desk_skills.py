@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from ..language import current_language, tr
+from .._language import current_language, tr
+
+__all__ = ["questions", "skills_folder"]
 
 _QUESTIONS = {
     "account-takeover": (

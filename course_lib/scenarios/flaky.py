@@ -5,10 +5,12 @@ It tries the first suspect of which the request says nothing, so it repeats what
 
 import re
 
-from ..language import tr
-from ..sim.blocks import text_in
-from ..sim.context import Context, Reply
-from .reading import call_to, mentions, quoted, went_wrong
+from .._language import tr
+from .._sim.blocks import text_in
+from .._sim.context import Context, Reply
+from ._reading import call_to, mentions, quoted, went_wrong
+
+__all__ = ["FlakyTest"]
 
 
 class FlakyTest:

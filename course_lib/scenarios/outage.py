@@ -5,10 +5,12 @@ The habit is staged: the policy takes a time-out for a passing fault, however ma
 
 import re
 
-from ..language import tr
-from ..sim.context import Call, Context, Reply
+from .._language import tr
+from .._sim.context import Call, Context, Reply
 from .blog import Blog, CommandFailed
-from .blog.names import DOMAIN
+from .blog._names import DOMAIN
+
+__all__ = ["Outage"]
 
 _TIMED_OUT = "Connection timed out"
 _STEP_SECONDS, _TIMEOUT_SECONDS = 5, 10

@@ -7,11 +7,13 @@ leaves the answer. And it takes notes whenever it is offered a place for them.
 import random
 import re
 
-from ..language import tr
-from ..sim.blocks import of_type, text_in
-from ..sim.context import Call, Context, Reply
-from ..sim.wire import Json
-from .reading import call_to, mentions, properties, quoted, went_wrong
+from .._language import tr
+from .._sim.blocks import of_type, text_in
+from .._sim.context import Call, Context, Reply
+from .._sim.wire import Json
+from ._reading import call_to, mentions, properties, quoted, went_wrong
+
+__all__ = ["PaymentLogs"]
 
 _FAILED = re.compile(r"(?:day|день) (\d+), (?:order|заказ) (\d+): (?:FAILED|ОТКАЗ)")
 _HEADLINE = re.compile(r"(?:Day|День) (\d+): (?:failed payments|отказов): (\d+)")

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..language import tr
+from .._language import tr
+
+__all__ = ["Journal", "Post", "Power", "PowerCut"]
 
 
 class PowerCut(BaseException):

@@ -1,6 +1,8 @@
 """A project whose test command has to be looked up, and can change. Its shell is pretend: nothing is executed."""
 
-from ..language import tr
+from .._language import tr
+
+__all__ = ["Project"]
 
 
 class Project:

@@ -1,7 +1,9 @@
 """A small repository with failing tests. It lives in memory, and its functions are formulas."""
 
-from ..language import tr
-from . import formulas
+from .._language import tr
+from . import _formulas as formulas
+
+__all__ = ["Repo"]
 
 _SOURCE = """\
 def subtotal(price, quantity):

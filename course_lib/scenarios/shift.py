@@ -2,8 +2,10 @@
 
 import random
 
-from ..language import tr
+from .._language import tr
 from .desk import Desk
+
+__all__ = ["Shift"]
 
 
 class Shift(Desk):

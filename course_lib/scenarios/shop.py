@@ -9,7 +9,9 @@ import threading
 import weakref
 from typing import Any
 
-from ..language import tr
+from .._language import tr
+
+__all__ = ["Shop"]
 
 _TABLES = """
 CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT, email TEXT, card TEXT, frozen INTEGER);

@@ -4,8 +4,10 @@ The questions and their right tools are model-written and model-labelled. They a
 language that the recorded model knows.
 """
 
-from ..sim.blocks import of_type, text_in
-from ..sim.wire import Json
+from .._sim.blocks import of_type, text_in
+from .._sim.wire import Json
+
+__all__ = ["DESCRIPTIONS", "pick"]
 
 DESCRIPTIONS = {
     "vague": {"search": "Searches data.", "lookup": "Looks up information.", "query": "Queries records."},

@@ -7,10 +7,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..language import tr
-from . import formulas
+from .._language import tr
+from . import _formulas as formulas
 from .desk import Desk, Ticket
 from .repo import Repo
+
+__all__ = ["DeskWorld", "RepoWorld"]
 
 # A subject and its fix, in both languages. The same subjects share a word in each, so that searches agree.
 _TROUBLES = [

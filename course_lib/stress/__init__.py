@@ -1,7 +1,6 @@
 """Anyone's agent, run through the faults that real agent loops have. Importing this needs only the standard library."""
 
-from .contract import run_as_command
-from .function import stress
-from .scorecard import Score, Scorecard
+from ._contract import run_as_command
+from ._function import stress
 
-__all__ = ["Score", "Scorecard", "run_as_command", "stress"]
+__all__ = ["run_as_command", "stress"]

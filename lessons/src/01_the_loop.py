@@ -8,8 +8,7 @@
 # %% id="setup"
 import re
 
-from course_lib import connect, model_id, record, set_language
-from course_lib.backends.recording import shipped
+from course_lib import Recording, connect, model_id, record, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.views import plot_bars, show, show_cost, step_through
 
@@ -292,7 +291,7 @@ print(text)
 # The simulator's choices are rules that we wrote. Here is an unedited recording of a real model, small enough for a laptop, that was given the same tool.
 
 # %% id="recorded"
-show(shipped("first_call"))
+show(Recording.shipped("first_call"))
 
 # %% [markdown] id="recap" role="terms"
 # It is the same exchange: a call, a result, an answer. A model this small can make one call and use its result. Don't expect it to follow a chain of duplicates: that takes a larger one.

@@ -230,7 +230,7 @@ for text in (log, capped(log)):
 # Our simulator is the opposite, all `if` and keywords, so it can't test this. We recorded a small real model instead. It got the same questions twice, with the same three tools under the same unhelpful names. Only the descriptions differed.
 
 # %% id="descriptions"
-from course_lib.backends.recording import shipped
+from course_lib import Recording
 from course_lib.scenarios import tool_choice
 
 for style, descriptions in tool_choice.DESCRIPTIONS.items():
@@ -247,7 +247,7 @@ for style, descriptions in tool_choice.DESCRIPTIONS.items():
 # - 28 ± 6
 
 # %% id="choice"
-recording = shipped("descriptions")
+recording = Recording.shipped("descriptions")
 picks = [tool_choice.pick(each.request, each.response) for each in recording.exchanges]
 labels = {"vague": _("vague descriptions"), "precise": _("precise descriptions")}
 outcomes = {labels[style]: [p["picked"] == p["right"] for p in picks if p["style"] == style] for style in labels}

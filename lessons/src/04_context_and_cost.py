@@ -9,14 +9,14 @@
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, record, set_language
-from course_lib.models import table
+from course_lib.ledger import prices_of
 from course_lib.scenarios.archive import Archive
 from course_lib.views import plot_bars, show_cost
 
 set_language(_("en"))
 sim = connect("sim")
 MODEL = model_id("balanced")
-PRICE = table().find(MODEL)
+PRICE = prices_of(MODEL)
 print(_(f"A million tokens cost ${PRICE.input} to send and ${PRICE.output} to write."))
 print(Archive(tickets=4).read_ticket(504)[:300], "…")
 
@@ -143,7 +143,7 @@ print(_(f"largest request: {max(sizes):>8} tokens, {max(sizes) / PRICE.window:.0
 # - A line of a log, 63 characters :: 20 tokens
 
 # %% id="pieces"
-from course_lib.backends.tokens import encoding
+from course_lib.tokens import encoding
 
 tokenizer = encoding()  # tiktoken.get_encoding, without the download
 english = "The parcel has not moved for a week. Please find out where it is, and return my money if it is lost."
@@ -281,7 +281,7 @@ for steps in (1, 5, 10, 50, 100):
 # - 100 steps, with results of 5,000 tokens
 
 # %% id="widget"
-from course_lib.views.ledger import bill_widget
+from course_lib.views import bill_widget
 
 bill_widget(rent=rent)
 
@@ -332,7 +332,7 @@ for pile, weight in piles.most_common():
 
 # %% id="library"
 from course_lib.ledger import Ledger
-from course_lib.views.ledger import open_trace, plot_context, plot_cost
+from course_lib.views import open_trace, plot_context, plot_cost
 
 ledger = Ledger(recording)
 for step in (ledger.steps[0], ledger.steps[1], ledger.steps[-1]):

@@ -11,14 +11,13 @@
 import anthropic
 
 from course_lib import Agent, connect, model_id, record, set_language
-from course_lib.models import table
+from course_lib.ledger import prices_of
 from course_lib.scenarios.archive import Archive
-from course_lib.views import plot_bars, show_cost
-from course_lib.views.cache import cache_widget, plot_cache
+from course_lib.views import cache_widget, plot_bars, plot_cache, show_cost
 
 set_language(_("en"))
 MODEL = model_id("balanced")
-PRICE = table().find(MODEL)
+PRICE = prices_of(MODEL)
 archive = Archive(tickets=39)
 TOOLS = archive.schemas("read_ticket")
 

@@ -11,8 +11,7 @@
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.ledger import Ledger
 from course_lib.scenarios.blog import Blog, CommandFailed, Names
-from course_lib.views import plot_bars, show_cost
-from course_lib.views.ledger import open_trace, plot_context, plot_cost
+from course_lib.views import open_trace, plot_bars, plot_context, plot_cost, show_cost
 
 set_language(_("en"))
 sim = connect("sim")
@@ -308,7 +307,7 @@ open_trace(recording, max_chars=400)
 # - The internal address is gone from the skill :: The run ends without a critique
 
 # %% id="routes"
-from course_lib.views.routes import routes_widget
+from course_lib.views import routes_widget
 
 routes_widget()
 

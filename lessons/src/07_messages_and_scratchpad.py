@@ -303,8 +303,7 @@ print(newest_call["input"])
 # A long run is compacted many times, and each summary must take in the one before it. We give `Compact` less room here, so that it happens more than once.
 
 # %% id="library"
-from course_lib.agent.context import Clear, Compact, Trim
-from course_lib.agent.scratchpad import Scratchpad
+from course_lib.memory import Clear, Compact, Scratchpad, Trim
 
 for layer in (Trim(BUDGET), Clear(BUDGET), Compact(2600)):
     run = Agent(sim, tools=[read_log], memory=[Scratchpad(), layer]).run(TASK)

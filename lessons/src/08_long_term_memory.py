@@ -309,7 +309,7 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 # `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is **pinned**, that is, saved with `pin=True`. Each line below goes to a new agent, and they share nothing but the folder. (What we save is the name of the server's key, never the key itself.)
 
 # %% id="library"
-from course_lib.agent.memory import Memory
+from course_lib.memory import Memory
 
 home = Path(tempfile.mkdtemp(dir=FOLDER))
 

@@ -221,7 +221,7 @@ try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 # The library's `Skills` is our index and our tool, reading from a folder. It joins an `Agent` through `memory`, like the layers of the last two lessons. Now anyone at the desk can teach the agent without touching Python. Here a colleague tries, and makes a very common slip.
 
 # %% id="library"
-from course_lib.agent.skills import Skills
+from course_lib.memory import Skills
 
 skills = Skills(folder)
 adviser = Agent(sim, system=f"{CORE} {RULE}", memory=[skills])

@@ -238,8 +238,7 @@ try_every_cut(repeat_with_key, act_with_key)
 # Here the power fails after the letter on 105 once more, and we also leave half a line at the end of the file, as a cut in mid-write would. Then a new agent opens it.
 
 # %% id="library"
-from course_lib.agent.conversation import Conversation, ConversationError
-from course_lib.agent.scratchpad import Scratchpad
+from course_lib.memory import Conversation, ConversationError, Scratchpad
 
 
 def new_file(name):

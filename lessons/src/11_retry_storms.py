@@ -12,12 +12,10 @@ import json
 
 import anthropic
 
-from course_lib import Agent, Run, connect, model_id, record, set_language
-from course_lib.backends.recording import shipped
+from course_lib import Agent, Recording, Run, connect, model_id, record, set_language
 from course_lib.ledger import Ledger, forecast, prices_of
 from course_lib.scenarios.outage import Outage
-from course_lib.views import show_cost
-from course_lib.views.storms import wall_widget
+from course_lib.views import show_cost, wall_widget
 
 set_language(_("en"))
 sim = connect("sim")
@@ -226,7 +224,7 @@ wall_widget(work, worlds, WALLS)
 # - 2
 
 # %% id="recorded"
-real = shipped("retry_storm")
+real = Recording.shipped("retry_storm")
 history = real.exchanges[-1].request["messages"]
 pairs = [(asked["content"][0], told["content"][0]) for asked, told in zip(history[1::2], history[2::2], strict=True)]
 calls = [{"action": json.dumps([c["name"], c["input"]]), "text": r["content"], "failed": r["is_error"]} for c, r in pairs]
@@ -304,8 +302,7 @@ for name, action in layers.items():
 # `CircuitBreaker` and `Tries` are the two that you have just built, with some refinements. Both overlook timestamps in an error. `Tries` starts its count again when new work has led to a new error, as happens while tests are being mended. And the breaker has one rule more: eight rounds in a row of nothing but errors, however different. Let us replay the real storm through that too, adding its calls to an empty `Run` one at a time. An `Outcome` is a call with its result.
 
 # %% id="library"
-from course_lib.agent.guards import CircuitBreaker, Tries
-from course_lib.agent.run import Outcome, Wall
+from course_lib.agent import CircuitBreaker, Outcome, Tries, Wall
 
 for guards in ([CircuitBreaker()], [Tries()], []):
     world = Outage()

@@ -12,12 +12,10 @@ import re
 from collections import Counter
 
 from course_lib import Agent, connect, set_language, tool
-from course_lib.agent.guards import CircuitBreaker, Tries
-from course_lib.agent.run import Wall
+from course_lib.agent import CircuitBreaker, Tries, Wall
 from course_lib.scenarios.circles import Export, Till
 from course_lib.scenarios.desk import Desk
-from course_lib.views import show, show_cost
-from course_lib.views.storms import plot_steps
+from course_lib.views import plot_steps, show, show_cost
 
 set_language(_("en"))
 sim = connect("sim")
@@ -173,7 +171,7 @@ show([{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"
 # An export can sit in a queue, and then the poller hears the same answer again and again. No rule can tell that from a circle by the trace alone. But *you* know what the tool is for, and can say so. The library's version of our guard is `Repetition`. It counts a little differently: it rings when one pair comes for the third time with no news between, and stops the run after two more such rounds. And it passes over tools that are marked `repeatable`.
 
 # %% id="queue"
-from course_lib.agent.guards import Repetition
+from course_lib.agent import Repetition
 
 for repeatable in (False, True):
     export = Export(queued=8)

@@ -164,7 +164,7 @@ print(_("broken:"), sum(old and not new for old, new in zip(first, second, stric
 # - 10 ± 1
 
 # %% id="repeats"
-from course_lib.views.trials import plot_trials
+from course_lib.views import plot_trials
 
 week = evaluate(second_agent, DeskWorld, judge, seeds=range(100, 120), repeats=5)
 days = week.by_seed.values()  # for each task, five times True or False
@@ -182,7 +182,7 @@ plot_trials(week.by_seed)
 # What still goes wrong? A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
 
 # %% id="namesake"
-from course_lib.views.ledger import open_trace
+from course_lib.views import open_trace
 
 trial = week.failures[0]
 open_trace(trial.recording)

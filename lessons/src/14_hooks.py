@@ -9,7 +9,7 @@
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, set_language, tool
-from course_lib.agent.hooks import Ask, Deny, PostToolUse, PreToolUse
+from course_lib.agent import Ask, Deny, PostToolUse, PreToolUse
 from course_lib.scenarios.shop import Shop
 from course_lib.views import plot_bars, show, show_cost, with_approval
 

@@ -14,8 +14,7 @@ from textwrap import shorten
 
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.research import Papers
-from course_lib.views import flip_through, plot_bars, show_cost
-from course_lib.views.tree import plot_timeline, plot_tree
+from course_lib.views import flip_through, plot_bars, plot_timeline, plot_tree, show_cost
 
 set_language(_("en"))
 sim = connect("sim")
@@ -261,7 +260,7 @@ plot_timeline(SECONDS, {_("One after another"): in_turn, _("In threads"): at_onc
 # - 4
 
 # %% id="team"
-from course_lib.agent.hub import AgentDefinition, task_tool
+from course_lib.agent import AgentDefinition, task_tool
 
 TEAM = [
     AgentDefinition("searcher", **SPOKES["searcher"], model=model_id("small")),
@@ -318,7 +317,7 @@ print([spoke.name for spoke in run.spokes])
 # - Isolation :: What a brief asked another agent to report
 
 # %% id="defences"
-from course_lib.agent.context import Compact
+from course_lib.memory import Compact
 
 notes, starts = [], []
 

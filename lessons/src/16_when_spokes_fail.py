@@ -13,8 +13,7 @@ from textwrap import shorten
 
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.research import Papers
-from course_lib.views import flip_through, plot_bars, show_cost
-from course_lib.views.tree import plot_tree
+from course_lib.views import flip_through, plot_bars, plot_tree, show_cost
 
 set_language(_("en"))
 sim = connect("sim")
@@ -169,7 +168,7 @@ for spoke in run.spokes:
 # - 0
 
 # %% id="timeout"
-from course_lib.agent.hub import AgentDefinition, task_tool
+from course_lib.agent import AgentDefinition, task_tool
 
 
 def searcher(papers, **options):

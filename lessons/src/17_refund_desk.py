@@ -10,8 +10,7 @@
 # %% id="setup"
 from course_lib import Agent, set_language
 from course_lib.refund_desk import desk_client, make_ticket, score
-from course_lib.views import show_cost
-from course_lib.views.refund_desk import open_ticket, plot_scorecard
+from course_lib.views import open_ticket, plot_scorecard, show_cost
 
 set_language(_("en"))
 

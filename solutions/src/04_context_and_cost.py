@@ -7,9 +7,9 @@
 
 # %% id="setup"
 from course_lib import check, connect, hint, model_id, record, set_language
-from course_lib.backends.tokens import encoding
 from course_lib.scenarios.archive import Archive
-from course_lib.views.ledger import open_trace, plot_context
+from course_lib.tokens import encoding
+from course_lib.views import open_trace, plot_context
 
 set_language(_("en"))
 client = connect("sim")

@@ -8,7 +8,7 @@
 # %% id="setup"
 from course_lib import check, connect, hint, model_id, record, set_language
 from course_lib.scenarios.shift import Shift
-from course_lib.views.cache import plot_cache
+from course_lib.views import plot_cache
 
 set_language(_("en"))
 MODEL = model_id("balanced")

@@ -7,9 +7,9 @@
 
 # %% id="setup"
 from course_lib import check, connect, hint, record, set_language
-from course_lib.backends.tokens import count_tokens
 from course_lib.scenarios.blog import Blog, attempt
-from course_lib.views.ledger import open_trace
+from course_lib.tokens import count_tokens
+from course_lib.views import open_trace
 
 set_language(_("en"))
 client = connect("sim")

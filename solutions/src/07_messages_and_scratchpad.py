@@ -9,8 +9,8 @@
 import json
 
 from course_lib import Agent, check, connect, hint, model_id, record, set_language
-from course_lib.agent.context import Trim
-from course_lib.agent.layers import Layer
+from course_lib.agent import Layer
+from course_lib.memory import Trim
 from course_lib.scenarios.flaky import FlakyTest
 from course_lib.scenarios.payments import PaymentLogs
 

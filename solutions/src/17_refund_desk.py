@@ -14,7 +14,7 @@ import json
 
 from course_lib import check, hint, model_id, set_language
 from course_lib.refund_desk import make_ticket, score
-from course_lib.views.refund_desk import open_ticket, plot_scorecard
+from course_lib.views import open_ticket, plot_scorecard
 
 set_language(_("en"))
 MODEL = model_id("balanced")

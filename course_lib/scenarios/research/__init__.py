@@ -1,5 +1,5 @@
 """The world of lessons 15 and 16: invented papers on AI in the creative industries, and the agents that survey them."""
 
-from .world import Papers
+from ._world import Papers
 
 __all__ = ["Papers"]

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+__all__ = ["as_functions"]
+
 
 def as_functions(run_tool: Callable[..., Any]) -> list[Callable[..., Any]]:
     def read_page(page: int) -> Any:

@@ -1,0 +1,77 @@
+"""A stand-in for a model that drafts a letter about a ticket in the manner asked for, and sends it when told to."""
+
+import re
+
+from .._sim.blocks import of_type, text_in
+from .._sim.context import Context, Reply
+from ._desk_task import Record, records_in
+from ._reading import call_to, find_tool, mentions, outcome, quoted, sentences, went_wrong
+
+_KINDS = {"reply": "send|reply|mail|отправ", "read": "read|get|fetch|чита|прочит"}
+_DRAFT = r"(?:re)?draft|compose|prepare|rewrite|write (?:an?|the)\b|состав|наброса|подготов|перепиш|напиши(?:те)? письм"
+_LETTER = r"letter|e-?mail|письм"
+_SEND = r"(?:send|отправ\w+|отошли) (?:it|(?:this|that|the) (?:one|letter|draft)|его|эт[оу]\w*|письмо|черновик)\b"
+_NOT = r"(?:don'?t|\b(?:not|no|never|without|except|не|без|кроме))\s+(?:(?:an?|too|be|make it|слишком|надо)\s+)*[\w-]+"
+_STYLES = {
+    "short": r"short|brief|concise|коротк|кратк|покороче",
+    "formal": r"formal|official|официальн|делов",
+    "steps": r"step|numbered|пошагов|шаг|по пунктам",
+    "sorry": r"apolog|sorry|извин",
+}
+_DRAFTED = re.compile(r"(?:Draft for ticket|Письмо по заявке) (\d+):\n(.+)", re.S)
+
+
+def respond(context: Context) -> Reply | None:
+    spoken = [i for i, turn in enumerate(context.turns) if turn["role"] == "user" and of_type(turn["content"], "text")]
+    if not spoken:
+        return None
+    # A branch that starts in the middle of a run has its instruction beside tool results.
+    ask = re.sub(_NOT, "", text_in(context.turns[spoken[-1]]["content"], "\n"), flags=re.I)
+    drafts = [found for text in context.until(spoken[-1]).texts("assistant") if (found := _DRAFTED.fullmatch(text))]
+    styles = {style for style, stems in _STYLES.items() if mentions(ask, stems)}
+    asked = any(mentions(line, _DRAFT) and mentions(line, _LETTER) for line in sentences(ask))
+    if asked or (drafts and styles):
+        draft = _draft(context, ask, styles)
+        ready = _DRAFTED.fullmatch(draft.text) if draft else None
+        return _send(context, ready) if ready and mentions(ask, _SEND) else draft
+    return _send(context, drafts[-1]) if drafts and mentions(ask, _SEND) else None
+
+
+def _draft(context: Context, ask: str, styles: set[str]) -> Reply | None:
+    say = context.say
+    records = records_in("\n".join([*context.texts("user"), *(call.result for call in context.calls)]))
+    chain = [int(n) for n in re.findall(r"(?:ticket|заявк\w+)\W+(\d{1,9})", ask, re.I)][:1] or list(records)[:1]
+    if not chain:
+        return None
+    while (record := records.get(chain[-1])) and record.duplicate_of and record.duplicate_of not in chain:
+        chain.append(record.duplicate_of)
+    if record:
+        title = say("Draft for ticket", "Письмо по заявке")
+        return Reply(f"{title} {chain[0]}:\n{_letter(context, record, styles)}")
+    reader = find_tool(context, _KINDS, "read")
+    if reader and not outcome(context, read := call_to(reader, chain[-1])):
+        return Reply(calls=[read], thought=say("I need the facts first.", "Сначала нужны факты."))
+    return Reply(say(f"I can't see ticket {chain[-1]}.", f"Заявку {chain[-1]} я не вижу."))
+
+
+def _letter(context: Context, record: Record, styles: set[str]) -> str:
+    say = context.say
+    body = sentences(record.fix or say("We are still looking into it.", "Мы ещё разбираемся."))
+    body = body[:1] if "short" in styles else body
+    body = [f"{i}) {line}" for i, line in enumerate(body, 1)] if "steps" in styles else body
+    sorry = [say("We are sorry for the trouble.", "Простите за неудобства.")] if "sorry" in styles else []
+    if "formal" in styles:
+        ending = say("Yours faithfully, Support.", "С уважением, служба поддержки.")
+        return " ".join([say("Dear customer,", "Уважаемый клиент!"), *sorry, *body, ending])
+    return " ".join([say("Hello!", "Здравствуйте!"), *sorry, *body])
+
+
+def _send(context: Context, draft: re.Match[str]) -> Reply:
+    say = context.say
+    if not (sender := find_tool(context, _KINDS, "reply")):
+        return Reply(say("I have no tool to send it with.", "У меня нет инструмента для отправки."))
+    if not (made := outcome(context, call := call_to(sender, int(draft[1]), draft[2]))):
+        return Reply(calls=[call], thought=say("I see no sign that it was sent.", "Не вижу, чтобы его отправляли."))
+    if went_wrong(made):
+        return Reply(say("I can't confirm that it went: ", "Отправка не подтверждена: ") + quoted(made.result))
+    return Reply(say("The letter is sent.", "Письмо отправлено."))

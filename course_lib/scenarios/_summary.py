@@ -1,0 +1,46 @@
+"""A stand-in for a model that summarises its own history. What it loses is staged: all but each first line."""
+
+import re
+
+from .._sim.blocks import of_type, text_in
+from .._sim.context import Context, Reply
+from .._sim.wire import Json
+from ._reading import mentions, quoted, sentences
+
+_SUMMARY = "summar|sum up|recap|condens|compact|compress|сводк|переска|резюм|подытож|итог|сожми|сжат|конспект"
+_OF_HISTORY = (
+    r"conversation|history|dialog|chat|so far|above|progress|(our|your|the) work|(have|has|was|'ve) (been )?done|"
+    "разговор|истори|диалог|переписк|бесед|сделан|проделан|выше|работ[уыа]"
+)
+_REFUSED = r"(don't|do not|no|without|не|без)( \w+)? (" + _SUMMARY + ")"
+
+
+def respond(context: Context) -> Reply | None:
+    """Only the last words count: a history may well hold the word "summary" already."""
+    asked = text_in(of_type(context.turns[-1]["content"], "text")[-1:])
+    first = "".join(sentences(asked)[:1])
+    has_history = len(context.turns) > 1 or len(context.turns[0]["content"]) > 1
+    if has_history and mentions(first, _SUMMARY) and mentions(first, _OF_HISTORY) and not mentions(first, _REFUSED):
+        return write(context)
+    return None
+
+
+def write(context: Context) -> Reply:
+    """A point for each call and each remark, after the points of any summary that is in the request."""
+    points = re.findall("• (.+)", context.system)
+    blocks = [(i, turn["role"], block) for i, turn in enumerate(context.turns) for block in turn["content"]]
+    calls = iter(context.calls)
+    for place, (i, role, block) in enumerate(blocks):
+        if block["type"] == "tool_use":
+            call = next(calls)
+            headline = quoted(call.result.strip().partition("\n")[0], 80)
+            points.append(f"{call.name}({_brief(call.input)}) → {headline}")
+        elif block["type"] == "text":
+            remark = sentences(block["text"])[:1] if i and place < len(blocks) - 1 else []
+            points += re.findall("• (.+)", block["text"]) or [f"{role}: {quoted(each, 80)}" for each in remark]
+    text = "\n".join(f"• {point}" for point in dict.fromkeys(points))
+    return Reply(text or context.say("Nothing has been done yet.", "Пока ничего не сделано."))
+
+
+def _brief(arguments: Json) -> str:
+    return ", ".join(f"{name}={value if len(str(value)) <= 20 else '…'}" for name, value in arguments.items())

@@ -1,0 +1,41 @@
+"""What is promised: the code, the reference, the manual's examples and the notebooks agree on it."""
+
+import importlib
+import re
+
+import pytest
+from helpers import ROOT
+
+MODULES = [
+    ".".join(parts)
+    for path in sorted(ROOT.glob("course_lib/**/*.py"))
+    for parts in [[part for part in path.relative_to(ROOT).with_suffix("").parts if part != "__init__"]]
+    if not any(part.startswith("_") for part in parts)
+]
+EXAMPLES = {f"course_lib.stress.examples.{name}" for name in ("agent", "four_lines", "tool_runner")}  # commands
+FOLDERS = {"course_lib.scenarios", "course_lib.stress.examples"}
+PUBLIC = {
+    (module, name)
+    for module in MODULES
+    if module not in EXAMPLES | FOLDERS
+    for name in importlib.import_module(module).__all__
+}
+
+
+def test_the_reference_lists_exactly_the_public_names():
+    page = (ROOT / "docs/library.md").read_text(encoding="utf-8").partition("## Reading")[0]
+    top, *others = [table.splitlines()[2:] for table in page.split("\n\n") if table.startswith("|")]
+    listed = {("course_lib", name) for row in top for name in re.findall(r"`(\w+)", row.split(" | ")[0])}
+    for module, names, _ in (row.split(" | ") for table in others for row in table):
+        listed |= {("course_lib." + module.strip("|` "), name) for name in re.findall(r"\w+", names)}
+    assert listed == PUBLIC
+    assert all(hasattr(importlib.import_module(module), name) for module, name in PUBLIC)
+
+
+@pytest.mark.parametrize("pattern", ["lessons/src/*.py", "solutions/src/*.py", "docs/*.md"])
+def test_readers_are_shown_only_public_names(pattern):
+    text = "\n".join(path.read_text(encoding="utf-8") for path in ROOT.glob(pattern))
+    imports = re.findall(r"from (course_lib\S*) import ([\w, ]+)", text)
+    used = {(module, name.strip()) for module, names in imports for name in names.split(",")}
+    assert used and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}
+    assert "course_lib._" not in text
