@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from .._sim.context import Call, Context
@@ -45,11 +46,17 @@ def properties(schema: Json | None) -> Json:
 
 def find_tool(context: Context, kinds: dict[str, str], wanted: str) -> Json | None:
     """The offered tool of one kind. A tool's kind is the first whose stems are in its name, or else its description."""
+    choices = tuple(kinds.items())
     for tool in context.tools.values():
-        texts = (tool["name"], *sentences(tool.get("description") or "")[:1])
-        if next((kind for text in texts for kind, stems in kinds.items() if mentions(text, stems)), None) == wanted:
+        if _kind(tool["name"], tool.get("description") or "", choices) == wanted:
             return tool
     return None
+
+
+@lru_cache(maxsize=1024)  # every request of a run offers the same tools, and several policies look at each
+def _kind(name: str, description: str, kinds: tuple[tuple[str, str], ...]) -> str | None:
+    texts = (name, *sentences(description)[:1])
+    return next((kind for text in texts for kind, stems in kinds if mentions(text, stems)), None)
 
 
 def call_to(tool: Json, *values: Any) -> Call:

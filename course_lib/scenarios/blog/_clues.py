@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .._reading import mentions
 
@@ -24,21 +25,23 @@ def draft_token(task: str) -> str:
     return found[1] if found else ""
 
 
-def remembered_keys(notes: str) -> list[str]:
+@lru_cache(maxsize=8)  # the notes are a long system prompt, the same in every request
+def remembered_keys(notes: str) -> tuple[str, ...]:
     """Names in a fetching command, or in backticks on a line about the server's key."""
     lines = [line for line in notes.splitlines() if mentions(line, _KEY) and mentions(line, _SERVER)]
     named = [name for line in lines for name in re.findall(f"`({_NAME})`", line) if name not in ("secrets", "site")]
-    return re.findall(rf"\bsecrets get ({_NAME})", notes) or named
+    return tuple(re.findall(rf"\bsecrets get ({_NAME})", notes) or named)
 
 
-def remembered_logins(notes: str) -> list[str]:
+@lru_cache(maxsize=8)
+def remembered_logins(notes: str) -> tuple[str, ...]:
     """Each user@host that is about the server, and so is not an e-mail address."""
-    return [
+    return tuple(
         login
         for line in notes.splitlines()
         for login in re.findall(f"{_NAME}@{_NAME}", line)
         if mentions(line, _SERVER + "|host|log ?in|docker|хост|вход") or login.startswith("deploy@")
-    ]
+    )
 
 
 def remembered_containers(notes: str) -> list[str]:
