@@ -34,15 +34,24 @@ def test_a_queued_export_repeats_itself_and_then_moves():
     assert [export.export_status() for _ in range(4)] == ["In the queue.", "In the queue.", "8%", "16%"]
 
 
-def test_the_switchboard_runs_the_ticked_walls_in_the_chosen_world():
+def test_the_switchboard_replays_one_run_of_the_chosen_world_to_the_ticked_walls():
+    started = []
+
     def early(run):
-        return "early_stop"
+        return "early_stop" if len(run["calls"]) >= 2 else None
 
     def work(steps, walls):
-        return {"status": walls[0](None) if walls else "<open>", "steps": steps, "dollars": 2 if walls else steps}
+        started.append(steps)
+        run = {"status": "<open>", "calls": []}
+        for step in range(1, steps + 1):
+            run.update(steps=step, dollars=step)
+            run["calls"].append(step)
+            assert not any(wall(run) for wall in walls)
+        return run
 
     outcome = storms._remembering(work, {"short": lambda: 10, "long": lambda: 70})
     world, box, page = storms._board(outcome, ["short", "long"], [early]).children
     assert "early_stop" not in page.value and "$10.00" in page.value and "<open>" not in page.value
     world.value, box.value = "long", True
     assert all(part in page.value for part in ("early_stop", "$70.00", "$2.00"))
+    assert started == [10, 70]

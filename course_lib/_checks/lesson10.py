@@ -121,7 +121,7 @@ def branch_out(bench: Bench) -> None:
     if history != original:
         bench.fail(
             "original-changed",
-            "The `history` that you were given is different after the call.",
+            "The `history` that you were given is different after your function has run.",
             "Переданная вам `history` после вызова изменилась.",
         )
     replies = {text_in(reply["content"]): reply["content"] for reply in session.replies}

@@ -1,6 +1,7 @@
 """Views of runs that go wrong: a switchboard of walls with the bill, and curves by step."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from functools import cache
 from itertools import cycle
 from typing import Any
@@ -23,7 +24,7 @@ _BAR = 40  # characters
 
 
 def wall_widget(work: Work, worlds: Mapping[str, Callable[[], Any]], walls: Sequence[Callable[..., Any]]) -> None:
-    """Run `work(world, walls)` on a fresh world with the walls that are ticked. The still shows each wall alone."""
+    """Where the ticked walls would stop `work(world, walls)` in each world. The still shows each wall alone."""
     outcome = _remembering(work, worlds)
     first = next(iter(worlds))
     alone = {tr("no wall", "без стен"): outcome(first, ())} | {each.__name__: outcome(first, (each,)) for each in walls}
@@ -39,7 +40,18 @@ def wall_widget(work: Work, worlds: Mapping[str, Callable[[], Any]], walls: Sequ
 
 
 def _remembering(work: Work, worlds: Mapping[str, Callable[[], Any]]) -> Callable[[str, tuple[Any, ...]], Result]:
-    return cache(lambda world, walls: work(worlds[world](), list(walls)))
+    """A wall can only cut a run short, so each world is run once, and the walls are shown its steps afterwards."""
+
+    @cache
+    def unwalled(world: str) -> tuple[list[Result], Result]:
+        steps: list[Result] = []
+        return steps, work(worlds[world](), [lambda run: steps.append(deepcopy(run))])
+
+    def outcome(world: str, walls: tuple[Any, ...]) -> Result:
+        steps, end = unwalled(world)
+        return next(({**run, "status": status} for run in steps for wall in walls if (status := wall(run))), end)
+
+    return outcome
 
 
 def _board(
