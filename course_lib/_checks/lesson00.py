@@ -90,8 +90,8 @@ def _one_follow_up(bench: Bench) -> None:
         if system not in text_in(request.get("system")):
             bench.fail(
                 "system-lost",
-                f"Request {session.step} lacks the system prompt in `system`. The model keeps nothing between calls.",
-                f"В запросе {session.step} нет системного промпта в `system`. Между вызовами модель ничего не хранит.",
+                f"Request {session.step} lacks the system prompt in `system`. The model forgets earlier requests.",
+                f"В запросе {session.step} нет системного промпта в `system`. Прошлых запросов модель не помнит.",
             )
 
     session = Session(bench, clerk, audit=audit)

@@ -43,9 +43,9 @@ def continuing(context: Context, policy: Policy, *, however_asked: bool = False)
 def uncovered(context: Context) -> Reply:
     return Reply(
         context.say(
-            "I am the course's simulator, not a language model, and none of my scenarios covers this. "
+            "I am the course's simulator, not a language model, and none of my rules covers this. "
             "To ask a real model, set COURSE_BACKEND to local or claude.",
-            "Я симулятор курса, а не языковая модель, и сценария для такой задачи у меня нет. "
+            "Я симулятор курса, а не языковая модель, и правила для такой задачи у меня нет. "
             "Чтобы спросить настоящую модель, задайте COURSE_BACKEND=local или claude.",
         )
     )

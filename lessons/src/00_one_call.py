@@ -15,7 +15,7 @@ set_language(_("en"))
 # %% [markdown] id="watch"
 # ## Where this course leads
 #
-# Press **Next** to go one message at a time, or ▶ to let it play. You need not understand the code yet. Look for two things: the moment when the agent gets something wrong, and who tells it what to do about that.
+# Press **Next** to go one message at a time, or ▶ to let it play. You need not understand the code yet. Only the first `user` message is from a person: the others are what came back when the agent ran the tests or opened a file. Find the moment when it gets something wrong, and see how it finds out.
 
 # %% id="replay"
 repo = Repo()
@@ -34,15 +34,17 @@ replay(recording)
 # - The tests show a second bug
 
 # %% [markdown] id="request"
-# It asked for a file that is not there, read the error, and took the right path from it. Nobody told it to. Then it mended one bug, and only the next test run showed it the second.
+# It asked for a file that is not there, read the error, and took the right path from it. No person stepped in. Then it mended one bug, and only the next test run showed it the second. A record like this, of every message in a run, is a **trace**.
 #
-# This run is simulated, and the end of the lesson says what that means. Its shape is real, though, and all of it is made of one move, repeated: send a model some messages, get one message back. Today we study that move.
+# This run is simulated, and the end of the lesson says what that means. Its shape is real, though, and all of it is made of one move, repeated: send a model some messages, get one message back. People say "a call to the model", as our title does. The course says a **request**, and keeps the word "call" for something that you will meet in lesson 01.
 #
 # ## A request
 #
 # Our examples come from the support desk of a made-up bookshop. A customer has written in, and we want to know whose problem it is.
 #
 # A model runs on a server, and programs reach it through an **API**: they send it a request and get a reply. The **SDK** is Anthropic's Python library for doing that, and `connect()` gives us its `client`, the same one that you would use at work. For now a simulator answers in the model's place, and it knows only this course's tasks. A request needs three things: which **model**, the most that it may write (**`max_tokens`**), and the **messages**. Each message has a **role**: `user` for our side and `assistant` for the model's.
+#
+# The next cell prints nothing. It keeps the reply, which we then take apart.
 
 # %% id="first-call"
 client = connect()
@@ -68,7 +70,7 @@ for block in reply.content:
     print(block.to_dict())
 
 # %% [markdown] id="first-block"
-# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is a seal: if you send the notes back, the API can tell that you have edited neither them nor the conversation before them.
+# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is the API's seal on those notes. You can ignore it until lesson 07.
 #
 # Many tutorials read the answer as `reply.content[0].text`. Try it.
 
@@ -96,7 +98,7 @@ print(text_of(reply))
 # Standing instructions, such as who the model is and how it should answer, go in the **system prompt**. It is a parameter of its own and not one of the messages. Here it lets us send the customer's words untouched, and get back something that code can use.
 
 # %% id="system-call"
-def ask(messages, **options):
+def ask(messages, **options):  # ** gathers any other named arguments, and below hands them on
     return client.messages.create(model=MODEL, max_tokens=1024, messages=messages, **options)
 
 
@@ -110,30 +112,30 @@ print(text_of(reply))
 #
 # ## The model remembers nothing
 #
-# Now two calls, one after the other, through the same client.
+# Now two requests, one after the other, through the same client.
 #
-# **Predict:** what will the second one answer?
+# **Predict:** how will the model answer the second?
 
 # %% [markdown] id="memory-question" role="number"
-# The first call sends "My order number is 4417" and gets a reply. The second, through the same client, sends "What is my order number?" How many messages does the model see in the second call?
+# The first request sends "My order number is 4417" and gets a reply. The second, through the same client, sends "What is my order number?" How many messages does the model see in the second request?
 #
 # - 1
 
 # %% id="forgets"
 fact = {"role": "user", "content": _("My order number is 4417.")}
-query = {"role": "user", "content": _("What is my order number?")}
+asking = {"role": "user", "content": _("What is my order number?")}
 
 first = ask([fact])
 print(text_of(first))
-print(text_of(ask([query])))
+print(text_of(ask([asking])))
 
 # %% [markdown] id="history-intro"
-# The second call has never heard of the first. There is no session on the server: **a model knows what it learned in training and what is in this request, and nothing else.**
+# The second request carries no trace of the first. There is no session on the server: **a model knows what it learned in training and what is in this request, and nothing else.**
 #
 # A chat only seems to remember, because the program behind it keeps a list and sends all of it every time, the model's own replies included. We will call that list the **history**.
 
 # %% id="remembers"
-history = [fact, {"role": "assistant", "content": first.content}, query]
+history = [fact, {"role": "assistant", "content": first.content}, asking]
 second = ask(history)
 show([*history, {"role": "assistant", "content": second.content}])
 
@@ -187,7 +189,7 @@ try_on_simulator([{"role": "user", "content": _("Where is my parcel? ") * 200_00
 broken = [
     fact,
     {"role": "assistant", "content": [{"type": "text", "text": _("Noted.")}, {"type": "text", "text": ""}]},
-    query,
+    asking,
 ]
 try_on_simulator(broken)
 
@@ -229,9 +231,9 @@ print(json.loads(text_of(reply)) if reply.stop_reason == "end_turn" else reply.s
 # | half | what it does | how far to trust it |
 # |---|---|---|
 # | the API | rejects bad requests, counts tokens, cuts off long replies | It is checked against recordings of the real API. Token counts are estimates. |
-# | the "model" | follows hand-written rules for the course's tasks | It reads only your request, so your mistakes have real effects. It proves nothing about how clever a real model is. |
+# | the "model" | follows fixed rules for the course's tasks | It reads only your request, so your mistakes have real effects. It proves nothing about how clever a real model is. |
 #
-# It matches words and understands nothing, so an unusual wording can fool it. When none of its rules fits, it says so.
+# The simulator matches words and understands nothing, so an unusual wording can fool it. When none of its rules fits, it says so.
 
 # %% id="your-own"
 my_question = _("Write a haiku about a late parcel.")
@@ -240,8 +242,10 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # %% [markdown] id="recap" role="terms"
 # ## Recap
 #
-# One call is messages in and one message out. All memory is yours to keep, to send again and to pay for.
+# Messages go in, and one message comes out. All memory is yours to keep, to send again and to pay for.
 #
+# - **request**: what your code sends to the model in order to get one reply
+# - **trace**: a record of a run, message by message
 # - **role**: who a message is from: `user` for your side, `assistant` for the model
 # - **content block**: one typed part of a message, such as `text` or `thinking`
 # - **system prompt**: standing instructions, sent in the `system` parameter
@@ -255,11 +259,11 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 #
 # Choose an answer, then click it.
 #
-# **1.** You set a system prompt in one call and leave it out of the next. What does the second call know of it?
+# **1.** You set a system prompt in one request and leave it out of the next. How much of it does the model see the second time?
 #
-# - [x] Only what you repeat in the messages :: Each request stands alone. The system prompt must be sent every time, like the history.
-# - [ ] All of it, as long as you use the same client :: A client holds an address and a key. It holds no conversation.
-# - [ ] A summary that the server keeps for a while :: The server adds nothing from your earlier calls to what the model sees.
+# - [ ] All of it, if the client is the same :: A client holds an address and a key. It holds no conversation.
+# - [ ] The gist, which the server keeps :: The server adds nothing from your earlier requests to what the model sees.
+# - [x] None of it, even through the same client :: Each request stands alone. The system prompt must be sent every time, like the history.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** This history gets a 400 that begins with `messages.1.content.0`. Where do you look?
@@ -282,10 +286,17 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # - [ ] 300 :: The model's own two answers are part of the history too.
 # - [ ] 100 :: That would be the question alone, and the model would not know what came before.
 
+# %% [markdown] id="quiz-4" role="quiz"
+# **4.** You ask for an invoice's total as structured output, and the reply finishes normally. What can your code rely on?
+#
+# - [ ] The total is a number found in the invoice :: The API checks the reply against the schema, and never against the invoice.
+# - [ ] The total is left out if the model is unsure :: A required key is always there. An unsure model has to put something in it.
+# - [x] The total is there, and is a number :: That is the shape, and the shape is all that is guaranteed. The number may be wrong.
+
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the call that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
+# [Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the request that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
 
 # %% id="cost"
 show_cost()

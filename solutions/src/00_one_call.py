@@ -76,7 +76,7 @@ def follow_up(client, system, first, second):
 print(follow_up(client, _("Be brief."), _("My order number is 5120."), _("What is my order number?")))
 
 # %% [markdown] id="follow-up-hints"
-# - It takes two calls, and the second knows only what you put in it.
+# - It takes two requests, and the second knows only what you put in it.
 # - Write down what a person would need to read in order to answer the second question. One of those lines was written by the model.
 # - The second request has three messages, with the roles user, assistant, user. Both requests need `system`.
 
