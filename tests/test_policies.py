@@ -36,7 +36,7 @@ def test_a_changed_result_changes_the_route_and_the_answer():
 
 def test_a_tool_not_offered_is_not_called():
     reply = after(Desk().read_ticket(107), tools=Desk().schemas("close_ticket"))
-    assert reply.stop_reason == "end_turn" and "no tool" in text_of(reply)
+    assert reply.stop_reason == "end_turn" and "no way to read it" in text_of(reply)
 
 
 def test_a_tool_is_known_under_another_name():

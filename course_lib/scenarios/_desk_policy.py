@@ -106,7 +106,8 @@ class _Clerk:
         opening = name + say(f" duplicates {route}. ", f" повторяет заявку {route}. ") if route else f"{name}. "
         if last is None:
             read = self._read(chain[-1])
-            why = quoted(read.result) if read else say("no tool here reads tickets.", "нет инструмента для чтения.")
+            unread = say("it is not here, and I have no way to read it.", "здесь её нет, а достать её мне нечем.")
+            why = quoted(read.result) if read else unread
             return (
                 (opening if first else "")
                 + say(f"I can't see ticket {chain[-1]}: ", f"Заявку {chain[-1]} я не вижу: ")

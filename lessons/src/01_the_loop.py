@@ -34,7 +34,7 @@ for number in (102, 105, 107):
 #
 # ## A chatbot: your code decides
 #
-# The simplest plan is to paste the ticket into the question and make one call.
+# The simplest plan is to paste the ticket into the question and make one request.
 #
 # **Predict:** for which of the three tickets will that find the fix?
 
@@ -80,7 +80,8 @@ for number in (102, 105, 107):
 # %% id="workflow"
 def workflow(number):
     text = desk.read_ticket(number)
-    verdict = answer_from(text, _("If this is a duplicate, give only the number of the original. Otherwise say no."))
+    question = _("If this is a duplicate, give only the number of the original. Otherwise say no.")
+    verdict = answer_from(text, question)
     original = re.search(r"\d+", verdict)
     if original and int(original[0]) in desk.tickets:
         text += "\n\n" + desk.read_ticket(int(original[0]))
@@ -91,7 +92,7 @@ for number in (102, 105, 107):
     print(workflow(number))
 
 # %% [markdown] id="pseudocode"
-# Two out of three. This is a **workflow**: it has model calls and a branch, but every route through it was drawn before it ran. Ticket 107 needs a route that we did not draw.
+# Two out of three. This is a **workflow**: it has requests to a model and a branch, but every route through it was drawn before it ran. Ticket 107 needs a route that we did not draw.
 #
 # We could add another hop. Then comes a ticket with three, and one that has to be searched for, and one that needs the order's record. The trouble is that the route depends on what is found along the way.
 #
@@ -124,9 +125,9 @@ for block in reply.content:
     print(block.to_dict())
 
 # %% [markdown] id="line-3-intro"
-# There is no answer here. There is a `tool_use` block, and `stop_reason` says that the model stopped in order to have it carried out.
+# There is no answer here. There is a `tool_use` block, and `stop_reason` says that the model stopped in order to have it carried out. Such a block is a **call**. Keep the two words apart: a *request* is us asking the model, and a *call* is the model asking for a tool.
 #
-# No ticket has been read yet. **The model can't run anything. It only states an intent, and your code acts.** That is **line 3**: run the tool, and put its output in a `tool_result` block that names the call's `id`. Then append two messages: the model's whole reply, and the results, which come from our side and so have the role `user`.
+# No ticket has been read yet. **The model can't run anything. It only states an intent, and your code acts.** That is **line 3**: run the tool, and put its output in a `tool_result` block that names the call's `id`. Then append two messages: the model's whole reply, and the results, which come from our side and so have the role `user`. Leave the reply's thinking in, unchanged: the model carries on from its own notes.
 
 # %% id="line-3"
 def result_for(call, run_tool):
@@ -214,7 +215,7 @@ print(agent(task_for(107), run_tool=lose_the_result))
 client = connect()
 
 # %% [markdown] id="gate-intro"
-# The tool ran every time, and the model learned nothing, so it asked again until the fuse blew. (A real model might instead give up, or invent a ticket.) The **observation** is the only way that the world gets into the history. It is what turns a string of guesses into a search that corrects its course.
+# The tool ran every time, and the model learned nothing, so it asked again until the fuse blew. (Asking again is our simulator's rule. A real model might instead give up, or invent a ticket.) The **observation** is the only way that the world gets into the history. Without it an agent can only guess. With it, each step builds on the last and can correct it.
 #
 # *Practise: [exercise 01.3](exercise:01_the_loop#investigate).*
 #
@@ -243,35 +244,39 @@ print(agent(task_for(107), run_tool=guarded))
 # **Predict:** how many times more tokens does the agent use than the workflow?
 
 # %% [markdown] id="price-question" role="number"
-# The workflow's two calls take about 250 tokens together. The agent makes three. Each of them takes about 200 tokens for the history and the reply, and about 600 more because a tool is on offer. Roughly how many times more tokens does the agent use?
+# The workflow's two requests take about 250 tokens together. The agent makes three. Each of them takes about 200 tokens for the history and the reply, and about 600 more because a tool is on offer. Roughly how many times more tokens does the agent use?
 #
 # - 10 ± 1
 
 # %% id="price"
-ways = {_("chatbot (no fix found)"): chatbot, _("workflow"): workflow, _("agent"): lambda number: agent(task_for(number))}
-calls, tokens = {}, {}
+ways = {
+    _("chatbot (no fix found)"): chatbot,
+    _("workflow"): workflow,
+    _("agent"): lambda number: agent(task_for(number)),
+}
+requests, tokens = {}, {}
 for name, way in ways.items():
     with record() as recording:
         way(105)
     usages = [exchange.response["usage"] for exchange in recording.exchanges if exchange.status == 200]
-    calls[name] = len(usages)
+    requests[name] = len(usages)
     tokens[name] = sum(usage["input_tokens"] + usage["output_tokens"] for usage in usages)
 
 ratio = tokens[_("agent")] / tokens[_("workflow")]
 print(_(f"The agent used {ratio:.0f} times the workflow's tokens."))
-plot_bars({_("Calls for ticket 105"): calls, _("Tokens"): tokens})
+plot_bars({_("Requests for ticket 105"): requests, _("Tokens"): tokens})
 
 # %% [markdown] id="when-not"
-# One more call, and many times the tokens. Each of the agent's requests carries the whole history, the tool's definition, and a few hundred tokens of instructions that the API adds whenever there are tools. On a task this small, those dwarf the tickets.
+# One more request, and many times the tokens. Each of the agent's requests carries the whole history, the tool's definition, and a few hundred tokens of instructions that the API adds whenever there are tools. On a task this small, those dwarf the tickets.
 #
-# So autonomy costs **money**. It costs **time**, since each call waits for the one before. And it costs **determinism**: a real model may take another route tomorrow.
+# So autonomy costs **money**. It costs **time**, since each request waits for the one before. And it costs **determinism**: a real model may take another route tomorrow.
 #
 # ## When not to build an agent
 #
 # Ask three questions first.
 #
-# 1. **Is it one call?** The sum and the date from an invoice took one call with structured output, in lesson 00.
-# 2. **Is the order known?** "Fetch, translate, summarise, send" is four lines of ordinary code, two of which call a model. That is a workflow.
+# 1. **Will one request do?** The sum and the date from an invoice took one request with structured output, in lesson 00.
+# 2. **Is the order known?** "Fetch, translate, summarise, send" is four lines of ordinary code, two of which ask a model. That is a workflow.
 # 3. **Is a model needed at all?** Our workflow paid a model to find a number in a line of fixed form. For tickets as tidy as ours, a regular expression does the whole job:
 
 # %% id="no-model"
@@ -282,11 +287,11 @@ while re.search(pattern, text):
 print(text)
 
 # %% [markdown] id="moral"
-# No calls and no tokens. Our example was small enough to see through, and so it never needed an agent. It would need one if people wrote "looks like what the Tuesday customer had", and the next step might be a search, an order or a log.
+# No requests and no tokens. Our example was small enough to see through, and so it never needed an agent. It would need one if people wrote "looks like what the Tuesday customer had", and the next step might be a search, an order or a log.
 #
 # Agents suit work whose route depends on findings: run the tests, mend, and run them again; find every use of an old API and size the migration; read a bug report, look for duplicates, and label it. **Start with the simplest thing that works, and add autonomy only when a real task forces you to.** That advice, and the line between workflows and agents, come from Anthropic's essay *Building effective agents*.
 #
-# ## A real model does the same
+# ## A real model makes the same call
 #
 # The simulator's choices are rules that we wrote. Here is an unedited recording of a real model, small enough for a laptop, that was given the same tool.
 
@@ -300,9 +305,10 @@ show(Recording.shipped("first_call"))
 #
 # An agent is a loop: ask, act, append, and ask again. The model chooses and your code does. In the library this loop is `course_lib.Agent`, which you watched in lesson 00.
 #
-# - **workflow**: model calls joined by a route that was drawn beforehand
+# - **workflow**: requests to a model, joined by a route that was drawn beforehand
 # - **agent**: a loop in which the model chooses the next step
 # - **tool**: a function that the model may ask your code to run
+# - **call**: a `tool_use` block, in which the model asks for a tool to be run
 # - **observation**: a tool's result, put in the history for the model to see
 # - **iteration**: one round of reason, act, observe; also called a step
 # - **fuse**: a limit on steps that reports itself when it is reached
@@ -312,9 +318,9 @@ show(Recording.shipped("first_call"))
 #
 # **1.** A model sorts each letter into one of five kinds, and each kind has its own fixed chain of prompts. What is this?
 #
-# - [ ] An agent, since a model picks the branch :: It picks among routes that were all drawn beforehand, and can't make a new one.
-# - [x] A workflow, since every route was drawn beforehand :: Branches and many calls do not make an agent. A route made up along the way does.
-# - [ ] A chatbot, since it has no tools to call :: A chatbot makes one call for each turn. Here calls are chained by a plan.
+# - [ ] An agent, since the model picks the route :: It picks among routes that were all drawn beforehand, and can't make a new one.
+# - [x] A workflow, since the routes are given :: Branches and many requests do not make an agent. A route made up along the way does.
+# - [ ] A chatbot, since the model has no tools to call :: A chatbot makes one request and stops. Here requests are chained by a plan.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** This is the whole of an agent's second request. What is wrong with it?
@@ -324,23 +330,23 @@ show(Recording.shipped("first_call"))
 # user  result  Ticket 105: Two payments on my card ...
 # ```
 #
-# - [ ] The result has the wrong role :: Results come from your side, so `user` is right.
-# - [x] The reply with the call is missing :: A result must follow the assistant message that holds its call. The API answers 400.
-# - [ ] The task was sent a second time :: It has to be. The model keeps nothing from the first request.
+# - [x] The model's own reply is missing :: A result must follow the assistant message that holds its call. The API answers 400.
+# - [ ] The result should have the role `tool` :: There is no such role here. Results come from your side, so `user` is right.
+# - [ ] The task is sent a second time :: It has to be. The model keeps nothing from the first request.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A reply holds the call `close_ticket(ticket_id=103)`. What has happened to ticket 103?
 #
-# - [ ] It is closed: the API ran the tool :: The API knows the tool's definition. It has never seen your function.
-# - [x] It is open until your code acts :: A call is a request to your code, which may run it, refuse it or ask a person.
-# - [ ] It is open until the next request :: A request only reports a result to the model. Sending one runs nothing.
+# - [ ] It was closed by the API :: The API knows the tool's definition. It has never seen your function.
+# - [ ] It was closed by the SDK :: `messages.create` only sends a request and hands you the reply. It runs nothing.
+# - [x] It has not been touched yet :: A call only states an intent. Your code may run it, refuse it or ask a person.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Which job most needs an agent?
 #
-# - [x] Find out why last night's build failed :: Each log that you read decides what to open next.
-# - [ ] Translate each new review and post it :: The order is known, so this is a workflow.
-# - [ ] Pull order numbers out of 5,000 letters :: Try a regular expression, and then one call for each letter.
+# - [x] Find which setting broke last night's build :: Each log that you read decides what to open next.
+# - [ ] Translate, rate, summarise and post each review :: There are many steps, but their order is known, so this is a workflow.
+# - [ ] Find the order numbers in 5,000 letters :: That is much work, and all of it the same. Try a regular expression, and then one request for each letter.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
