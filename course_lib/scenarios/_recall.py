@@ -23,7 +23,8 @@ def respond(context: Context) -> Reply | None:
     while not (found := _answer(questions[-1], f"{known}\n{document}", loosely=not pager)) and pager:
         call = call_to(pager, offset)
         if not (page := outcome(context, call)):
-            return Reply(calls=[call], thought=say("It may be further on.", "Возможно, это написано дальше."))
+            further = say("It may be further on.", "Возможно, это написано дальше.")
+            return Reply(calls=[call], thought=further if offset else say("I will look it up.", "Поищу в тексте."))
         more = _NEXT.search(page.result)
         if went_wrong(page):
             return Reply(say("I could not read on: ", "Дальше прочитать не удалось: ") + quoted(page.result))

@@ -3,7 +3,7 @@
 #
 # In lesson 01 the tool was ready-made and never failed. Real tools are yours to describe, and they do fail: the ticket is not there, the argument is nonsense, the output is a megabyte long.
 #
-# A model never sees your function. It sees a few lines of description on the way in and a piece of text on the way back. Today is about writing both of them well.
+# A model never sees your function. It sees a few lines of description before the call, and a piece of text after it. Today is about writing both of them well.
 
 # %% id="setup"
 from course_lib import connect, model_id, set_language
@@ -112,7 +112,7 @@ except anthropic.BadRequestError as error:
     print(error.body["error"]["message"])
 
 # %% [markdown] id="parallel-fix-intro"
-# The model needed two tickets, neither depended on the other, and so it asked for both at once. That saves a whole round trip. The rule for us is strict: **every call gets a result, and all the results go together in the very next user message.** The `tool_use_id` says which is which. The name can't, as here both calls have the same one.
+# The model needed two tickets, neither depended on the other, and so it asked for both at once. Our simulator is written to do that, and a real model may do it in any reply, as it saves a step. The rule for us is strict: **every call gets a result, and all the results go together in the very next user message.** The `tool_use_id` says which is which. The name can't, as here both calls have the same one.
 
 # %% id="parallel-fix"
 def answer_all(calls):
@@ -143,7 +143,8 @@ except LookupError as error:
 # %% id="errors-fix"
 def answer_one(call):
     if call.name not in TOOLS:
-        return result(call, _(f"There is no tool {call.name}. Tools: {list(TOOLS)}"), is_error=True)
+        text = _(f"There is no tool {call.name}. Tools: {list(TOOLS)}")
+        return result(call, text, is_error=True)
     try:
         return result(call, str(TOOLS[call.name](**call.input)))
     except Exception as error:
@@ -175,7 +176,7 @@ show(agent(sim, typo, answer_safely))
 #
 # ## Check what comes in
 #
-# A schema is a request to the model, and by default nothing enforces it. Arguments are generated text: a number may arrive in quotes, or as something else entirely. Python will not object, since type hints check nothing. The library `pydantic` can make them count.
+# A schema tells the model what you want, but by default nothing enforces it. Arguments are generated text: a number may arrive in quotes, or as something else entirely. Python will not object, since type hints check nothing. The library `pydantic` can make them count.
 #
 # **Predict:** what does our tool say about ticket `"102"`, which exists?
 
@@ -204,7 +205,7 @@ for function, argument in [(read_ticket, "102"), (checked, "102"), (checked, _("
 #
 # ## Cap what goes out
 #
-# A result stays in the history, and is paid for again on every later call. Suppose that a tool returns a whole log. `count_tokens` measures a request without running it.
+# A result stays in the history, and is paid for again on every later request. Suppose that a tool returns a whole log. `count_tokens` measures a request without running it.
 
 # %% id="cap"
 def capped(text, limit=2000):
@@ -219,11 +220,11 @@ for text in (log, capped(log)):
     print(_(f"{size.input_tokens:>7} tokens, ending in:"), text.splitlines()[-1])
 
 # %% [markdown] id="choice-intro"
-# The note at the end matters as much as the cut. Without it, the model takes the part for the whole and reports that the log has no errors.
+# The note at the end matters as much as the cut. Without it, a model may take the part for the whole and report that the log has no errors.
 #
 # *Practise: [exercise 02.3](exercise:02_tools#read-page), a tool that lets the model ask for the rest, and [exercise 02.4](exercise:02_tools#my-agent).*
 #
-# ## The description decides
+# ## The model chooses by the description
 #
 # How does a model choose among tools? There is no `if` and no lookup. The definitions are put into its prompt as text, and it writes a call in the same way that it writes anything else, as a likely continuation. So all it knows of a tool is what you wrote.
 #
@@ -254,14 +255,9 @@ outcomes = {labels[style]: [p["picked"] == p["right"] for p in picks if p["style
 plot_shares(_(f"Right tool picked: {recording.models[0]}, {recording.date}"), outcomes)
 
 # %% [markdown] id="choice-result"
-# The model, the tools and the questions were the same. With vague descriptions it did no better than a guess, and with precise ones it was right most of the time. With so few questions each share is uncertain: the true one probably lies somewhere along its black line. The two lines are far apart, so the difference is not luck.
+# With vague descriptions the model did no better than a guess, and with precise ones it was right most of the time. With so few questions each share is uncertain: the true one probably lies somewhere along its black line. The two lines don't overlap, so the difference is unlikely to be luck.
 #
-# Don't read too much into it. This is one very small model, on questions that were written and labelled by a model, with names chosen to be no help. A large model would guess more from less. And precise descriptions did not cure everything. Here is what it still missed; `None` means that it called no tool. Look at how "Look up" and "Search" pull it toward the tool with that name: a name is part of the description too.
-
-# %% id="misses"
-for p in picks:
-    if p["style"] == "precise" and p["picked"] != p["right"]:
-        print(_(f"{p['question']:<55} wanted {p['right']}, got {p['picked']}"))
+# This is one very small model, on questions that were written and labelled by a model, and a stronger one would guess right more often. Names count too: even with precise descriptions, "Look up the price of Anna Karenina" went to `lookup`, the tool for orders.
 
 # %% [markdown] id="library-intro"
 # A good description says **what** the tool works on, **when** to use it, and **what comes back**, with its limits.
@@ -298,7 +294,9 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
     print(_(f"closed: {desk.tickets[106].closed} | the model says: {run.text}"))
 
 # %% [markdown] id="recap" role="terms"
-# Whatever it says, the first agent can't close the ticket. No prompt, mistake or trick can make an agent do what it has no tool for. So give **reading** tools freely, within what the agent may see: a needless read costs some tokens. Give **writing** tools sparingly: a needless write may be for ever.
+# Whatever it says, the first agent can't close the ticket. No prompt, mistake or trick can make an agent do what it has no tool for. But mind the general ones: a tool that runs any SQL, or any command in a terminal (a *shell*), is a tool for all that it can reach.
+#
+# So be freer with **reading** tools, within what the agent may see: a needless read costs tokens, and changes nothing. Give **writing** tools sparingly: a needless write may be for ever.
 #
 # ## Recap
 #
@@ -321,22 +319,22 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
 # ```
 #
 # - [ ] Two results, for the calls that worked :: A call with no result makes the whole request a 400.
-# - [x] Three results, one of them marked as an error :: Every call is answered, in one message, and the model decides what to do about 999.
-# - [ ] One error that stands for the whole reply :: A result answers just one call, and two good observations would be lost.
+# - [x] One message with three results in it :: Every call is answered, the second with `is_error`, and the model decides what to do about 999.
+# - [ ] One result, and the error that stopped the rest :: The third call does not depend on the second, and with no result it makes the request a 400.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A model keeps using your order search to look for books. What do you change first?
 #
 # - [ ] The code inside the order search :: The model never sees that code, so its first choice would stay the same.
-# - [ ] The error that the wrong tool gives :: Advice there helps it recover, but you would pay for the wrong call every time.
-# - [x] The descriptions of both tools :: They are all that it has to choose by. Say what each one covers.
+# - [ ] The error that the order search gives :: Advice there helps it recover, but you would pay for the wrong call every time.
+# - [x] The text that describes the order search :: The model chooses by the definitions alone. Say what this tool covers, and what it does not.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** An agent must never delete a customer. Which set of tools makes sure of that?
 #
-# - [ ] `run_sql`, described as "for SELECT only" :: A description is text for the model to weigh. The function still runs any query.
-# - [ ] `find_customer` and `shell`, with no delete tool :: A shell can do anything, deleting included. What counts is what a tool can do, not its name.
-# - [x] `find_customer` and `send_reply` :: Neither can delete, whatever arguments it is given.
+# - [x] `find_customer` and `send_reply`, with no rules :: Neither can delete, whatever arguments it is given, so no rule is needed.
+# - [ ] `run_sql`, whose description allows only SELECT queries :: A description is text for the model to weigh. The function still runs any SQL.
+# - [ ] `find_customer` and `shell`, but no `delete` :: A shell can do anything, deleting included. What counts is what a tool can do, not its name.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
@@ -344,8 +342,8 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
 # [Switch the backend](lesson:contents#real-model) and run the cell below with a question of your own. Then change the docstring of `search_tickets` to "Does things.", and run it again. Does the model still find the tool? With the mistyped ticket, does it need the advice in the error?
 
 # %% id="cost"
-run = Agent(client, tools=[read_ticket, search_tickets], max_steps=6).run(_("Are there any tickets about a torn cover?"))
-show(run)
+my_question = _("Are there any tickets about a torn cover?")
+show(Agent(client, tools=[read_ticket, search_tickets], max_steps=6).run(my_question))
 show_cost()
 
 # %% [markdown] id="next"

@@ -63,7 +63,7 @@ def booking_schema():
 # - An optional argument is in "properties" like the others. It is just left out of "required". For the description, three sentences do: what it does, "Use it when...", "Returns...".
 
 # %% [markdown] id="answer-calls" exercise="02.2" minutes=10
-# ## Two tickets, one story
+# ## Two tickets, one result
 #
 # `answer_calls(calls, run_tool)` returns the user message that answers a reply's calls. Models sometimes repeat a call within one reply, and a letter must not be sent twice, so it runs **identical** calls only once: those with the same name and equal arguments.
 #
@@ -110,7 +110,7 @@ show([*messages, {"role": "assistant", "content": reply.content}, answer_calls(c
 #
 # - It returns the `size` characters of `text` that start at `offset`, or as many as are left.
 # - If any text remains after them, it adds a newline and `next_offset=N`, where `N` is where the next page starts.
-# - If `offset` is negative or past the end, it raises a `ValueError` whose message gives the length of the text.
+# - If `offset` is negative or greater than the length of the text, it raises a `ValueError` whose message gives that length.
 #
 # So `read_page("abcde", 0, 3)` is `"abc\nnext_offset=3"`, and `read_page("abcde", 3, 3)` is `"de"`.
 #
