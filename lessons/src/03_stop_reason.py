@@ -1,11 +1,11 @@
 # %% [markdown] id="title"
 # # 03. stop_reason
 #
-# Every night an agent closes the desk's automatic "I'm on holiday" replies. This morning its log says **done**, and some of them are still open. Nothing crashed.
+# Customers' automatic "I'm on holiday" letters land on the desk as tickets, and every night an agent closes them. This morning its log says **done**, and some of those tickets are still open. Nothing crashed.
 #
 # A crash gets noticed. An agent that stops early and reports success can go unnoticed for weeks. Today's question is how a loop knows that the work is over.
 #
-# Nearly every cell here stages a failure, so they use the simulator, `sim`, whatever your backend is.
+# Nearly every cell here stages a failure, so they use the simulator, `sim`, whatever your backend is. We wrote its model to close one ticket a step.
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, set_language
@@ -19,8 +19,8 @@ TOOLS = Desk().schemas("read_ticket", "close_ticket", "send_reply")
 NIGHT_JOB = _("Close tickets 201 to 212.")
 
 
-def ask(client, messages, max_tokens=1024):
-    return client.messages.create(model=MODEL, max_tokens=max_tokens, tools=TOOLS, messages=messages)
+def ask(client, messages, max_tokens=1024, **options):
+    return client.messages.create(model=MODEL, max_tokens=max_tokens, tools=TOOLS, messages=messages, **options)
 
 
 def text_of(reply):
@@ -30,7 +30,10 @@ def text_of(reply):
 def act(desk, reply, messages):
     """Line 3 of the loop: run the reply's calls, and append the reply and the results."""
     calls = [block for block in reply.content if block.type == "tool_use"]
-    results = [{"type": "tool_result", "tool_use_id": c.id, "content": desk.run_tool(c.name, c.input)} for c in calls]
+    results = [
+        {"type": "tool_result", "tool_use_id": call.id, "content": desk.run_tool(call.name, call.input)}
+        for call in calls
+    ]
     messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
 
 
@@ -150,16 +153,26 @@ print(*get_args(StopReason), sep="\n")
 # %% [markdown] id="reasons-table"
 # | `stop_reason` | what happened | what the loop does |
 # |---|---|---|
-# | `end_turn` | The model finished. The content may be empty. | Return the answer. Never store an empty message: the API rejects it. |
+# | `end_turn` | The model finished its turn to speak. The content may be empty. | Return the answer. Never store an empty message: the API rejects it. |
 # | `tool_use` | It waits for results. | Run the calls and go on. |
 # | `max_tokens` | It was cut off at your limit. | Run nothing. Ask again with more room. |
 # | `stop_sequence` | It wrote one of the strings that you listed in `stop_sequences` as signals to stop. | See which in `reply.stop_sequence`. You get this only if you set some. |
 # | `pause_turn` | The API paused during a long job of its own, such as a web search. | Append the reply as it is, add nothing, and ask again. |
-# | `refusal` | The request was declined. No exception is raised. | Stop and report `reply.stop_details`. Don't retry. |
+# | `refusal` | The request was declined. No exception is raised. | Stop, and report `reply.stop_details`, which may say why. Don't retry. |
 # | `model_context_window_exceeded` | The window filled up in mid-reply. | Stop: a larger `max_tokens` won't help. |
 # | `schema_enforcement_failed` | The reply could not be held to your schema. | Discard it, and run none of its calls. |
 # | anything else, or `None` | A reason newer than your code, or a broken reply. | Stop, run nothing, and report it. |
 #
+# A stop sequence is easy to try. Here we stop the model at the first colon that it writes.
+
+# %% id="stop-sequence"
+messages = [{"role": "user", "content": _("Close ticket 201.")}]
+act(Desk(), ask(sim, messages), messages)
+for stops in ([], [":"]):
+    reply = ask(sim, messages, stop_sequences=stops)
+    print(f"{reply.stop_reason:<14} {text_of(reply)!r}")
+
+# %% [markdown] id="half-intro"
 # ## A call cut in half
 #
 # The dangerous one is `max_tokens`, because the cut can fall inside a call. The agent below has read ticket 101 and is about to send its fix to a customer. We ask for that same reply with more and more room.
@@ -191,7 +204,7 @@ flip_through(pages)
 # - 1
 
 # %% [markdown] id="whole-intro"
-# Half a call can look like a whole one: a name, a dict, the right types. On the third page the customer is told to delete their profile, and the words about syncing their bookmarks first are gone. Validation would let that through. Only `stop_reason` tells you.
+# Half a call can look like a whole one: a name, a dict, the right types. On the third page the customer is told to delete their profile, and the words about syncing their bookmarks first are gone. Validation would let that through. What is left of a cut argument is the simulator's choice here: a real reply may lose it altogether, as on the first page. Either way, only `stop_reason` tells you.
 #
 # So a cut call is never run and never stored. Throw the reply away and ask again with more room, up to a ceiling. Cut *text* is different, as you can keep it and ask for the rest.
 #
@@ -225,7 +238,7 @@ print(agent(sim, desk, letter_job, room=needed - 13), desk.tickets[101].replies)
 # %% [markdown] id="staged-intro"
 # It started with too little room, and the customer still got one whole letter.
 #
-# The rare reasons are hard to meet on purpose, so the simulator stages them when a request carries the header `x-simulate` (a header is a label sent along with a request). Beside our loop we run the library's `Agent`, which is this loop with lesson 02's tools.
+# You might wait months for one of the rare reasons, so the simulator stages them when a request carries the header `x-simulate` (a header is a label sent along with a request). Beside our loop we run the library's `Agent`, which is this loop plus lesson 02's handling of errors and long results.
 
 # %% id="staged"
 for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema_enforcement_failed", "unknown"):
@@ -260,23 +273,23 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # stop_reason  max_tokens
 # ```
 #
-# - [x] Drop it and ask again with more room :: The reply was cut, so its call can't be trusted, however whole it looks.
-# - [ ] Run the call, as its arguments are valid :: They look valid, but 21 may be the first two digits of 212.
-# - [ ] Return "done", as the model has said so :: Words are not a signal, and nothing has been closed yet.
+# - [ ] Run the call, since its arguments are valid :: They look valid, but 21 may be the first two digits of 212.
+# - [ ] Keep the reply, and ask for the rest of it :: That works for text. A stored call needs a result, and this one must not be run.
+# - [x] Drop the reply, and ask with more room :: The reply was cut, so its call can't be trusted: 21 may be 212, cut after two digits.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** Your fuse of 10 steps blows on a third of all runs, and each of them was making progress. What does that tell you?
 #
-# - [x] The limit is too low for this work :: A fuse should sit well above honest work. You know only because it reports itself.
+# - [x] The work needs more than ten requests :: A fuse should sit well above honest work, so raise it. You know only because it reports itself.
 # - [ ] The replies need a larger `max_tokens` :: That limits one reply. These runs ran out of requests, with every reply whole.
-# - [ ] The model is not told to say when it is done :: It has no need to say so, and these runs were not done.
+# - [ ] The model needs telling when to stop :: It stops when the work is over, and in these runs it was not.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** Next year the API adds a stop reason. Which test stays right with no change?
+# **3.** A reply ends with `end_turn`, and says: "I won't close ticket 207, as it holds a real complaint." What does our `agent` do?
 #
-# - [x] Done only if the reason is `end_turn` :: The new reason stops the run as unfinished, which is the safe mistake.
-# - [ ] Done if the reason is not `tool_use` :: The new reason would count as success.
-# - [ ] Done if the reply holds no call :: A refusal holds no call, and neither does cut text.
+# - [ ] It returns `refusal`: the model has declined :: `refusal` is a stop reason that the API sets. A "no" in words is an ordinary reply.
+# - [x] It returns `done`, though the ticket stays open :: The model finished its turn, and that is all that `done` means. To learn of the task, look at the tickets.
+# - [ ] It asks again, since the job is not finished yet :: The loop knows nothing of the job. It reads `stop_reason`, and this one ends the run.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

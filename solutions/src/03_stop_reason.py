@@ -151,11 +151,11 @@ print(write_long(client, _("Write a report on these tickets.\n\n") + tickets, ma
 # Below is `my_agent` as lesson 02 left it; paste your own over it if you like. Keep all that it does, and teach it every stop reason.
 #
 # - The status is `"done"` only after `end_turn`, even if that reply is empty. Calls run only after `tool_use`.
-# - After `max_tokens`, drop the reply and ask again with twice the room, or with 16,000 if that is less. If it is cut even at 16,000, the status is `"max_tokens"`.
+# - The room for a reply starts at 1024 tokens. After `max_tokens`, drop the reply and ask again with twice the room, or with 16,000 if that is less. If it is cut even at 16,000, the status is `"max_tokens"`.
 # - After `pause_turn`, append the reply and ask again.
 # - Any other reason, known or not, ends the run with that reason as its status.
 #
-# Every request counts as a step. The result always has both keys, `"status"` and `"text"`.
+# Every request counts as a step. The result always has both keys, `"status"` and `"text"`. With one of the new statuses, any string will do for the text.
 #
 # [In the lesson](lesson:03_stop_reason#reasons-table)
 
@@ -196,4 +196,4 @@ def my_agent(client, task, tools, run_tool, max_steps=10):
 # - min() keeps the doubled room under the ceiling. When the room is already at the ceiling, a cut belongs in the `else`.
 
 # %% [markdown] id="next"
-# **Next:** [lesson 04](lesson:04_context_and_cost), or the [contents](lesson:contents).
+# **Next:** [04. Context and cost](lesson:04_context_and_cost), or the [contents](lesson:contents).
