@@ -26,7 +26,7 @@ def bill_widget(*, rent: int = 20_000, output: int = 200) -> None:
 def build(rent: int, output: int) -> widgets.VBox:
     wide = {"style": {"description_width": "170px"}, "layout": {"width": "560px"}}
     controls = [
-        widgets.IntSlider(_STEPS, min=1, max=200, description=tr("Steps", "Шагов"), **wide),
+        widgets.IntSlider(_STEPS, min=5, max=200, step=5, description=tr("Steps", "Шагов"), **wide),
         widgets.IntSlider(
             _RESULT, min=0, max=20_000, step=100, description=tr("Tokens in a result", "Токенов в результате"), **wide
         ),

@@ -34,7 +34,10 @@ def solve(task, run_tool, max_steps=100):
         if reply.stop_reason != "tool_use":
             return usages
         calls = [block for block in reply.content if block.type == "tool_use"]
-        results = [{"type": "tool_result", "tool_use_id": c.id, "content": run_tool(c.name, c.input)} for c in calls]
+        results = [
+            {"type": "tool_result", "tool_use_id": call.id, "content": run_tool(call.name, call.input)}
+            for call in calls
+        ]
         messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
     raise RuntimeError("step_limit")
 
@@ -45,7 +48,8 @@ def bill(usages):
 
 short = Archive(tickets=4)  # four reads and the answer: five steps
 TOOLS = short.schemas("read_ticket")
-trial = solve(short.task, short.run_tool)
+with record() as short_recording:
+    trial = solve(short.task, short.run_tool)
 quote = 8 * bill(trial)
 print(_(f"{len(trial)} steps: ${bill(trial):.3f}. Our quote for 40 steps: ${quote:.2f}"))
 
@@ -101,9 +105,10 @@ print(f"first = {first}, growth = {growth}")
 tokens = {
     _("the trial × 8"): 8 * sum(each.input_tokens for each in trial),
     _("the formula"): total_sent(40, first, growth),
-    _("the real run"): sum(each.input_tokens for each in full),
+    _("the long run"): sum(each.input_tokens for each in full),
 }
-plot_bars({_("Thousands of tokens sent in 40 steps"): {name: round(n / 1000) for name, n in tokens.items()}})
+thousands = {name: round(count / 1000) for name, count in tokens.items()}
+plot_bars({_("Thousands of tokens sent in 40 steps"): thousands})
 
 # %% [markdown] id="window-intro"
 # The formula is close, because these tickets are all about one size. With results of uneven size, it gives you the order of the bill, which is still far better than multiplying.
@@ -114,12 +119,7 @@ plot_bars({_("Thousands of tokens sent in 40 steps"): {name: round(n / 1000) for
 #
 # A computer works only on what is in its RAM; a file on disk is of no use until it is loaded. The context window plays that part for a model. What is in the request it can use, and anything else has to be fetched by a tool, and then takes up room.
 #
-# **Predict:** our model's window is a million tokens, and the long run sent more than that. Why did the API not refuse?
-
-# %% [markdown] id="window-question" role="number"
-# The first request takes about 600 tokens, and each step adds about 1,600. What percentage of a window of a million tokens does request 40 fill? Give a whole number.
-#
-# - 6 ± 1
+# Our model's window is a million tokens, roughly 700 closely printed pages. The long run sent more than that, and yet the API did not refuse.
 
 # %% id="window"
 sizes = [each.input_tokens for each in full]
@@ -131,39 +131,22 @@ print(_(f"largest request: {max(sizes):>8} tokens, {max(sizes) / PRICE.window:.0
 #
 # ## Counting before you send
 #
-# `usage` tells you a size once you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. `tiktoken` is OpenAI's library of them, and the course ships one of its vocabularies, `o200k_base`.
-#
-# **Predict:** here is one complaint in two languages, of nearly the same length. Which takes more tokens?
-
-# %% [markdown] id="count-question" role="matching"
-# One tokenizer cuts three texts. Match each with its size.
-#
-# - A complaint in English, 100 characters :: 25 tokens
-# - The same complaint in Russian, 106 characters :: 32 tokens
-# - A line of a log, 63 characters :: 20 tokens
+# `usage` tells you a size once you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. `tiktoken` is OpenAI's library of them, and the course ships one of its vocabularies, `o200k_base`. Here is one complaint in two languages.
 
 # %% id="pieces"
 from course_lib.tokens import encoding
 
 tokenizer = encoding()  # tiktoken.get_encoding, without the download
-english = "The parcel has not moved for a week. Please find out where it is, and return my money if it is lost."
-russian = "Посылка уже неделю не двигается. Пожалуйста, выясните, где она, и верните мне деньги, если она потерялась."
+english = "The parcel has not moved for a week. Please find it, or return my money."
+russian = "Посылка уже неделю не двигается. Пожалуйста, найдите её или верните деньги."
 
-for text in (english, russian, long.read_ticket(501).splitlines()[-1]):
+for text in (english, russian):
     pieces = [tokenizer.decode([token]) for token in tokenizer.encode(text)]
     print(_(f"{len(text)} characters, {len(pieces)} tokens"))
     print("|".join(pieces), end="\n\n")
 
 # %% [markdown] id="three-intro"
-# A common English word is one token, and Russian words break up more often. The third line, from a log, shows that digits and punctuation are costly too. How much more Russian costs depends on the vocabulary. We counted these same two complaints with two older ones, which the course does not ship:
-#
-# | vocabulary | English | Russian | ratio |
-# |---|---|---|---|
-# | `gpt2` | 25 | 112 | 4.5 |
-# | `cl100k_base` | 25 | 54 | 2.2 |
-# | `o200k_base` | 25 | 32 | 1.3 |
-#
-# So any rule such as "four characters to a token" holds for one kind of text and one tokenizer. And none of these three is Claude's. To get Claude's count you ask the API: `count_tokens` takes a request, runs no model, and is free.
+# A common English word is one token, and Russian words break up more often. So a rule such as "four characters to a token" holds for one kind of text and one tokenizer, and this tokenizer is not Claude's. To get Claude's count you ask the API: `count_tokens` takes a request, runs no model, and is free.
 #
 # **Predict:** we measure three requests in three ways. For which will tiktoken be furthest out?
 
@@ -190,15 +173,9 @@ for name, (text, tools) in cases.items():
     print(f"{name:<26}{ours:>8}{counted:>14}{billed:>7}")
 
 # %% [markdown] id="rent-intro"
-# For the short complaint with a tool: the API counts some forty times as much. tiktoken is out in two ways. There is a **factor**, since Claude's tokenizer cuts the same text into more pieces. And there is a **fixed overhead**, which is not in your text at all: the marks between messages, the tools' definitions, and the API's own instructions on using tools. On a short request the overhead is nearly everything.
+# It is furthest out for the short complaint with a tool: the API counts some forty times as much. tiktoken is out in two ways. There is a **factor**, since Claude's tokenizer cuts the same text into more pieces. And there is a **fixed overhead**, which is not in your text at all: the marks between messages, the tools' definitions, and the API's own instructions on using tools. On a short request the overhead is nearly everything.
 #
-# | | when you know it | use it for |
-# |---|---|---|
-# | tiktoken | at once, offline | comparing texts; rough sizes, once corrected |
-# | `count_tokens` | before you pay, for one more trip to the API | checking that a request fits |
-# | `usage` | after you pay | the bill |
-#
-# The last two columns of the output come from the simulator, which imitates Claude's counts with just such a factor and overhead, fitted to recorded requests. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
+# The last two columns come from the simulator, which imitates Claude's counts with just such a factor and overhead, fitted to recorded requests. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
 #
 # *Practise: [exercise 04.2](exercise:04_context_and_cost#fit-estimator).*
 #
@@ -221,7 +198,7 @@ print(_(f"{len(tools)} tools:"), ", ".join(tool["name"] for tool in tools), end=
 print(_("Notes from earlier runs:"), headings(notes, "## "))
 
 # %% [markdown] id="rent-predict"
-# The system prompt gives it a persona, rules on secrets, restrictions, and a list of skills, which are instruction files that it can load when it needs them. The notes hold facts about Vera, rules that she gave earlier, and links to past decisions. Run `print(system)` and look for a line that you would dare to delete.
+# The system prompt gives it a persona, rules on secrets, restrictions, and a list of skills, which are instruction files that it can load when it needs them. The notes hold facts about Vera, rules that she gave earlier, and links to past decisions.
 #
 # To weigh a part, count a request with it and without it.
 #
@@ -236,8 +213,9 @@ print(_("Notes from earlier runs:"), headings(notes, "## "))
 # - Vera's message
 
 # %% id="rent"
-def size(**parts):  # ** collects the named arguments in a dict, and below hands them on
-    return sim.messages.count_tokens(model=MODEL, messages=[{"role": "user", "content": _("Hi")}], **parts).input_tokens
+def size(**parts):
+    messages = [{"role": "user", "content": _("Hi")}]
+    return sim.messages.count_tokens(model=MODEL, messages=messages, **parts).input_tokens
 
 
 weights = {
@@ -248,21 +226,18 @@ weights = {
 }
 rent = sum(weights.values()) - size()
 print(_(f"Before the first word: {rent} tokens, or ${rent * PRICE.input / 1e6:.3f} a request."))
-pages = len(system) / 4000  # a closely printed page holds about 4,000 characters
-in_window = pages * PRICE.window / (size(system=system) - size())
-print(_(f"The system prompt is {pages:.0f} pages. The window would hold {in_window:.0f} such pages."))
 plot_bars({_("Tokens in the first request"): weights})
 
 # %% [markdown] id="hundred-intro"
-# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called costs as much of it as one that is. We did not inflate it. The working assistant whose trace is published at zinovev.org carries 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes, and we wrote ours to that measure.
+# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called costs as much of it as one that is. These sizes follow a real assistant's, an agent built on Claude Code whose trace is published at zinovev.org: 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes.
 #
 # *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
 #
-# The rent is the rectangle in our formula. And a million tokens, some 700 closely printed pages (the figure varies with the text), sounds like room for anything. Give this assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
+# In our formula the rent is the rectangle, and the history is the triangle. Which weighs more? Give this assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
 
 # %% id="hundred"
 print(_("steps  last request  sent in all  rent's share  cost of sending"))
-for steps in (1, 5, 10, 50, 100):
+for steps in (1, 5, 20, 100):
     last, sent = rent + 5000 * (steps - 1), total_sent(steps, rent, 5000)
     print(f"{steps:>5}{last:>14}{sent:>13}{steps * rent / sent:>14.0%}{f'${sent * PRICE.input / 1e6:.2f}':>17}")
 
@@ -271,7 +246,7 @@ for steps in (1, 5, 10, 50, 100):
 #
 # Now turn the knobs yourself; this bill also counts a reply of 200 tokens at each step. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
 #
-# The tick box is a look ahead. The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
+# The list of models holds the kinds that `model_id` takes, each with its own price. The tick box is a look ahead. The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
 
 # %% [markdown] id="widget-question" role="sorting"
 # The rent is 25,000 tokens, and there is no cache. Put these runs in order of their bills, the cheapest first.
@@ -295,56 +270,18 @@ bill_widget(rent=rent)
 #
 # ## Where did the money go?
 #
-# Back to our 40 steps. `usage` gives one number for a request, and does not say what filled it. But we made that run inside `record()`, so we still have every request. We can sort their blocks into piles and weigh the piles. For comparing, tiktoken is good enough.
-#
-# <details><summary>New to <code>Counter</code>?</summary>
-#
-# It is a dict in which a missing key counts as 0, so `piles[key] += 5` works the first time too. `piles.total()` adds up the values, and `piles.most_common()` lists the pairs, largest first.
-#
-# </details>
-#
-# **Predict:** what share of all the tokens sent were the tool's results?
-
-# %% [markdown] id="ledger-question" role="number"
-# By tiktoken, a ticket takes about 1,000 tokens, and the model's turn that asks for it about 15. The task and the tool's definition take under 100 together. What percentage of all that the 40 requests sent was tickets?
-#
-# - 98 ± 2
-
-# %% id="piles"
-from collections import Counter
-
-piles = Counter()
-for exchange in recording.exchanges:
-    task, *turns = exchange.request["messages"]  # the first message, and a list of the rest
-    piles[_("the task")] += len(tokenizer.encode(task["content"]))
-    piles[_("tool definitions")] += len(tokenizer.encode(str(exchange.request["tools"])))
-    for turn in turns:
-        for block in turn["content"]:
-            text = block.get("content") or block.get("thinking") or block.get("text") or str(block["input"])
-            pile = _("results") if block["type"] == "tool_result" else _("the model's own turns")
-            piles[pile] += len(tokenizer.encode(text))
-
-for pile, weight in piles.most_common():
-    print(f"{weight / piles.total():>6.1%}  {pile}")
-
-# %% [markdown] id="library-intro"
-# An account like this, with a row for each step, is a **ledger**. The library's `Ledger` keeps one for any recording, from any loop and backend. It also allows for the overhead that we have just left out, and scales its piles to add up to `usage`: the totals are exact, and the split is an estimate.
+# Back to our 40 steps. The table of stairs that we printed for the trial, a row for each step, is the start of a **ledger**. It lacks one thing: `usage` does not say what filled a request. But we made the long run inside `record()`, so we still have every request, and can weigh its blocks with the tokenizer. The library's `Ledger` does that for any recording, and scales the weights to add up to `usage`: the totals are exact, and the split is an estimate. `plot_context` draws it.
 
 # %% id="library"
 from course_lib.ledger import Ledger
-from course_lib.views import open_trace, plot_context, plot_cost
+from course_lib.views import open_trace, plot_context
 
-ledger = Ledger(recording)
-for step in (ledger.steps[0], ledger.steps[1], ledger.steps[-1]):
-    print(f"{step.number:>2} {step.prompt:>6} ${step.dollars:.3f}", step.parts)
 plot_context(recording)
 
 # %% [markdown] id="trace-intro"
-# There is the triangle, and nearly all of it is one tool's results. Their share is a little below our count, as the overhead has now joined the other piles. What the model *writes* costs five times as much by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
+# There is the triangle, and nearly all of it is one tool's results. What the model *writes* costs five times as much by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
 
 # %% id="trace"
-with record() as short_recording:
-    solve(short.task, short.run_tool)
 open_trace(short_recording, max_chars=600)
 
 # %% [markdown] id="lean-intro"
@@ -368,21 +305,17 @@ with record() as lean:
 
 answers = [each.exchanges[-1].response["content"][-1]["text"] for each in (recording, lean)]
 print(_("The same answer:"), answers[0] == answers[1], "…" + answers[1][-45:])
-print(f"${ledger.dollars:.2f} → ${Ledger(lean).dollars:.2f}")
-for step in Ledger(lean).steps[4::5]:
+lean_ledger = Ledger(lean)
+print(f"${bill(full):.2f} → ${lean_ledger.dollars:.2f}")
+for step in lean_ledger.steps[4::5]:
     print(f"{step.number:>4} {step.prompt:>5}  {'█' * round(step.prompt / 200)}")
 
-# %% [markdown] id="curve-intro"
+# %% [markdown] id="lean-result"
 # The same answer for about an eighth of the money, and we touched neither the model nor the loop. These bars, one for every fifth request, are to the same scale as the trial's: forty steps now climb about as high as five did. But they are still stairs. Smaller results shrink the triangle. To be rid of it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
 #
-# One more view of the first, costly run: its bill as it mounted up. The dashed line is where the next lesson will take it.
-
-# %% id="curve"
-plot_cost(recording)
+# *Practise: [exercise 04.4](exercise:04_context_and_cost#journalled-agent).*
 
 # %% [markdown] id="recap" role="terms"
-# *Practise: [exercise 04.4](exercise:04_context_and_cost#journalled-agent).*
-#
 # ## Recap
 #
 # Each request carries the rent and the whole history, so the tokens sent grow with the square of the steps. The window limits the largest request, and the bill is the sum of them all. Estimate with a tokenizer, check with `count_tokens`, and do the accounts with `usage`. Before you economise, look at the ledger.
@@ -400,7 +333,7 @@ plot_cost(recording)
 #
 # ```text
 # step  tokens sent  the model calls
-#    1        1,000  search
+#    1        1,000  search_code
 #    2        5,000  list_files
 #    3        5,500  grep
 #    4        6,000  read_file
@@ -409,29 +342,29 @@ plot_cost(recording)
 # ```
 #
 # - [ ] That of `run_tests` :: It is the largest, at about 9,000 tokens, but it was sent only once.
-# - [x] That of `search` :: About 4,000 tokens, sent five times: 20,000. An early result is paid for most often.
 # - [ ] That of `read_file` :: About 7,000 tokens, sent twice: 14,000. That is second place.
+# - [x] That of `search_code` :: About 4,000 tokens, sent five times: 20,000. An early result is paid for most often.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** An agent with a tiny rent and results of one size makes 60 steps in place of 20. What happens to its last request, and to the tokens sent in all?
+# **2.** An agent with a tiny rent and results of one size makes 60 steps in place of 20. About how many times larger is its last request?
 #
-# - [ ] Both grow about 3 times :: That would hold if a request carried only the newest result. It carries all of them.
-# - [ ] Both grow about 9 times :: One request grows by the same amount at each step, so it only triples.
-# - [x] They grow about 3 and 9 times :: The staircase is three times as high and three times as long, so its area is nine times as large.
+# - [ ] 9 times :: That is what happens to the tokens sent in all. The staircase is three times as long, and only three times as high.
+# - [x] 3 times :: A request grows by the same amount at each step. It is the sum of all the requests that grows with the square.
+# - [ ] 6 times :: Each step adds a reply and a result, but it did so in the short run too. Three times the steps add three times as much.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A help desk's runs take 3 steps. The rent is 20,000 tokens, and each step adds 1,000, nearly all of it the result. Which change saves the most?
 #
-# - [ ] Cut each result by half :: That saves about 1,500. It worked in the lesson because that run was long and had almost no rent.
 # - [x] Cut the rent by half :: That saves 10,000 on each of three requests: 30,000 out of 63,000. A short run is mostly rent.
+# - [ ] Cut each result to a tenth :: That saves about 2,700. It worked in the lesson because that run was long and had almost no rent.
 # - [ ] Cut the run to two steps :: That saves the third request, 22,000 tokens. Good, but not the best here.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** For a short question, tiktoken counts 30 tokens and `usage` reports 600 sent. What most likely makes up the difference?
 #
 # - [ ] Claude's tokenizer cuts the question finer :: It does, but that turns 30 into 40 or 50, not 600.
-# - [ ] The model thought before it answered :: Thinking is written by the model, so it would be in `output_tokens`, and we are looking at the input.
 # - [x] The request offered the model a tool :: Its definition and the API's instructions on tools are paid for even if nothing is called.
+# - [ ] The model thought before answering :: Thinking is written by the model, so it would be in `output_tokens`, and we are looking at the input.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
@@ -443,9 +376,10 @@ archive = Archive(tickets=3, log_lines=10)
 with record() as mine:
     run = Agent(connect(), tools=[archive.read_ticket], max_steps=8).run(archive.task)
 print(run.status, repr(run.text))
+print(_("step   sent   price  what filled the request"))
 for step in Ledger(mine).steps:
-    print(f"{step.number:>2} {step.prompt:>6} ${step.dollars:.3f}", step.parts)
+    print(f"{step.number:>4} {step.prompt:>6}  ${step.dollars:.3f} ", step.parts)
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:04_context_and_cost), then [lesson 05](lesson:05_prompt_cache). Or back to the [contents](lesson:contents).
+# **Next:** [the exercises](exercise:04_context_and_cost), then [05. The prompt cache](lesson:05_prompt_cache). Or back to the [contents](lesson:contents).

@@ -111,7 +111,8 @@ def fit_estimator(samples):
 def sample(log_lines, tools):
     archive = Archive(tickets=1, log_lines=log_lines)
     text, offered = archive.read_ticket(501), archive.schemas("read_ticket") if tools else []
-    reply = client.messages.create(model=MODEL, max_tokens=1024, tools=offered, messages=[{"role": "user", "content": text}])
+    messages = [{"role": "user", "content": text}]
+    reply = client.messages.create(model=MODEL, max_tokens=1024, tools=offered, messages=messages)
     return {"count": len(encoding().encode(text)), "tools": tools, "input_tokens": reply.usage.input_tokens}
 
 
@@ -132,7 +133,7 @@ if estimate := fit_estimator(samples):
 # A general assistant has been put on one weekly job, and it carries a lot that this job never uses. Write `rent_report(parts, runs)`, which says what to take away.
 #
 # - `parts` lists what the rent is made of, as dicts like `{"tool": "mail", "tokens": 900}`. One tool may have several parts: its definition, a section of the system prompt, a note. They stay or go together. Parts whose `"tool"` is `None`, such as the rules on secrets, always stay.
-# - `runs` holds the histories of past runs of this job, each a list of messages made of plain dicts, whose content is a string or a list of blocks. A tool that was called in any of them must stay.
+# - `runs` holds the histories of past runs of this job, each a list of messages made of plain dicts, whose `content` is a string or a list of blocks. A tool that was called in any of them must stay.
 #
 # Drop **as few tools as possible** so that at most half of the rent is left. If that can't be done, drop all that you may. Return `{"drop": [the tools' names], "rent": the tokens that are left}`. If there are several equally short lists, any will do.
 #
@@ -143,9 +144,6 @@ def rent_report(parts, runs):
     ...  # your code
 
 # %% id="rent-report-solution"
-from collections import Counter
-
-
 def rent_report(parts, runs):
     called = {
         block["name"]
@@ -155,14 +153,15 @@ def rent_report(parts, runs):
         for block in message["content"]
         if block["type"] == "tool_use"
     }
-    weights = Counter()
+    weights = {}
     for part in parts:
-        weights[part["tool"]] += part["tokens"]
-    drop, rent = [], weights.total()
-    for name, weight in weights.most_common():
-        if rent > weights.total() / 2 and name is not None and name not in called:
+        weights[part["tool"]] = weights.get(part["tool"], 0) + part["tokens"]
+    whole = sum(weights.values())
+    drop, rent = [], whole
+    for name in sorted(weights, key=weights.get, reverse=True):
+        if rent > whole / 2 and name is not None and name not in called:
             drop.append(name)
-            rent -= weight
+            rent -= weights[name]
     return {"drop": drop, "rent": rent}
 
 # %% id="rent-report-try"
@@ -244,4 +243,4 @@ plot_context(recording)
 # - Count the requests that one round of the loop makes. Then print `messages is journal`: giving a list a second name does not copy it.
 
 # %% [markdown] id="next"
-# **Next:** [lesson 05](lesson:05_prompt_cache), or the [contents](lesson:contents).
+# **Next:** [05. The prompt cache](lesson:05_prompt_cache), or the [contents](lesson:contents).
