@@ -3,7 +3,7 @@
 #
 # An agent is a loop of four lines around a language model. In this course you write that loop, break it in the ways that real ones break, and mend it. You need Python functions, dicts and exceptions. You need no API key.
 #
-# **Start with [lesson 00](lesson:00_one_call).** In any notebook, **Shift+Enter** runs a cell and moves to the next. Each lesson takes 30 to 40 minutes, and its exercises about as long again.
+# **Start with [lesson 00](lesson:00_one_call).** In any notebook, **Shift+Enter** runs a cell and moves to the next. A lesson takes 30 to 40 minutes, and its exercises about as long again. Lesson 17 is a project of several hours.
 #
 # ## Contents
 #
@@ -19,7 +19,7 @@ show_contents()
 # %% [markdown] id="real-model"
 # ## Using a real model
 #
-# The lessons run on a simulator until you say otherwise. To change that, put two lines at the very top of a lesson's first code cell, restart the kernel, and run the lesson again:
+# Whatever answers a lesson's requests is its **backend**. That is a simulator until you say otherwise. To change it, put two lines at the very top of a lesson's first code cell, restart the kernel, and run the lesson again:
 #
 # ```python
 # import os
@@ -31,7 +31,7 @@ show_contents()
 # | `local` | [Ollama](https://ollama.com) with a model that can call tools | nothing |
 # | `claude` | `ANTHROPIC_API_KEY`, set in the terminal before you start the course | money: each notebook stops after spending \$1 |
 #
-# If something is missing, the first call says what it is and how to mend it. Checks always use the simulator, so they stay free.
+# If something is missing, the first request says what it is and how to mend it. Checks always use the simulator, so they stay free.
 #
 # ## Glossary
 
