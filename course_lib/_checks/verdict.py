@@ -15,6 +15,7 @@ from .._limits import Failure, Tail, finishes
 from .._sim.wire import ClientFactory
 from .._transcript import as_text, lines_of
 from .bench import Bench, Case
+from .standin import standin_client
 
 _SECONDS = 5
 _SHOWN_LINES = 10
@@ -49,7 +50,7 @@ def run_stage(
     """
     cases = [case for each in sorted(stages) if each == stage or each != max(stages) for case in stages[each]]
     required = sum(len(stages[each]) for each in stages if each <= stage)
-    verdicts = _trials(cases, function, make_client)
+    verdicts = _trials(cases, function, make_client, repeated=required - len(stages[stage]))
     if not (verdict := _first_failure(islice(verdicts, required))).passed:
         return verdict
     later = takewhile(lambda each: each.code != "timeout", verdicts)
@@ -94,8 +95,18 @@ def _first_failure(verdicts: Iterable[Verdict]) -> Verdict:
     return next((each for each in verdicts if not each.passed), Verdict())
 
 
-def _trials(cases: list[Case], function: Callable[..., Any], make_client: ClientFactory) -> Iterator[Verdict]:
-    return (_trial(case, Bench(function, make_client, random.Random(number))) for number, case in enumerate(cases))
+def _trials(
+    cases: list[Case], function: Callable[..., Any], make_client: ClientFactory, repeated: int = 0
+) -> Iterator[Verdict]:
+    """The first cases may repeat earlier stages. Most of their time would go on the SDK, so the stand-in tries them
+    first. It can only pass a case: a function may need something that the stand-in lacks.
+    """
+    for number, case in enumerate(cases):
+        quick = number < repeated and make_client is not standin_client
+        if quick and _trial(case, Bench(function, standin_client, random.Random(number))).passed:
+            yield Verdict()
+        else:
+            yield _trial(case, Bench(function, make_client, random.Random(number)))
 
 
 def _trial(case: Case, bench: Bench) -> Verdict:
