@@ -233,7 +233,7 @@ def best_lifetime(bench: Bench) -> None:
             _, english, russian = guesses.get(code) or (
                 None,
                 "The first request finds nothing, and after a pause of a whole lifetime the entry is gone.",
-                "Первый запрос ничего не находит, а после паузы в целый срок жизни записи уже нет.",
+                "Первый запрос ничего не находит, а после паузы в целый срок жизни кэш снова пуст.",
             )
             bench.fail(
                 code,

@@ -13,7 +13,7 @@ import anthropic
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.ledger import prices_of
 from course_lib.scenarios.archive import Archive
-from course_lib.views import cache_widget, plot_bars, plot_cache, show_cost
+from course_lib.views import cache_widget, plot_cache, show_cost
 
 set_language(_("en"))
 MODEL = model_id("balanced")
@@ -43,7 +43,10 @@ def solve(prepare):
         if reply.stop_reason != "tool_use":
             return usages
         calls = [block for block in reply.content if block.type == "tool_use"]
-        results = [{"type": "tool_result", "tool_use_id": c.id, "content": archive.run_tool(c.name, c.input)} for c in calls]
+        results = [
+            {"type": "tool_result", "tool_use_id": c.id, "content": archive.run_tool(c.name, c.input)}
+            for c in calls
+        ]
         messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
     raise RuntimeError("step_limit")
 
@@ -66,15 +69,11 @@ print(_(f"${bill(plain)} for {sent} tokens, of which {new / sent:.0%} were new")
 # tools → system prompt → message 1 → message 2 → … → the newest message
 # ```
 #
-# You still send the whole request, and the model still writes a new reply. Only the price of the input changes, and on a real model the wait for the first word. Storing a prefix is a **cache write**, and costs a little extra. Using it again is a **cache read**, and costs very little.
+# You still send the whole request, and the model still writes a new reply. Only the price of the input changes, and on a real model the wait for the first word. Storing a prefix is a **cache write**, and costs a little extra. Using it again is a **cache read**, and costs very little. `usage` has a field for plain input, one for writes and one for reads:
 
 # %% id="prices"
-prices = {
-    _("uncached"): PRICE.cost({"input_tokens": 1_000_000}),
-    _("cache write"): PRICE.cost({"cache_creation_input_tokens": 1_000_000}),
-    _("cache read"): PRICE.cost({"cache_read_input_tokens": 1_000_000}),
-}
-plot_bars({_("Dollars for a million tokens of input"): prices})
+for field in ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"):
+    print(f"{field:<28} ${PRICE.cost({field: 1_000_000}):.2f}", _("a million"))
 
 # %% [markdown] id="fixed-intro"
 # The discount on a read depends on the model; these are the figures in the course's price table. A write is a bet: you pay a quarter more now, and a single read more than wins it back.
@@ -83,7 +82,7 @@ plot_bars({_("Dollars for a million tokens of input"): prices})
 #
 # The API stores nothing until you ask. You add a marker, `cache_control`, to a block, and it means "keep everything from the start of the request up to here". A marked place is a **breakpoint**, and what the API keeps for it is an **entry**.
 #
-# What never changes in our run? The tool and the task. So let us mark the task. `usage` now splits a request's tokens three ways: read from the cache, written to it, and uncached. Today "written" always means that, and never the model's reply.
+# What never changes in our run? The tool and the task. So let us mark the task. The report shows how many tokens of a request were read from the cache, written to it, or left uncached.
 #
 # **Predict:** how much of the bill will that save?
 
@@ -143,13 +142,6 @@ except anthropic.BadRequestError as error:
 # `*older, last = items` puts the last item in `last` and the rest in a new list, `older`. `[*older, x]` builds a new list of those items and `x`. `{**block, "key": value}` builds a new dict with all that `block` has, and one more key. The originals are not touched.
 #
 # </details>
-#
-# **Predict:** step 3 now has a single marker, in a place where no earlier request had one. Will it read anything?
-
-# %% [markdown] id="moving-question" role="number"
-# Three requests in a row take 1,000, 3,000 and 5,000 tokens. Each repeats the one before and has one marker, at its very end. From a marker, the API looks back for the longest prefix that it has stored. How many tokens does the third request write to the cache?
-#
-# - 2000
 
 # %% id="moving"
 def mark_a_copy(messages):
@@ -162,7 +154,7 @@ moving = solve(mark_a_copy)
 report(moving)
 
 # %% [markdown] id="library-intro"
-# Follow the numbers down: what one step read and wrote, the next step reads. The API **writes only at a breakpoint, but looks back from it**, up to 20 blocks, for the longest prefix that it already has. Markers are no part of the text, so moving one spoils nothing. Each step now pays in full only for what it added. (The 4 uncached tokens are the API's own marks, which come after your last block.)
+# Each marker stands where no earlier request had one, and yet what one step read and wrote, the next step reads. The API **writes only at a breakpoint, but looks back from it**, up to 20 blocks, for the longest prefix that it already has. Markers are no part of the text, so moving one spoils nothing. Each step now pays in full only for what it added. (The 4 uncached tokens are the API's own marks, which come after your last block.)
 #
 # This is so common that the API will move the marker for you. Pass `cache_control=MARK` to `messages.create` itself, and it lands on the last block. The library's `Agent(cache=True)` does just that.
 
@@ -251,9 +243,7 @@ compare([ask(sim, RULES, f"[{time}] {QUESTION}") for time in TIMES])
 # %% [markdown] id="widget-intro"
 # That is the rule for laying out any request: **what changes least goes first, and a history only grows at its end.** A user's name, a request id, or tools collected from a `set`, whose order differs from process to process, do the same harm as a clock.
 #
-# Within one conversation there is a second reason to keep the rule. On recent models a thinking block is bound to all that came before it, so if you change anything earlier and still send the block back, the API refuses the request with a 400.
-#
-# Now break the cache yourself. The widget sends two steps of one conversation, with no thinking blocks, and shows the fate of each part of the second.
+# Now break the cache yourself. The widget sends two steps of one conversation, and shows the fate of each part of the second.
 #
 # **Predict** first: you edit one old message. Are the tools and the system prompt, which come before it, still read from the cache? Which breakpoints would make it so?
 
@@ -359,26 +349,26 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 #
 # - [ ] A tool ran for ten minutes :: Then the system prompt's entry would have expired too, and step 4 would have read nothing.
 # - [ ] A new tool was added to the list :: Tools come first, so that would have lost everything.
-# - [x] The first message was edited :: The 10,000 tokens up to the system prompt's breakpoint were read, and all the messages were written again.
+# - [x] The first message of the history was edited :: The 10,000 tokens up to the system prompt's breakpoint were read, and all the messages were written again.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A long run has ended with "prompt is too long". You turn the cache on and run it again. What happens?
 #
-# - [ ] It goes further, as only new tokens count :: Only new tokens are paid for in full, but the model has all of them in its context.
-# - [x] It fails at the very same step, for less money :: Cached tokens take as much of the window as any others.
+# - [ ] It goes further, as only the new tokens count :: Only new tokens are paid for in full, but the model has all of them in its context.
+# - [x] It fails at the same step, for less money :: Cached tokens take as much of the window as any others.
 # - [ ] It fails sooner, as writes take a quarter more :: A write takes a quarter more money. The number of tokens is the same.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Every minute, a service sends one long handbook and one new short question, with no history. Where should its only marker go?
 #
-# - [ ] On the question, so that all of the request is kept :: Each entry would end with a question that never comes again. No entry would end at the handbook, so nothing would be read.
-# - [ ] Nowhere: one-step runs gain nothing :: The cache works across conversations too, if they begin alike.
-# - [x] On the handbook's last block, before the question :: That is where the common part ends. It is written once and read from then on.
+# - [ ] On the question, to keep the whole request :: Each entry would end with a question that never comes again. No entry would end at the handbook, so nothing would be read.
+# - [ ] Nowhere: one request gains nothing from it :: The cache works across conversations too, if they begin alike.
+# - [x] On the handbook, to keep only that :: That is where the common part ends. It is written once and read from then on.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** A report is made every three hours, in one request with the same long prompt. Which is cheapest?
 #
-# - [x] No marker at all :: A write pays off only if a read follows it in time.
+# - [x] No cache marker at all :: A write pays off only if a read follows it in time.
 # - [ ] A five-minute entry :: It expires unread, so each request pays 1.25 times the price.
 # - [ ] A one-hour entry :: It too expires unread, and each request pays double.
 

@@ -171,7 +171,10 @@ def serve_shift(client, jobs, tools, run_tool, handbook):
                 break
             calls = [block for block in reply.content if block.type == "tool_use"]
             used += [call.name for call in calls]
-            results = [{"type": "tool_result", "tool_use_id": c.id, "content": run_tool(c.name, c.input)} for c in calls]
+            results = [
+                {"type": "tool_result", "tool_use_id": c.id, "content": run_tool(c.name, c.input)}
+                for c in calls
+            ]
             messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
         answers.append(text_of(reply))
     return answers
@@ -192,7 +195,10 @@ def serve_shift(client, jobs, tools, run_tool, handbook):
             if reply.stop_reason != "tool_use":
                 break
             calls = [block for block in reply.content if block.type == "tool_use"]
-            results = [{"type": "tool_result", "tool_use_id": c.id, "content": run_tool(c.name, c.input)} for c in calls]
+            results = [
+                {"type": "tool_result", "tool_use_id": c.id, "content": run_tool(c.name, c.input)}
+                for c in calls
+            ]
             messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
         answers.append(text_of(reply))
     return answers
