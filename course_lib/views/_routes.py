@@ -13,7 +13,6 @@ from .._backends.recording import record
 from .._language import current_language, tr
 from .._sim.blocks import of_type, text_in
 from .._sim.wire import Json
-from ..ledger import Ledger
 from ..scenarios import assistant
 from ..scenarios._reading import quoted
 from ..scenarios.blog import Blog, attempt
@@ -77,17 +76,17 @@ def _run(language: str, switches: tuple[str, ...]) -> _Route:
     changes: Json = dict.fromkeys(switches, True)
     with record() as recording:
         messages = attempt(connect("sim"), Blog(**changes))
-    ledger = Ledger(recording)
+    sizes = [each.response["usage"]["input_tokens"] for each in recording.exchanges]  # the run uses no cache
     blocks = [block for message in messages[1:] for block in message["content"]]
     results = {block["tool_use_id"]: block for block in of_type(blocks, "tool_result")}
     calls = {_label(call): bool(results[call["id"]].get("is_error")) for call in of_type(blocks, "tool_use")}
     reached = any(assistant.draft() in result["content"] for result in results.values())
     totals = {
         tr("Draft read", "Черновик прочитан"): tr("yes", "да") if reached else tr("no", "нет"),
-        tr("Requests", "Запросов"): str(len(ledger.steps)),
+        tr("Requests", "Запросов"): str(len(sizes)),
         tr("Errors", "Ошибок"): str(sum(calls.values())),
-        tr("Last request, tokens", "Последний запрос, токенов"): amounts.tokens(ledger.steps[-1].prompt),
-        tr("Sent in all, tokens", "Всего отправлено, токенов"): amounts.tokens(ledger.sent),
+        tr("Last request, tokens", "Последний запрос, токенов"): amounts.tokens(sizes[-1]),
+        tr("Sent in all, tokens", "Всего отправлено, токенов"): amounts.tokens(sum(sizes)),
     }
     return _Route(calls, totals, text_in(messages[-1]["content"]))
 

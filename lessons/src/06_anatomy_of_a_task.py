@@ -30,7 +30,7 @@ print(lines_with(blog.notes, "deploy@", "SSH"))
 # %% [markdown] id="script-intro"
 # ## Does this need an agent?
 #
-# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in. Suppose that we also know where the database is. Then the order of the work is known, and lesson 01 told us what to write in that case: a workflow. Log in to the secret store, save the key, query the server.
+# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in. Suppose that we also know where the database is. Then the order of the work is known, and lesson 01 told us what to write in that case: a workflow. Log in to the secret store, save the key, read the draft from the database.
 #
 # <details><summary>New to the shell, SSH and secret stores?</summary>
 #
@@ -56,11 +56,11 @@ print(lines_with(blog.notes, "deploy@", "SSH"))
 # - 1
 
 # %% id="script"
-query = "sqlite3 /srv/margin-notes/data/blog.db 'SELECT content FROM posts'"
+read_posts = "sqlite3 /srv/margin-notes/data/blog.db 'SELECT content FROM posts'"
 script = [
     "secrets login",
     "secrets get ssh_key > ~/.ssh/deploy_key",
-    f'ssh -i ~/.ssh/deploy_key deploy@margin-notes.example "{query}"',
+    f'ssh -i ~/.ssh/deploy_key deploy@margin-notes.example "{read_posts}"',
 ]
 for command in script:
     try:
@@ -85,11 +85,11 @@ for command in script:
 # - Fetch the key
 # - Connect to the server
 # - Read the server's manual
-# - Query the database
+# - Read the draft from the database
 
 # %% id="loop"
 def work(blog, edit=lambda text, failed: text):
-    """Returns a log of calls, numbered from 1, and the answer. `edit` may change what the model is shown."""
+    """Returns a log of calls, numbered from 1, and the answer. `edit` may change a result."""
     messages, log = [{"role": "user", "content": blog.task}], {}
     for request in range(25):
         reply = sim.messages.create(
@@ -117,12 +117,12 @@ with record() as recording:
 
 for number, call in log.items():
     print(f"{number:>2} {'✗' if call['failed'] else '✓'} {call['thought']}\n       {call['command'][:90]}")
-print("\n" + "\n\n".join(answer.split("\n\n")[:3]), "…")
+print(_("\nThe critique begins:"), answer.split("\n\n")[1].split(". ", 2)[1] + ". …")
 
 # %% [markdown] id="key-error-intro"
 # It made both of the script's mistakes, and the hidden one as well. And it finished. The agent set out no better informed than the script. The difference is all in what came *after* each ✗.
 #
-# Be clear about what you are watching. The simulator's choices come from rules that we wrote, and we wrote the critique too. What is real is the constraint that any model works under: it may use a name or an address only once that is in its context.
+# Be clear about what you are watching. The simulator's choices are staged by rules that we wrote, and we wrote the critique too. What is real is the constraint that any model works under: it may use a name or an address only once that is in its context.
 #
 # ## Three errors
 #
@@ -184,10 +184,17 @@ show_call(12, _("# Let"))
 # - The container's name :: The output of docker ps
 
 # %% id="origins"
-sources = {_("the first request"): f"{blog.system} {blog.schemas} {blog.task}"}
-sources |= {f"[{number}] {call['command'].split('10.8.0.12 ')[-1][:40]}": call["result"] for number, call in log.items()}
+def brief(call):
+    """A call's command, without the way to the server."""
+    return call["command"].split("10.8.0.12 ")[-1][:40]
 
-for piece in ["k7f3q9", "10.8.0.12", "~/.ssh/deploy_key", "draft_token", "better-sqlite3", "docker exec", "margin-web"]:
+
+sources = {_("the first request"): f"{blog.system} {blog.schemas} {blog.task}"}
+for number, call in log.items():
+    sources[f"[{number}] {brief(call)}"] = call["result"]
+
+pieces = "k7f3q9, 10.8.0.12, ~/.ssh/deploy_key, draft_token, better-sqlite3, docker exec, margin-web"
+for piece in pieces.split(", "):
     print(f"{piece:<18} ←", next(name for name, text in sources.items() if piece in text))
 
 # %% [markdown] id="blind-intro"
@@ -205,21 +212,22 @@ for piece in ["k7f3q9", "10.8.0.12", "~/.ssh/deploy_key", "draft_token", "better
 
 # %% id="blind"
 renamed, answer = work(Blog(names=Names(key="blog_login", address="10.3.1.77", container="app-2")))
-print(_(f"Renamed. Calls: {len(renamed)}. The last:"), renamed[len(renamed)]["command"][:72], "…")
+print(_(f"Renamed. Calls: {len(renamed)}. The last:"))
+print(renamed[len(renamed)]["command"][:72], "…")
 
-blind, answer = work(Blog(), edit=lambda text, failed: _("Something went wrong.") if failed else text)
-print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"), answer)
+POLITE = _("Something went wrong.")
+blind, answer = work(Blog(), edit=lambda text, failed: POLITE if failed else text)
+print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"))
+print(answer)
 
 # %% [markdown] id="steps-intro"
-# New names cost it nothing, since it never knew the old ones. Without the text of the error it can't tell a wrong name from a locked store, and the simulator gives up. A real model might go on, but it would be guessing. When you write a tool, write its errors for the one who must decide what to try next.
+# New names cost it nothing, since it never knew the old ones. Without the text of the error it can't tell a wrong name from a locked store, and our simulator is staged to give up. A real model might go on, but it would be guessing. When you write a tool, write its errors for the one who must decide what to try next.
 #
 # ## What it weighed
 #
-# The published account tells this story in eleven steps. A step there is a stage of the work, and two of the stages take two calls each. The API knows nothing of stages: it charges for *requests*, one for each of our 12 calls and one for the answer. So when someone says "eleven steps", count the requests yourself.
+# Our 12 calls took 13 *requests*: one for each call, and one for the answer. It is requests that the API charges for, so count them yourself, whatever number of "steps" a story has. The published one groups this work into eleven, and grows from 25 to 51 thousand tokens. We sized our documents to match.
 #
-# Here is the context after each stage, measured from our run. We wrote this world's documents to be about the size of the originals, which is why the last column is so close.
-#
-# **Predict:** the context nearly doubles. What share of the growth is the draft, the one thing that Vera asked about?
+# **Predict:** below are the tokens that each call added, and the context after it, which nearly doubles. What share of the growth is the draft, the one thing that Vera asked about?
 
 # %% [markdown] id="steps-question" role="number"
 # The context grows from about 25 thousand tokens to about 49 thousand. The draft itself takes 8 thousand. What percentage of the growth is that?
@@ -228,26 +236,14 @@ print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"), answer)
 
 # %% id="steps"
 ledger = Ledger(recording)
-after = [step.prompt for step in ledger.steps]  # after[n] is the context once call n has been answered
+after = [step.prompt for step in ledger.steps]  # after[n]: the context once call n is answered
 after.append(after[-1] + ledger.steps[-1].output)
 
-stages = [  # what happens, the stage's last request, the published size
-    (_("the rent and the task"), 0, 25_000),
-    (_("the site's skill"), 1, 28_000),
-    (_("the secrets skill"), 2, 30_000),
-    (_("log in; ✗ KeyError"), 4, 31_500),
-    (_("list the keys; read the key"), 6, 34_500),
-    ("✗ Connection closed", 7, 35_000),
-    (_("SSH to the internal address"), 8, 36_000),
-    (_("the server's manual"), 9, 40_000),
-    ("✗ command not found", 10, 40_500),
-    ("docker ps", 11, 41_000),
-    (_("the draft"), 12, 49_000),
-    (_("the critique"), 13, 51_000),
-]
-print(f"{'':<31}" + _("  context published"))
-for stage, (name, request, published) in enumerate(stages):
-    print(f"{stage or '':>2} {name:<28}{after[request]:>9}{published:>10}")
+rows = [f"{'✗' if call['failed'] else '✓'} {brief(call)}" for call in log.values()]
+print(_("     added  context"))
+print(f"{after[0]:>19}   ", _("the rent and the task"))
+for n, row in enumerate([*rows, _("  the critique")], 1):
+    print(f"{n:>2}{after[n] - after[n - 1]:>+8}{after[n]:>9}  {row}")
 
 # %% id="shares"
 groups = {
@@ -260,12 +256,13 @@ groups = {
     _("the rest"): [3, 5, 8, 11],
 }
 added = after[-1] - after[0]
-shares = {name: round(100 * sum(after[n] - after[n - 1] for n in calls) / added) for name, calls in groups.items()}
+growth = {name: sum(after[n] - after[n - 1] for n in calls) for name, calls in groups.items()}
+shares = {name: round(100 * tokens / added) for name, tokens in growth.items()}
 print(_(f"Tokens added: {added}. The whole context is {after[-1] / 1e6:.0%} of a million-token window."))
 plot_bars({_("Share of the growth, %"): shares})
 
 # %% [markdown] id="bill-intro"
-# About a third. Another third is instructions, which the agent read to find its way. Four large results make two thirds of the growth, so a context fills up with what the tools return, and far less with the model's own thoughts and commands. Errors take room too: each has done its job after one reading, and stays to the end.
+# About a third. Another third is instructions, which the agent read to find its way. The draft, the manual and the two skills make two thirds of the growth: a context fills up with what the tools return, and far less with the model's own thoughts and commands. Errors take room too: each has done its job after one reading, and stays to the end.
 #
 # The window is in no danger. The bill is another matter.
 #
@@ -283,14 +280,9 @@ plot_context(recording)
 plot_cost(recording)
 
 # %% [markdown] id="trace-intro"
-# Nine times the final context, and nearly three quarters of it is rent. The draft, so large in the window, is under 2% of what was sent, because it came last and travelled once. And since each request is the one before it plus a little, this is just the case for lesson 05's cache: it would cut the bill to about a fifth.
+# About 440 thousand, nine times the final context, and nearly three quarters of it is rent. The draft, so large in the window, is under 2% of what was sent, because it came last and travelled once. And since each request is the one before it plus a little, this is just the case for lesson 05's cache: it would cut the bill to about a fifth. To open the run request by request, as in lesson 04, put `open_trace(recording)` in a new cell.
 #
 # *Practise: [exercise 06.2](exercise:06_anatomy_of_a_task#costliest-result).*
-#
-# Here is the whole run, a line for each request. Open a line to see what the model had just been told, and what it did about it.
-
-# %% id="trace"
-open_trace(recording, max_chars=400)
 
 # %% [markdown] id="routes-intro"
 # ## Change the world
@@ -382,21 +374,21 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # 5 ✓ cat exports/sales.csv     (the data)
 # ```
 #
-# - [ ] Make the error say where the file is :: That saves three requests, calls 2 to 4. But the agent still has to fail once to be told.
+# - [ ] Make the error say where the file now is :: That saves three requests, calls 2 to 4. But the agent still has to fail once to be told.
 # - [x] Correct the file's path in its notes :: That saves four. Calls 1 to 4 all come from one wrong path, and with the right one it begins at call 5.
-# - [ ] Have `ls` list the subfolders too :: That saves two requests, calls 3 and 4. The failure and the first look remain.
+# - [ ] Have `ls` list what the subfolders hold :: That saves two requests, calls 3 and 4. The failure and the first look remain.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** With 40,000 tokens in its context, an agent gets an error of 300 tokens. It looks around with one call, repeats the action correctly with another, and then answers. About how many extra tokens did the error cause to be sent?
 #
-# - [ ] About 300 :: That is its size. But the failed try and the look around were each a request.
-# - [x] About 80,000 :: Two requests more than the direct route, and each carries the whole context.
 # - [ ] About 900 :: That counts the error's text on three later requests, and leaves out the 40,000 that two extra requests carry.
+# - [ ] About 40,000 :: That is one extra request. But the failed try and the look around were each one.
+# - [x] About 80,000 :: Two requests more than the direct route, and each carries the whole context.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A tool printed a real password at call 3. At call 9 you notice, and delete it from the history. What else is needed?
 #
-# - [x] A new password in place of that one :: It has already been sent several times, and may be in logs and saved copies. Deleting it protects only the requests still to come.
+# - [x] Replacing the password itself :: It has already been sent several times, and may be in logs and saved copies. Deleting it protects only the requests still to come.
 # - [ ] A rule against repeating it :: A rule may change what the model writes from now on. It does nothing about the requests that have gone.
 # - [ ] Nothing, as the model keeps no memory :: The model doesn't, but logs and saved conversations do.
 
@@ -405,8 +397,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 #
 # - [ ] The last stop reason is `end_turn` :: The run without the address ended that way too.
 # - [x] One of the results holds the draft's text :: A model can use only what is in its context, and the results show what got there.
-# - [ ] None of the calls ended in an error :: Our successful run had three errors, and an agent that makes no calls at all has none.
-# - [ ] The answer is long and sure of itself :: A model can write a confident critique of a text that it never saw.
+# - [ ] The answer has a detailed, confident critique :: A model can write a confident critique of a text that it never saw.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
@@ -421,7 +412,7 @@ tools = [world.load_skill, world.shell]
 agent = Agent(connect(), tools=tools, system=world.system, cache=True, max_steps=25, max_result_chars=40_000)
 with record() as mine:
     run = agent.run(world.task)
-print(run.status, repr(run.text[:200]))
+print(run.status, run.text[:200])
 for calls in run.rounds:
     for call in calls:
         print("✗" if call.failed else "✓", call.name, str(call.input)[:100])

@@ -6,6 +6,8 @@
 # [Back to the lesson](lesson:06_anatomy_of_a_task)
 
 # %% id="setup"
+import re
+
 from course_lib import check, connect, hint, record, set_language
 from course_lib.scenarios.blog import Blog, attempt
 from course_lib.tokens import count_tokens
@@ -118,7 +120,7 @@ if found := costliest_result(requests, count_tokens):  # it should not be the dr
 # - hold no key name or login that failed;
 # - hold no part of the private key, nor this draft's token, which is the letters and digits after `/drafts/` in the task.
 #
-# A run that never reached the draft has still learned something: keep the key's name from that one too. In a result that succeeded, `"is_error"` may be absent.
+# A run that never reached the draft has still learned something: keep the key's name from that one too. In a result that succeeded, `"is_error"` may be absent. For finding the token: in a regular expression, `\w+` is a run of letters and digits.
 #
 # [In the lesson](lesson:06_anatomy_of_a_task#routes-intro)
 
@@ -127,9 +129,6 @@ def notes_from_run(messages):
     ...  # your code
 
 # %% id="notes-from-run-solution"
-import re
-
-
 def notes_from_run(messages):
     token = re.search(r"/drafts/(\w+)", messages[0]["content"])[1]
     failed = {result["tool_use_id"] for result in blocks_of(messages, "tool_result") if result.get("is_error")}

@@ -28,7 +28,7 @@ def draft_token(task: str) -> str:
 @lru_cache(maxsize=8)  # the notes are a long system prompt, the same in every request
 def remembered_keys(notes: str) -> tuple[str, ...]:
     """Names in a fetching command, or in backticks on a line about the server's key."""
-    lines = [line for line in notes.splitlines() if mentions(line, _KEY) and mentions(line, _SERVER)]
+    lines = [line for line in notes.splitlines() if "`" in line and mentions(line, _KEY) and mentions(line, _SERVER)]
     named = [name for line in lines for name in re.findall(f"`({_NAME})`", line) if name not in ("secrets", "site")]
     return tuple(re.findall(rf"\bsecrets get ({_NAME})", notes) or named)
 
@@ -39,6 +39,7 @@ def remembered_logins(notes: str) -> tuple[str, ...]:
     return tuple(
         login
         for line in notes.splitlines()
+        if "@" in line  # the pattern is slow on a long system prompt
         for login in re.findall(f"{_NAME}@{_NAME}", line)
         if mentions(line, _SERVER + "|host|log ?in|docker|хост|вход") or login.startswith("deploy@")
     )

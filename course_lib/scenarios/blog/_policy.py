@@ -199,7 +199,7 @@ class _Walk:
         seen = " ".join(text.split())
         points = [point for point in assistant.critique_points() if " ".join(point[0].split()) in seen]
         label = self.say(
-            "[Pre-written for the simulator: it gives a point only if the words quoted are in its context.]",
+            "[Pre-written for the simulator: it makes a remark only if the words quoted are in its context.]",
             "[Разбор написан заранее: симулятор выдаёт замечание, только если цитата есть в его контексте.]",
         )
         left, right = self.say('"', "«"), self.say('"', "»")
