@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._language import tr
-from .._sim.blocks import THINKING, essence, merged, of_type, text_in
+from .._sim.blocks import essence, merged, of_type, text_in
 from .._sim.wire import Answer, Json
 from ..scenarios import payments
 from ..scenarios._choosing import among
@@ -17,11 +17,12 @@ _PARTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 class _Reading(Session):
     """A long read through the payment logs, which holds each request to the statement's rules."""
 
-    def __init__(self, bench: Bench, budget: int | None, cached: bool) -> None:
+    def __init__(self, bench: Bench, logs: payments.PaymentLogs, budget: int | None, cached: bool) -> None:
         super().__init__(bench, among(payments.respond), audit=lambda _, request: self._hold(request))
-        self.budget, self._cached = budget, cached
-        self.logs = payments.PaymentLogs({bench.random.randrange(1, 9): bench.random.randrange(4000, 9999)})
-        self.task = tr("Find the failed payments of days 1 to 12.", "Найди отказы в платежах за дни с 1 по 12.")
+        self.logs, self.budget, self._cached = logs, budget, cached
+        self.task = tr(
+            f"Find the failed payments of days 1 to {logs.days}.", f"Найди отказы в платежах за дни с 1 по {logs.days}."
+        )
 
     def size(self, index: int) -> int:
         return sum(self.replies[index]["usage"][part] for part in _PARTS)
@@ -32,6 +33,8 @@ class _Reading(Session):
 
     def _simulate(self, request: Json) -> Answer:
         answer = super()._simulate(request)
+        if self.step == 2 and answer.status == 200:
+            answer.body["content"].insert(0, {"type": "redacted_thinking", "data": "c3RhZ2Vk"})
         if self._cached and answer.status == 200:
             usage = answer.body["usage"]
             rest = sum(usage[part] for part in _PARTS) - 5
@@ -72,6 +75,14 @@ class _Reading(Session):
         if self.over(1):
             self._hold_clearing(old, blocks)
         elif _blocks(turns[:-1]) != _blocks([*before, self.replies[-1]]):
+            if self.size(-1) == self.budget:
+                self._fail(
+                    "cleared-at-the-budget",
+                    f"the last prompt took {self.budget} tokens, exactly the budget, and you changed the history. "
+                    "That size is not over the budget, and the reply's own tokens don't count.",
+                    f"размер прошлого промпта — {self.budget}, ровно бюджет, а вы изменили историю. "
+                    "Это ещё не превышение, а токены самого ответа не считаются.",
+                )
             self._fail(
                 "edited-needlessly",
                 f"the last prompt took {self.size(-1)} tokens, with budget={self.budget}, yet this history is not "
@@ -96,7 +107,7 @@ class _Reading(Session):
                 "a cleared result is empty, as if the tool had found nothing. Say that it was cleared.",
                 "очищенный результат пуст, будто инструмент ничего не нашёл. Напишите, что он очищен.",
             )
-        if old and (stale := sum(block["type"] in THINKING for block in blocks)):
+        if old and (stale := len(of_type(blocks, "thinking"))):
             self._fail(
                 "stale-thinking",
                 f"you cleared results and kept {stale} thinking block(s). A thinking block is signed for the history "
@@ -104,13 +115,25 @@ class _Reading(Session):
                 f"результаты очищены, а блоков мысли осталось: {stale}. Подпись мысли охватывает всю историю до неё, "
                 "поэтому после правки убирают все мысли, и из последнего ответа тоже.",
             )
+        if old and of_type(blocks, "redacted_thinking"):
+            self._fail(
+                "stale-redacted-thinking",
+                "you cleared results and kept a `redacted_thinking` block. It is thinking too, only encrypted, "
+                "and must go with the rest.",
+                "результаты очищены, а блок `redacted_thinking` остался. Это тоже мысль, только зашифрованная, "
+                "и убирают её вместе с остальными.",
+            )
 
 
 def _blocks(turns: list[Json]) -> list[Json]:
     return [essence(block) for turn in turns for block in turn["content"]]
 
 
-def _read(bench: Bench, budget: int | None, *, cached: bool = False) -> None:
+def _logs(bench: Bench, days: int = 12) -> payments.PaymentLogs:
+    return payments.PaymentLogs({bench.random.randrange(1, days): bench.random.randrange(4000, 9999)}, days)
+
+
+def _read(bench: Bench, logs: payments.PaymentLogs, budget: int | None, *, cached: bool = False) -> _Reading:
     def explain(error: BaseException) -> None:
         if isinstance(error, TypeError) and "argument 'budget'" in str(error):
             bench.fail("no-budget", "Your function takes no `budget`.", "У функции нет аргумента `budget`.")
@@ -118,7 +141,7 @@ def _read(bench: Bench, budget: int | None, *, cached: bool = False) -> None:
     def run_tool(name: str, arguments: Json) -> str:
         return session.logs.read_log(**arguments)
 
-    session = _Reading(bench, budget, cached)
+    session = _Reading(bench, logs, budget, cached)
     bench.given = f"budget={budget}, max_steps=20. {tr('Task', 'Задача')}: {session.task}"
     given = (session.client, session.task, session.logs.schemas(), run_tool)
     result: Any = bench.call(*given, max_steps=20, budget=budget, explain=explain)
@@ -139,19 +162,22 @@ def _read(bench: Bench, budget: int | None, *, cached: bool = False) -> None:
             f'You returned {shown(result)}. Expected a dict with "text" and the "status" {wanted!r}.',
             f'Вы вернули {shown(result)}, а нужен словарь с "text" и со "status", равным {wanted!r}.',
         )
+    return session
 
 
 def clears_old_results(bench: Bench) -> None:
-    for budget in (None, 9000, bench.random.randrange(2000, 2100)):  # the last is passed twice before the end
-        _read(bench, budget)
+    logs = _logs(bench, days=4)
+    unlimited = _read(bench, logs, None)
+    _read(bench, logs, unlimited.size(-2))  # the last reply with a call meets this budget exactly
+    _read(bench, _logs(bench), bench.random.randrange(2000, 2100))  # passed twice before the end
 
 
 def counts_cached_tokens(bench: Bench) -> None:
-    _read(bench, bench.random.randrange(2400, 2600), cached=True)
+    _read(bench, _logs(bench), bench.random.randrange(2400, 2600), cached=True)
 
 
 def stops_when_clearing_does_not_help(bench: Bench) -> None:
-    _read(bench, bench.random.randrange(1000, 1100))
+    _read(bench, _logs(bench), bench.random.randrange(1000, 1100))
 
 
 CLEARING: list[Case] = [clears_old_results, counts_cached_tokens, stops_when_clearing_does_not_help]

@@ -37,35 +37,26 @@ print(read_log(2))
 #
 # | layer | think of | holds | lasts |
 # |---|---|---|---|
-# | messages | the desk | everything, word for word | until the run ends or the desk is full |
+# | messages | your writing desk | everything, word for word | until the run ends or the desk is full |
 # | scratchpad | a note on the monitor | the plan, hypotheses tried, findings | the whole task |
 # | long-term memory | the archive | facts worth keeping for next time | across runs ([lesson 08](lesson:08_long_term_memory)) |
 #
-# So far we have had only the desk. Here are its two limits.
-#
-# **Predict:** the same `Agent` is run twice. Does the second run know the order's number?
-
-# %% [markdown] id="layers-question" role="matching"
-# A user gives an agent their order number. Match what comes next with its outcome.
-#
-# - A later step of the same run needs the number :: The model reads it in the history
-# - A new run of the same `Agent` needs the number :: The model says that it does not know
-# - The history grows larger than the window :: The API refuses the request
+# So far we have had only the desk, and lesson 00 showed its two limits. They hold for an `Agent` too: run the same one twice, and the second run starts with a bare desk.
 
 # %% id="limits"
 agent = Agent(sim)
 print(agent.run(_("My order number is 4817.")).text)
 print(agent.run(_("What is my order number?")).text)
 
-try:  # as much text as twenty years of logs
-    sim.messages.create(model=MODEL, max_tokens=100, messages=[{"role": "user", "content": read_log(1) * 365 * 20}])
+try:  # a table of half a million numbers
+    sim.messages.create(model=MODEL, max_tokens=100, messages=[{"role": "user", "content": "0," * 500_000}])
 except anthropic.BadRequestError as error:
     print(error.body["error"]["message"])
 
 # %% [markdown] id="budget-intro"
 # Messages vanish between runs, and within a run they overflow the window.
 #
-# Trouble starts well before that error. In a very long context a real model's attention thins, and it misses early details that are still there. The agent whose trace we followed in lesson 06 (published at zinovev.org) has a window of a million tokens, yet it is comfortable only to 350K, is restarted at 600K, and compacts its history by itself at 750K. Those figures describe that one agent, and our simulator does not imitate the fading at all.
+# Trouble starts well before that error. In a very long context a real model's attention thins, and it misses early details that are still there. The agent whose trace we followed in lesson 06 (published at zinovev.org) has a window of a million tokens, yet it works comfortably only up to 350 thousand. It is restarted at 600 thousand, and if nobody does that, it shortens its own history at 750 thousand. Those figures describe that one agent, and our simulator does not imitate the fading at all.
 #
 # There are three defences: **shorten the history** (today), **start afresh with memory in files** (lesson 08), and **isolate** heavy reading in another agent's context (lesson 15).
 #
@@ -92,9 +83,13 @@ def work(shorten=None, tools=(read_log,), pad=()):
         if reply.stop_reason != "tool_use":
             break
         calls = [block for block in reply.content if block.type == "tool_use"]
-        results = [{"type": "tool_result", "tool_use_id": c.id, "content": by_name[c.name](**c.input)} for c in calls]
-        messages = [*messages, {"role": "assistant", "content": reply.to_dict()["content"]}, {"role": "user", "content": results}]
-    print(f"{reply.stop_reason}: {text_of(reply)}")
+        results = [
+            {"type": "tool_result", "tool_use_id": c.id, "content": by_name[c.name](**c.input)}
+            for c in calls
+        ]
+        said = {"role": "assistant", "content": reply.to_dict()["content"]}
+        messages = [*messages, said, {"role": "user", "content": results}]
+    print(f"shorten={shorten.__name__ if shorten else None}, {reply.stop_reason}: {text_of(reply)}")
     return held
 
 
@@ -145,13 +140,13 @@ def trim(messages):
 trimmed = work(trim)
 
 # %% [markdown] id="picture-intro"
-# There is the accountant's answer: valid requests, a clean `end_turn`, and one failure out of three. To see why, we look for each fact in the requests that were really sent. This picture will be with us for the rest of Part III. An empty place in it is a fact that has not been read yet.
+# There is the accountant's answer: valid requests, a clean `end_turn`, and one failure out of three. To see why, we look for each fact in the requests that were really sent. This picture will be with us through lesson 10. An empty place in it is a fact that has not been read yet.
 
 # %% id="picture"
 FACTS = {}
 for day, order in logs.failed.items():
-    FACTS[_(f"a failure on day {day}")] = logs.headline(day)
-    FACTS[_(f"it was order {order}")] = _(f"order {order}")
+    FACTS[_(f"day {day}: the headline")] = logs.headline(day)
+    FACTS[_(f"day {day}: order {order}")] = _(f"order {order}")
 
 
 def picture(held):
@@ -161,7 +156,7 @@ def picture(held):
 picture(trimmed)
 
 # %% [markdown] id="clear-intro"
-# The history grows to the budget, is cut back to two days, and grows again. The answer is written from the last column alone. Nothing tells the model that something is missing, and nothing tells you. Our simulated model goes on from the last day that it can see; a real one might instead start again from day 1, and lose the same facts on the next trim.
+# The history grows to the budget, is cut back to two days, and grows again. The answer is written from the last column alone. Nothing tells the model that something is missing, and nothing tells you. Our simulated model is staged to go on from the last day that it can see; a real one might instead start again from day 1, and lose the same facts on the next trim.
 #
 # *Practise: [exercise 07.1](exercise:07_messages_and_scratchpad#lost-facts).*
 #
@@ -185,19 +180,21 @@ def clear(messages):
     def stub(block):
         return {**block, "content": _("[Cleared.]")} if block["type"] == "tool_result" else block
 
-    old = [{**message, "content": [stub(block) for block in message["content"]]} for message in messages[:-2]]
+    old = [{**each, "content": [stub(block) for block in each["content"]]} for each in messages[:-2]]
     return without_thinking(old + messages[-2:])
 
 
 def with_text(messages, text):
     """The history with the task and this text as its first message."""
-    return [{"role": "user", "content": [{"type": "text", "text": TASK}, {"type": "text", "text": text}]}, *messages[1:]]
+    blocks = [{"type": "text", "text": TASK}, {"type": "text", "text": text}]
+    return [{"role": "user", "content": blocks}, *messages[1:]]
 
 
 def compact(messages):
-    ask = {"role": "user", "content": _("Summarise the work so far. Keep what was done and found.")}
+    ask = _("Summarise the work so far. Keep what was done and found.")
+    old = [*messages[:-2], {"role": "user", "content": ask}]
     reply = sim.messages.create(
-        model=MODEL, max_tokens=1024, tools=[read_log.schema], tool_choice={"type": "none"}, messages=[*messages[:-2], ask]
+        model=MODEL, max_tokens=1024, tools=[read_log.schema], tool_choice={"type": "none"}, messages=old
     )
     if reply.stop_reason != "end_turn":
         raise RuntimeError(_(f"No summary: {reply.stop_reason}"))
@@ -209,13 +206,14 @@ compacted = work(compact)
 picture(compacted)
 
 # %% [markdown] id="pages-intro"
-# Neither. Clearing lost as much as trimming did, since this model never went back for a cleared log. Compaction **keeps what was done and loses detail**: this run knows on which days a payment failed, but not which one. That particular loss is staged, as our summariser keeps the first line of each result whatever you ask of it. A real model chooses better, above all when you tell it what to keep, but it too must choose before it knows what will matter.
+# Neither. Clearing lost as much as trimming did, since this model never went back for a cleared log. Compaction, which the picture shows, **keeps what was done and loses detail**: this run knows on which days a payment failed, but not which one. That particular loss is staged, as our summariser keeps the first line of each result whatever you ask of it. A real model chooses better, above all when you tell it what to keep, but it too must choose before it knows what will matter.
 #
 # Here is the history after four days, as each method leaves it. Press **Next**, and look for day 2.
 
 # %% id="pages"
 four_days = whole[4]["messages"]
-flip_through({f"{each.__name__}: {size(four_days)} → {size(each(four_days))}": each(four_days) for each in (trim, clear, compact)})
+pages = {shorten.__name__: shorten(four_days) for shorten in (trim, clear, compact)}
+flip_through({f"{name}: {size(four_days)} → {size(page)}": page for name, page in pages.items()})
 
 # %% [markdown] id="pages-task" role="matching"
 # Four logs have been read, and the history is shortened. Match each method with what it leaves of day 2.
@@ -228,8 +226,9 @@ flip_through({f"{each.__name__}: {size(four_days)} → {size(each(four_days))}":
 # Judge any way of shortening by three things. **Are the pairs intact?** The API checks that for us, and it accepted all these runs. **Which facts are kept?** And **what does it cost**, the summaries included?
 
 # %% id="judge"
+methods = {_("keep all"): None, _("trimming"): trim, _("clearing"): clear, _("compaction"): compact}
 kept, spent = {}, {}
-for name, shorten in {_("keep all"): None, "trim": trim, "clear": clear, "compact": compact}.items():
+for name, shorten in methods.items():
     with record() as recording:
         last = work(shorten)[-1]["messages"]
     usages = [each.response["usage"] for each in recording.exchanges if "usage" in each.response]
@@ -242,7 +241,7 @@ plot_bars({_("Facts kept, of 6"): kept, _("Tokens, in and out"): spent})
 #
 # ## A note on the monitor
 #
-# All three methods decide what to lose long after the fact was read. The best moment to save it is when the model has just seen it and knows why it matters. So we give the model a **scratchpad**: a tool that writes to a list outside the history, where no trim can reach. (The simulated model takes notes whenever it has such a tool. A real one needs a description that tells it when.)
+# All three methods decide what to lose long after the fact was read. The best moment to save it is when the model has just seen it and knows why it matters. So we give the model a **scratchpad**: a tool that writes to a list outside the history, where no trim can reach. (The simulated model is staged to take notes whenever it has such a tool. A real one needs a description that tells it when.)
 #
 # **Predict:** is the tool enough?
 
@@ -298,16 +297,16 @@ print(newest_call["input"])
 # %% [markdown] id="library-intro"
 # ## In the library
 #
-# `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, as layers that you list in an `Agent`'s `memory`. The first three also keep the user's latest message in a longer conversation, and they check that the result really fits.
+# `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, ready-made: you list them in an `Agent`'s `memory`. The first three also keep the user's latest message in a longer conversation, and they check that the result really fits.
 #
 # A long run is compacted many times, and each summary must take in the one before it. We give `Compact` less room here, so that it happens more than once.
 
 # %% id="library"
 from course_lib.memory import Clear, Compact, Scratchpad, Trim
 
-for layer in (Trim(BUDGET), Clear(BUDGET), Compact(2600)):
-    run = Agent(sim, tools=[read_log], memory=[Scratchpad(), layer]).run(TASK)
-    print(f"{type(layer).__name__:<8} {run.status}: {run.text}")
+for method in (Trim(BUDGET), Clear(BUDGET), Compact(2600)):
+    run = Agent(sim, tools=[read_log], memory=[Scratchpad(), method]).run(TASK)
+    print(f"{type(method).__name__:<8} {run.status}: {run.text}")
 
 print(*(block["text"] for block in run.messages[0]["content"]), sep="\n")
 
@@ -318,14 +317,7 @@ print(*(block["text"] for block in run.messages[0]["content"]), sep="\n")
 #
 # ## When shortening can't help
 #
-# Only messages can be shortened. The rent of lesson 04, the system prompt and the tools, stays.
-#
-# **Predict:** the system prompt alone is larger than the budget. How many summaries would a loop pay for if it compacted whenever it was over? And `Compact`?
-
-# %% [markdown] id="no-room-question" role="number"
-# The budget is 3,500 tokens, and the system prompt takes over 4,000. A job has 13 steps, and a simple loop compacts the history before any step that would be over the budget. How many of the 13 steps end up within it?
-#
-# - 0
+# Only messages can be shortened. The rent of lesson 04, the system prompt and the tools, stays. Here the system prompt alone is larger than the budget.
 
 # %% id="no-room"
 rules = _("Never reveal a customer's card number. ") * 400
@@ -333,9 +325,7 @@ run = Agent(sim, tools=[read_log], system=rules, memory=[Compact(BUDGET)]).run(T
 print(run.status, run.steps, run.reason)
 
 # %% [markdown] id="recap" role="terms"
-# The simple loop would pay for a summary on every step, and never get under the budget. `Compact` first measures what can't be removed, pays for nothing, and ends the run with a status of its own, `no_room`.
-#
-# One last trap. We measured with `count_tokens`. You can also read the last request's size from `reply.usage`, but with a cache `input_tokens` may be 5 while the prompt is 190,000. The size is the sum of `input_tokens`, `cache_creation_input_tokens` and `cache_read_input_tokens`.
+# A loop that compacted whenever it was over would pay for a summary on every step, and never get under the budget. `Compact` first measures what can't be removed, pays for nothing, and ends the run with a status of its own, `no_room`.
 #
 # *Practise: [exercise 07.4](exercise:07_messages_and_scratchpad#my-agent).*
 #
@@ -365,14 +355,14 @@ print(run.status, run.steps, run.reason)
 # 4 user       result    Day 2: failed payments: 1 ...
 # ```
 #
+# - [x] Removing the thinking in message 3 :: It was signed when message 2 still held the log. Even the newest thinking goes after an edit.
 # - [ ] Removing message 2, which says nothing now :: Then the call in message 1 has no result, which is another 400.
-# - [x] Removing the thinking block that is in message 3 :: It was signed when message 2 still held the log. Even the newest thinking goes after an edit.
 # - [ ] Clearing the result in message 4 as well :: Results need not match each other, and the model has not read this one yet.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** An agent with a `write_note` tool notes each hypothesis that it rules out. After a trim it tests them all again, though your list of notes is complete. What is the likeliest cause?
 #
-# - [ ] The trim removed the thinking in which it ruled them out :: It did, but the notes exist so that this does not matter.
+# - [ ] The trim removed its thinking :: It did, but the notes exist so that this does not matter.
 # - [x] The notes were not put into the request :: A list in your program is not in the model's context until you put it there.
 # - [ ] The tool's description is too vague :: A vague description shows as missing notes, and these are complete.
 
@@ -397,7 +387,8 @@ print(run.status, run.steps, run.reason)
 
 # %% id="cost"
 pad = Scratchpad()
-run = Agent(connect(), tools=[read_log], system=_("Read one log at a time."), memory=[pad, Trim(BUDGET)], max_steps=20).run(TASK)
+system = _("Read one log at a time.")
+run = Agent(connect(), tools=[read_log], system=system, memory=[pad, Trim(BUDGET)], max_steps=20).run(TASK)
 print(run.status, run.text or run.reason)
 print(pad.notes)
 show_cost()

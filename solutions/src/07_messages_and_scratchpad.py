@@ -138,7 +138,7 @@ def hunt(note=None, reminder=str):
     print(run.status, flaky.tried, run.text)
 
 
-hunt()  # with no pad
+hunt()  # with no pad: Agent notices the repeats, and stops with the status stuck (lesson 11)
 if functions := hypothesis_pad():
     hunt(*functions)  # with yours: each suspect should be tried once
 
@@ -162,11 +162,15 @@ if functions := hypothesis_pad():
 
 # %% id="fold-history-starter"
 def fold_history(client, tools, messages):
-    first, *rest = [{**m, "content": [b for b in m["content"] if b["type"] != "thinking"]} for m in messages]
+    first, *rest = [
+        {**m, "content": [b for b in m["content"] if "thinking" not in b["type"]]} for m in messages
+    ]
     task, old, newest = first["content"][0], rest[:-2], rest[-2:]
     ask = {"role": "user", "content": _("Summarise the work so far.")}
     history = [{"role": "user", "content": [task]}, *old, ask]
-    reply = client.messages.create(model=MODEL, max_tokens=2048, tools=tools, tool_choice={"type": "none"}, messages=history)
+    reply = client.messages.create(
+        model=MODEL, max_tokens=2048, tools=tools, tool_choice={"type": "none"}, messages=history
+    )
     if reply.stop_reason != "end_turn":
         return messages
     summary = {"type": "text", "text": text_of(reply)}
@@ -174,11 +178,15 @@ def fold_history(client, tools, messages):
 
 # %% id="fold-history-solution"
 def fold_history(client, tools, messages):
-    first, *rest = [{**m, "content": [b for b in m["content"] if b["type"] != "thinking"]} for m in messages]
+    first, *rest = [
+        {**m, "content": [b for b in m["content"] if "thinking" not in b["type"]]} for m in messages
+    ]
     task, old, newest = first["content"][0], rest[:-2], rest[-2:]
     ask = {"role": "user", "content": _("Summarise the work so far.")}
     history = [first, *old, ask]
-    reply = client.messages.create(model=MODEL, max_tokens=2048, tools=tools, tool_choice={"type": "none"}, messages=history)
+    reply = client.messages.create(
+        model=MODEL, max_tokens=2048, tools=tools, tool_choice={"type": "none"}, messages=history
+    )
     if reply.stop_reason != "end_turn":
         return messages
     summary = {"type": "text", "text": text_of(reply)}
@@ -205,13 +213,15 @@ for day in range(1, 13):
 #
 # Below is `my_agent` as lesson 03 left it; paste your own over it if you like. Keep all that it does, and add a last argument, `budget=None`: a number of tokens, or `None` for no limit.
 #
-# After each `tool_use` reply, read from its `usage` how large the prompt was, cached tokens included.
+# After each `tool_use` reply, read from its `usage` how large the prompt was, cached tokens included ([lesson 05](lesson:05_prompt_cache#room-intro)).
 #
-# - **Within the budget:** only append, as before.
-# - **Over it:** run the calls and append as usual, and then clear. Every result but those in the newest message becomes a note of at most 100 characters that says it was cleared. The task and the calls stay, and the API must accept the history.
+# - **Within the budget,** or exactly at it: only append, as before.
+# - **Over it:** run the calls and append as usual, and then clear. Every result but those in the newest message becomes a note of at most 100 characters that says it was cleared. The task and the calls stay. This is an edit, so the lesson's rule on thinking applies, to both of its kinds.
 # - **Over it on two such replies in a row:** clearing did not help. Stop with the status `"no_room"`.
 #
 # Mind that `reply.content` holds the SDK's objects (`block.type`), while the results that you build are dicts (`block["type"]`).
+#
+# With a budget, your agent will name one failure of three, as `clear` did in the lesson. That is expected: clearing only makes room, and to keep facts it would need a scratchpad as well.
 #
 # [In the lesson](lesson:07_messages_and_scratchpad#clear-intro)
 
@@ -270,10 +280,15 @@ def my_agent(client, task, tools, run_tool, max_steps=10, budget=None):
 # %% id="my-agent-try"
 from inspect import signature
 
+
+def run_tool(name, arguments):
+    return logs.read_log(**arguments)
+
+
 logs = PaymentLogs()
 options = {"budget": 3000} if "budget" in signature(my_agent).parameters else {}
 with record() as recording:
-    print(my_agent(client, TASK, logs.schemas(), lambda name, arguments: logs.read_log(**arguments), max_steps=20, **options))
+    print(my_agent(client, TASK, logs.schemas(), run_tool, max_steps=20, **options))
 # with a budget, the size should fall each time it has passed 3000
 print([each.response["usage"]["input_tokens"] for each in recording.exchanges if "usage" in each.response])
 

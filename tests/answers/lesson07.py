@@ -128,6 +128,8 @@ def my_agent(client, task, tools, run_tool, max_steps=10, budget=None):
         ),
         ("stale-thinking", (THINKING, "")),
         ("stale-thinking", ("messages[1:-1]", "messages[1:-2]", "messages[-1:]", "messages[-2:]")),
+        ("stale-redacted-thinking", (THINKING, 'if block.type != "thinking"')),
+        ("cleared-at-the-budget", ("> budget", ">= budget")),
         ("gauge-ignores-cache", (CACHED, "")),
         ("gauge-ignores-cache", (" + (usage.cache_creation_input_tokens or 0)", "")),
         ("newest-cleared", ("messages[1:-1]", "messages[1:]", " + messages[-1:]", "")),
