@@ -270,8 +270,10 @@ def _require_rows(bench: Bench, rows: list[tuple[str, str]], wanted: dict[str, s
     if wanted[name] not in under:
         bench.fail(
             "not-saved",
-            f"After the last call the table does not hold {wanted[name]} under {name!r}.",
-            f"После последнего вызова в таблице нет {wanted[name]} под именем {name!r}.",
+            f"After the last call the table does not hold {wanted[name]} under {name!r}. "
+            "Mind that `UPDATE` changes nothing when the name is new.",
+            f"После последнего вызова в таблице нет {wanted[name]} под именем {name!r}. "
+            "Учтите: если имя новое, `UPDATE` ничего не меняет.",
         )
     if len(under) > 1:
         bench.fail(

@@ -37,7 +37,13 @@ show(morning(_("Tuesday"), Project()))
 #
 # The model can't keep anything: it learns nothing from our requests. So **long-term memory** is always two pieces of our own code. One **writes** a fact somewhere that lasts, and one **reads** it into a later request.
 #
-# The simplest pair is a tool that adds a line to a file, and a system prompt that holds the file. By custom it is named `MEMORY.md`.
+# The simplest pair is a tool that adds a line to a file, and a system prompt that holds the file. By custom it is named `MEMORY.md`, and called the **memory index**. (Our simulator is staged to save the command whenever it has such a tool.)
+#
+# <details><summary>New to Path?</summary>
+#
+# A `Path` is the name of a file or a folder, and `folder / "a"` is `a` inside `folder`. `read_text` and `write_text` read and write a whole file, and `open("a")` opens it for adding at the end. A `TemporaryDirectory` is deleted when Python exits.
+#
+# </details>
 #
 # **Predict:** three of those five steps went on looking for the command. How many steps will Monday take now, and how many Tuesday?
 
@@ -108,7 +114,8 @@ def remember(name: str, text: str):
 
 
 FILE.write_text("", encoding="utf-8")
-for day, command in [(_("Tuesday"), "make test"), (_("Wednesday"), "pytest"), (_("Thursday"), "pytest")]:
+week = {_("Tuesday"): "make test", _("Wednesday"): "pytest", _("Thursday"): "pytest"}
+for day, command in week.items():
     morning(day, Project(command), [remember], index())
 print(index())
 
@@ -138,7 +145,7 @@ morning(_("caution"), project, [remember], CAUTION + index())
 print(index())
 
 # %% [markdown] id="size-intro"
-# The agent with a memory is fast, sure and wrong. No error came, so nothing made it look again. The third run checked and mended the file, at the price of every step that memory had saved.
+# The agent with a memory is fast, sure and wrong. No error came, so nothing made it look again. (The simulator is staged to trust a memory until it fails, unless told otherwise; a real model may doubt one, but you can't count on it.) The third run checked and mended the file, at the price of every step that memory had saved.
 #
 # So treat a memory as a lead, and check it when a mistake would be both quiet and costly: before a release, say. Where you can, remember *where the answer is written* ("the command is in CONTRIBUTING.md"). That stays true for longer than the answer does.
 #
@@ -148,14 +155,15 @@ print(index())
 
 # %% id="size"
 for count in (20, 200, 2000):
-    lines = "\n".join(_(f"- customer-{n}: Customer {n} wants invoices by post.") for n in range(count))
-    size = sim.messages.count_tokens(model=model_id(), system=lines, messages=[{"role": "user", "content": TASK}])
+    lines = [_(f"- customer-{n}: Customer {n} wants invoices by post.") for n in range(count)]
+    messages = [{"role": "user", "content": TASK}]
+    size = sim.messages.count_tokens(model=model_id(), system="\n".join(lines), messages=messages)
     print(_(f"facts: {count:>4}   tokens in every request: {size.input_tokens:>6}"))
 
 # %% [markdown] id="fts-intro"
-# The cache can make those tokens cheaper, but they still fill the window and compete for the model's attention. So we split the memory in two. The **index** is the few lines that nearly every run needs, and is always loaded. The rest goes in a **store**, which the model searches through a tool, `recall`, and pays only for what it finds.
+# The cache can make those tokens cheaper, but they still fill the window and compete for the model's attention. So we split the memory in two. The index, `MEMORY.md`, keeps only the few lines that nearly every run needs, and is always loaded whole. The rest goes in a **store**, which the model searches through a tool, `recall`, and pays only for what it finds.
 #
-# Python comes with a database, SQLite, and SQLite comes with **full-text search**, FTS5. Like the index at the back of a book, it lists for each word the rows that have it. Its `rank` puts the best rows first, by a formula named BM25, in which a rare word counts for more than a common one.
+# Python comes with a database, SQLite, and SQLite comes with **full-text search**, FTS5. It keeps, for each word, a list of the rows that have it. Its `rank` puts the best rows first, by a formula named BM25, in which a rare word counts for more than a common one.
 #
 # <details><summary>New to SQL?</summary>
 #
@@ -181,12 +189,13 @@ NOTES = [
     _("Logs are deleted after two weeks."),
 ]
 QUESTION = _("Backup: when?")
+SEARCH = "SELECT text FROM notes WHERE notes MATCH ? ORDER BY rank"
 
 db = sqlite3.connect(":memory:")
 db.execute("CREATE VIRTUAL TABLE notes USING fts5(text)")
 db.executemany("INSERT INTO notes VALUES (?)", [[note] for note in NOTES])
 try:
-    print(db.execute("SELECT text FROM notes WHERE notes MATCH ? ORDER BY rank", [QUESTION]).fetchall())
+    print(db.execute(SEARCH, [QUESTION]).fetchall())
 except sqlite3.OperationalError as error:
     print("OperationalError:", error)
 
@@ -208,7 +217,7 @@ def any_of(terms):
 
 
 print(any_of(words(QUESTION)))
-print(db.execute("SELECT text FROM notes WHERE notes MATCH ? ORDER BY rank", [any_of(words(QUESTION))]).fetchall())
+print(db.execute(SEARCH, [any_of(words(QUESTION))]).fetchall())
 
 # %% [markdown] id="stem-intro"
 # No crash, and no note: to FTS5, "backup" and "backups" are different words. In Russian, where a noun has up to a dozen forms, this is the usual case.
@@ -220,17 +229,20 @@ from snowballstemmer import stemmer
 
 
 def stems(text):
-    return [stemmer("russian" if re.search("[а-яё]", word) else "english").stemWord(word) for word in words(text)]
+    return [
+        stemmer("russian" if re.search("[а-яё]", word) else "english").stemWord(word) for word in words(text)
+    ]
 
 
 db.execute("DROP TABLE IF EXISTS stemmed")
-db.execute("CREATE VIRTUAL TABLE stemmed USING fts5(stems, text UNINDEXED)")  # UNINDEXED: stored, not searched
+# UNINDEXED: stored, not searched
+db.execute("CREATE VIRTUAL TABLE stemmed USING fts5(stems, text UNINDEXED)")
 db.executemany("INSERT INTO stemmed VALUES (?, ?)", [[" ".join(stems(note)), note] for note in NOTES])
 
 
 def recall(query):
-    rows = db.execute("SELECT text FROM stemmed WHERE stemmed MATCH ? ORDER BY rank LIMIT 5", [any_of(stems(query))])
-    return [text for (text,) in rows]
+    sql = "SELECT text FROM stemmed WHERE stemmed MATCH ? ORDER BY rank LIMIT 5"
+    return [text for (text,) in db.execute(sql, [any_of(stems(query))])]
 
 
 print(stems("backup backups копия копии копиями"))
@@ -244,7 +256,7 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 #
 # The second question has an answer too, the note about Fridays, but they share no word. No stemmer will help with that.
 #
-# An **embedding** is a list of numbers, a vector, that a small model computes from a text. The model is trained to give close vectors to texts of close meaning. A **vector index** keeps one for each fact, and returns those nearest to the question's. With the package `sentence-transformers`, the whole search is this:
+# An **embedding** is a list of numbers, a vector, that a small model computes from a text. The model is trained to give close vectors to texts of close meaning. **Vector search** (you will also hear "a vector index") keeps one for each fact, and returns those nearest to the question's. With the package `sentence-transformers`, the whole search is this:
 #
 # ```python
 # model = SentenceTransformer(name)
@@ -268,27 +280,28 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 from course_lib.search_comparison import compare, recorded
 
 comparison = recorded()
-print(comparison["model"], comparison["date"], _("| facts in each language:"), comparison["facts"])
+print(comparison["model"], comparison["date"], _("| facts:"), comparison["facts"])
 
-KINDS = {"same_words": _("same words"), "other_words": _("other words"), "other_language": _("other language"), "exact_code": _("exact code")}
-METHODS = {"full_text": _("Full text: right, of 12"), "embeddings": _("Embeddings: right, of 12")}
+KINDS = {
+    "same_words": _("same words"),
+    "other_words": _("other words"),
+    "other_language": _("other language"),
+    "exact_code": _("exact code"),
+}
 
 
-def rows(kind, language=_("en")):
-    return [row for row in comparison["rows"] if (row["kind"], row["language"]) == (kind, language)]
+def rows(kind):
+    return [row for row in comparison["rows"] if (row["kind"], row["language"]) == (kind, _("en"))]
 
 
-plot_bars({
-    title: {
-        f"{label}, {language}": sum(row[method] == row["right"] for row in rows(kind, language))
-        for kind, label in KINDS.items()
-        for language in ("en", "ru")
-    }
-    for method, title in METHODS.items()
-})
+scores = {}
+for kind, label in KINDS.items():
+    for method, name in (("full_text", _("full text")), ("embeddings", _("embeddings"))):
+        scores[f"{label}: {name}"] = sum(row[method] == row["right"] for row in rows(kind))
+plot_bars({_("Right answers, of 12"): scores})
 
 # %% [markdown] id="misses-intro"
-# On the chart, `en` and `ru` are the language of the facts. Each search wins where the other fails. Here is one miss by each.
+# Each search wins where the other fails. Here is one miss by each.
 
 # %% id="misses"
 for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_code", "embeddings", "full_text")]:
@@ -300,9 +313,13 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 # %% [markdown] id="library-intro"
 # To this model any two error codes mean almost the same. And some vector is always the nearest, so its miss looks like an answer, where full-text search often just finds nothing.
 #
-# Don't add up the bars. The facts and questions are model-written and model-labelled, made to show these four cases, with codes that look alike on purpose; and this is one small model. What carries over is the pattern. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
+# Don't add up the bars to find a winner. The facts and questions are model-written and model-labelled, made to show these four cases, with codes that look alike on purpose; and this is one small model. What carries over is the pattern. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
 #
-# To run the comparison yourself, do `pip install ".[embeddings]"` in the folder that you installed the course from, restart the kernel, and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
+# <details><summary>To run the comparison yourself</summary>
+#
+# Do `pip install ".[embeddings]"` in the folder that you installed the course from, restart the kernel, and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
+#
+# </details>
 #
 # ## The library's `Memory`
 #
@@ -316,8 +333,9 @@ home = Path(tempfile.mkdtemp(dir=FOLDER))
 
 def tell(text, **options):
     run = Agent(sim, tools=[Project().run_command], memory=[Memory(home)], **options).run(text)
-    blocks = [block for message in run.messages if message["role"] == "assistant" for block in message["content"]]
-    print(text, [block["name"] for block in blocks if block["type"] == "tool_use"], "\n   ", run.text or run.status)
+    print(">", text)
+    print(_("  calls:"), ", ".join(call.name for calls in run.rounds for call in calls) or _("none"))
+    print(" ", run.text or run.status)
     return run
 
 
@@ -330,21 +348,10 @@ for text in [
 ]:
     tell(text)
 
-# %% [markdown] id="hand-intro"
+# %% [markdown] id="fresh-intro"
 # The correction began with `recall`, to learn the old fact's name. The last question needed no call, as a pinned fact is already in the prompt.
 #
-# The index is plain text so that you can read what your agent believes, and change it. Let us add a line by hand, and then ask the agent to drop it.
-
-# %% id="hand"
-with (home / "MEMORY.md").open("a", encoding="utf-8") as file:
-    file.write(_("- release-day: We release on Tuesdays.") + "\n")
-
-tell(_("When is the release day?"))
-tell(_("Forget the release day."))
-print((home / "MEMORY.md").read_text(encoding="utf-8"))
-
-# %% [markdown] id="fresh-intro"
-# The agent reads your line and can't remove it. Its own lines end in a checksum, a short number computed from the line's text. Once you write or edit a line, no checksum fits it, and `Memory` leaves it alone. Do read this file now and then: whatever gets into it, a mistake or a stranger's words, is in every later prompt.
+# `MEMORY.md` is plain text, so you can read what your agent believes, and edit it; `Memory` leaves your own lines alone. Do read it now and then: whatever gets into it, a mistake or a stranger's words, is in every later prompt.
 #
 # ## A fresh start
 #
@@ -361,24 +368,28 @@ print((home / "MEMORY.md").read_text(encoding="utf-8"))
 
 # %% id="fresh"
 home = Path(tempfile.mkdtemp(dir=FOLDER))
-FACTS = {_("the port"): "8443", _("the test command"): "make test", _("the result"): "12 passed", _("the task"): TASK}
+FACTS = {
+    _("the port"): "8443",
+    _("the test command"): "make test",
+    _("the result"): "12 passed",
+    _("the task"): TASK,
+}
 
 
 def held(run):
     """What each layer holds as this run ends."""
-    return {"messages": [Memory(home).prompt(), run.messages], "long_term": Memory(home).recall(" ".join(FACTS.values()))}
+    memory = Memory(home)
+    return {"messages": [memory.prompt(), run.messages], "long_term": memory.recall(" ".join(FACTS.values()))}
 
 
 plot_facts(FACTS, {
     _("stopped"): held(tell(_("Remember that the staging port is 8443. ") + TASK, max_steps=7)),
     _("a fresh start"): held(tell(_("Carry on."))),
     _("asked for the port"): held(tell(_("What is the staging port?"))),
-    _("told to forget it"): held(tell(_("Forget the staging port."))),
-    _("asked again"): held(tell(_("What is the staging port?"))),
 })
 
 # %% [markdown] id="handover-intro"
-# Only what was written down survives. The test command was pinned, so it is on the desk of every run, in the system prompt. Now follow the port: it waits in the archive, and comes back to the desk when it is recalled. After `forget` it is still in that run's messages, and is gone with the next run.
+# Only what was written down survives. The test command was pinned, so it is on the desk of every run: in the picture, the desk is all that a request carries, the system prompt included. The port waits in the archive, and comes back to the desk when it is recalled.
 #
 # The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
 
@@ -423,16 +434,16 @@ if tell(_("Carry on.")).status == "done":
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** Each of these memories is now out of date. Which is likely to go unnoticed the longest?
 #
-# - [ ] The path of a report that has been deleted :: Opening it fails, and the error sends the agent to look again.
+# - [ ] The path of a report that has since been deleted :: Opening it fails, and the error sends the agent to look again.
 # - [ ] The name of a command that has been removed :: It fails on its first use, as `make test` did on Wednesday.
-# - [x] The path of a price list that has a successor :: The old file still opens and looks right, so nothing prompts a check.
+# - [x] The path of a price list with a newer one by it :: The old file still opens and looks right, so nothing prompts a check.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** The store holds "Invoice 7731 was paid late", among many such facts. For which query do you need embeddings?
 #
+# - [x] Who has missed a deadline? :: It shares no stem with the fact, only a meaning.
 # - [ ] What happened to 7731? :: An exact code is where full text does best, and where embeddings mixed up neighbours.
 # - [ ] Which invoices were late? :: A stemmer is enough: "invoices" and "invoice" have one stem.
-# - [x] Who missed a deadline? :: It shares no stem with the fact, only a meaning.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You have room for one more line in the index. Which fact should get it?
@@ -451,7 +462,7 @@ memory = Memory(tempfile.mkdtemp(dir=FOLDER))
 for command in ("make test", "pytest", "pytest"):
     agent = Agent(connect(), tools=[Project(command).run_command], memory=[memory], max_steps=10)
     run = agent.run(TASK + _(" Keep what will help next time."))
-    print(run.status, run.steps, memory.recall("test тест make pytest"))
+    print(run.status, run.steps, memory.recall(_("test make pytest")))
 show_cost()
 
 # %% [markdown] id="next"

@@ -142,7 +142,7 @@ if note:
 #
 # Run the next two cells, and mend `memory_tools`. It is given a database with the table `facts` already made, as below, and returns the two tools. A name must have one fact, the latest, and `recall` must still return up to five matches. Leave the table's definition as it is, and keep `db.commit()`, which makes a change permanent.
 #
-# Besides `INSERT`, SQL has `DELETE FROM facts WHERE ...` and `UPDATE facts SET text = ? WHERE ...`.
+# Besides `INSERT`, SQL has `DELETE FROM facts WHERE ...` and `UPDATE facts SET text = ? WHERE ...`. Take no SQL on trust: `db.execute("SELECT * FROM facts").fetchall()` shows what the table really holds.
 #
 # [In the lesson](lesson:08_long_term_memory#stale-intro)
 
@@ -166,7 +166,8 @@ def memory_tools(db):
 def memory_tools(db):
     def remember(name: str, text: str):
         """Save a fact for later runs, in place of the fact with the same name."""
-        db.execute("DELETE FROM facts WHERE name = ?", [name])  # FTS5 has no unique names, so OR REPLACE never replaced
+        # FTS5 has no unique names, so OR REPLACE never replaced
+        db.execute("DELETE FROM facts WHERE name = ?", [name])
         db.execute("INSERT INTO facts (name, text) VALUES (?, ?)", [name, text])
         db.commit()
         return _("Saved.")
@@ -182,7 +183,8 @@ def memory_tools(db):
 # %% id="memory-tools-try"
 db = sqlite3.connect(":memory:")
 db.execute("CREATE VIRTUAL TABLE facts USING fts5(name, text)")
-for day, command in [(_("Monday"), "make test"), (_("Tuesday"), "pytest"), (_("Wednesday"), "pytest")]:
+week = {_("Monday"): "make test", _("Tuesday"): "pytest", _("Wednesday"): "pytest"}
+for day, command in week.items():
     run = Agent(client, tools=[Project(command).run_command, *memory_tools(db)]).run(TASK)
     print(day, _("| steps:"), run.steps)
 show(run)
