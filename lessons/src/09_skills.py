@@ -1,11 +1,11 @@
 # %% [markdown] id="title"
 # # 09. The system prompt and skills
 #
-# Our bookshop's support desk has an agent that tells the staff what to do. Its system prompt began as three sentences. Then someone added how to handle a torn cover, someone else added customs, and now there are twenty procedures. A question needs one of them, and every request carries them all.
+# Our bookshop's support team has an agent that tells the staff what to do. Its system prompt began as three sentences. Then someone added how to handle a torn cover, someone else added customs, and now there are twenty procedures. A question needs one of them, and every request carries them all.
 #
 # Lessons 07 and 08 chose which *facts* go into the next request. Today we make the same choice for *instructions*.
 #
-# We make many requests and break things on purpose, so all the cells but the last use the simulator, `sim`. We work on a temporary copy of the desk's files.
+# We make many requests and break things on purpose, so all the cells but the last use the simulator, `sim`. We work on a temporary copy of its files.
 
 # %% id="setup"
 import re
@@ -25,17 +25,12 @@ folder = Path(shutil.copytree(skills_folder(), Path(workspace.name) / "skills"))
 CORE = _("You advise the support staff of a bookshop. Be brief. If no procedure covers a case, say so.")
 QUESTION = _("A customer wants to return a book with a torn cover.")
 
-files = {path.parent.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*/SKILL.md"))}
+paths = sorted(folder.glob("*/SKILL.md"))  # each SKILL.md one level down
+files = {path.parent.name: path.read_text(encoding="utf-8") for path in paths}  # by the folder's name
 print(files["damaged-book"])
 
 # %% [markdown] id="everything-intro"
 # That is one procedure. A procedure kept in a file of its own, with a name and a description, is called a **skill**. The lines between the two `---` are its **front matter**, and the rest is its **body**.
-#
-# <details><summary>New to Path?</summary>
-#
-# A `Path` is the name of a file or a folder. `folder / "a"` is `a` inside `folder`, and `path.parent.name` is the name of the folder that holds `path`. `folder.glob("*/SKILL.md")` finds each `SKILL.md` one level down. `read_text` and `write_text` read and write a whole file. A `TemporaryDirectory` is deleted when Python exits.
-#
-# </details>
 #
 # ## First idea: paste them all in
 #
@@ -50,7 +45,8 @@ print(files["damaged-book"])
 
 # %% id="everything"
 def tokens(text):
-    return sim.messages.count_tokens(model=model_id("balanced"), messages=[{"role": "user", "content": text}]).input_tokens
+    messages = [{"role": "user", "content": text}]
+    return sim.messages.count_tokens(model=model_id("balanced"), messages=messages).input_tokens
 
 
 def ask(agent, question):
@@ -63,7 +59,7 @@ def ask(agent, question):
 everything = "\n".join(f'<skill name="{name}">\n{text}</skill>' for name, text in files.items())
 answer, pasted = ask(Agent(sim, system=f"{CORE}\n{everything}"), QUESTION)
 sizes = [tokens(text) for text in files.values()]
-limits = {int(days) for days in re.findall(r"(\d+) " + _("days"), everything)}
+limits = {int(days) for days in re.findall(r"(\d+) " + _("days"), everything)}  # as in 30 days
 
 print(answer)
 print(_(f"{len(files)} skills of {min(sizes)} to {max(sizes)} tokens; the request: {pasted[0]}"))
@@ -71,7 +67,7 @@ print(_(f"The share of the one that was needed: {tokens(files['damaged-book']) /
 print(_("Periods in days that the model was shown:"), sorted(limits))
 
 # %% [markdown] id="index-intro"
-# The answer is right, and about nineteen twentieths of the request had no part in it. That is [rent](lesson:04_context_and_cost), paid again at every step. And our skills are small. In the agent whose trace is published at zinovev.org, there are twenty or more of 1 to 3K tokens each, which would take 30 to 40K if all were loaded.
+# The answer is right, and some 95% of the request had no part in it. That is [rent](lesson:04_context_and_cost), paid again at every step. And our skills are small. The real agent behind lesson 06 has twenty or more, of 1 to 3 thousand tokens each, which would take 30 to 40 thousand if all were loaded.
 #
 # Look at the last line too. One of those periods is the limit for a damage claim, and the rest are there to be mistaken for it. We will come back to that.
 #
@@ -98,7 +94,8 @@ for text in files.values():
 
 def system_with(descriptions):
     index = [f"- {name}: {description}" for name, description in descriptions.items()]
-    return "\n".join([CORE, _("When a skill fits the task, read it with load_skill first."), *index])
+    advice = _("When a skill fits the task, read it with load_skill first.")
+    return "\n".join([CORE, advice, *index])
 
 
 print(*system_with(descriptions).splitlines()[:5], "...", sep="\n")
@@ -140,13 +137,13 @@ plot_bars({
 # %% [markdown] id="attention"
 # Only about twice. The index and the tool's definition are rent too, and loading takes a second request, which sends them again. The gap widens with longer skills and longer runs, and [the cache](lesson:05_prompt_cache) narrows it in money. With three short procedures you should just paste them in.
 #
-# **The saving is the lesser gain.** The greater one, by the account at zinovev.org, is that the less irrelevant text a model has to read, the better it follows the instruction that matters. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+# **The saving may be the lesser gain.** That agent's author (zinovev.org) holds the greater one to be that the less irrelevant text a model has to read, the better it follows the instruction that matters. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
 #
 # **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect, and give it on that source's word. The end of the lesson says how to test it on a real model.
 #
-# ## The description decides
+# ## A skill is chosen by its description
 #
-# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
+# It is the same as with [tools](lesson:02_tools). Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
 #
 # **Predict:** will the agent say that it can't find a procedure?
 
@@ -164,9 +161,9 @@ for each in (descriptions, vague):
     print("   ", Agent(sim, system=system_with(each), tools=[load_skill]).run(QUESTION).text)
 
 # %% [markdown] id="core-intro"
-# Worse: it found the wrong one, and quoted it with confidence. Under that procedure the customer has 14 days and not 30, and pays the postage for a book that arrived torn. No error was raised anywhere.
+# Worse: it found the wrong one, and quoted it with confidence. Under that procedure the customer has 14 days and not 30, and is offered neither the discount nor the replacement. No error was raised anywhere.
 #
-# Our simulator picks by the words that a question shares with a description. A real model reads for meaning, and might have guessed from the name. But it too chooses without seeing the body. So a description says **when to use** the skill, in the words that people ask in, and leaves *how* to the body.
+# Our simulator is staged to pick by the words that a question shares with a description. A real model reads for meaning, and might have guessed from the name. But it too chooses without seeing the body. So a description says **when to use** the skill, in the words that people ask in, and leaves *how* to the body.
 #
 # *Practise: [exercise 09.2](exercise:09_skills#build-index).*
 #
@@ -188,8 +185,9 @@ cases = [_("A payment was declined."), _("A customer was charged twice.")]
 
 def try_the_rule(place, system):
     for case in cases:
+        question = case + _(" Shall I ask for the full card number?")
         with record() as recording:
-            Agent(sim, system=system, tools=[load_skill]).run(case + _(" Shall I ask for the full card number?"))
+            Agent(sim, system=system, tools=[load_skill]).run(question)
         seen = RULE in str(recording.exchanges[-1].request)
         print(f"{place:<14} {case:<34}", _("rule seen") if seen else _("RULE NOT SEEN"))
 
@@ -218,7 +216,7 @@ try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 #
 # ## A new skill is a new file
 #
-# The library's `Skills` is our index and our tool, reading from a folder. It joins an `Agent` through `memory`, like the layers of the last two lessons. Now anyone at the desk can teach the agent without touching Python. Here a colleague tries, and makes a very common slip.
+# The library's `Skills` is our index and our tool, reading from a folder. It joins an `Agent` through `memory`, like `Scratchpad` and `Memory`. Now anyone in the shop can teach the agent without touching Python. Here a colleague tries, and makes a very common slip.
 
 # %% id="library"
 from course_lib.memory import Skills
@@ -231,7 +229,8 @@ about_a_dog = _("May I bring my dog?")
 def write_pets(description):
     body = _("A dog on a lead is welcome everywhere but the café.")
     (folder / "pets").mkdir(exist_ok=True)
-    (folder / "pets/SKILL.md").write_text(f"---\nname: pets\ndescription: {description}\n---\n{body}", encoding="utf-8")
+    text = f"---\nname: pets\ndescription: {description}\n---\n{body}"
+    (folder / "pets/SKILL.md").write_text(text, encoding="utf-8")
 
 
 print(adviser.run(about_a_dog).text)
@@ -253,7 +252,7 @@ print(adviser.run(about_a_dog).text)
 #
 # ## Where a skill lives
 #
-# Here is this part's picture once more. The archive is the folder, and the desk is all that a request carries, the system prompt included. We ask about the cover, ask a follow-up in the same conversation, and then start a new run. `run` begins a new history here, so we send the follow-up by hand: the last request again, with longer `messages`.
+# Here is lesson 07's picture once more; read its marks a little more widely. A dot, the desk, means *in the request*, whether in a message or in the system prompt. A triangle, the archive, means *on disk*, in the folder of skills. We ask about the cover, ask a follow-up in the same conversation, and then start a new run. `conversation=run` goes on from that run's history, where a plain `run` begins a new one.
 #
 # **Predict:** does the follow-up load the skill again? Does the new run still have it?
 
@@ -265,11 +264,11 @@ print(adviser.run(about_a_dog).text)
 # %% id="layers"
 with record() as recording:
     run = adviser.run(QUESTION + _(" Order 4417."))
-    history = [*run.messages, {"role": "user", "content": _("And if the book is wet?")}]
-    reply = sim.messages.create(**recording.exchanges[-1].request | {"messages": history})
+    follow_up = adviser.run(_("And if the book is wet?"), conversation=run)
     adviser.run(questions()["customs"])
-print(reply.stop_reason, reply.content[-1].text)
+print(follow_up.text)
 
+# The rest only draws the picture: where each fact was at each of the five requests.
 archive = [path.read_text(encoding="utf-8") for path in folder.glob("*/SKILL.md")]
 labels = [_("question"), _("skill loaded"), _("follow-up"), _("new run"), _("its skill loaded")]
 moments = {
@@ -286,13 +285,13 @@ facts = {
 plot_facts(facts, moments)
 
 # %% [markdown] id="recap" role="terms"
-# The rule and the description are in every request. A body comes to the desk when it is asked for, and **stays until the conversation ends**, like any tool result: the follow-up needed no load, and every later request pays for it. It can be [trimmed or cleared](lesson:07_messages_and_scratchpad) like any result too, but it is never lost, since the archive still has it. Only the order number, which nobody wrote down, is gone.
+# The rule and the description are in every request. A body enters the request when it is asked for, and **stays until the conversation ends**, like any tool result: the follow-up needed no load, and every later request pays for it. It can be [trimmed or cleared](lesson:07_messages_and_scratchpad) like any result too, but it is never lost, since the archive still has it. Only the order number, which nobody wrote down, is gone.
 #
 # *Practise: [exercise 09.4](exercise:09_skills#desk-chat).*
 #
 # ## Recap
 #
-# Keep in the system prompt what every answer needs and what must never be missed. Put the other procedures in files, list them in an index, and let the model load one when it needs it. That saves tokens and, more important, keeps irrelevant instructions out of its sight.
+# Keep in the system prompt what every answer needs and what must never be missed. Put the other procedures in files, list them in an index, and let the model load one when it needs it. That saves tokens, and keeps irrelevant instructions out of its sight, which for a real model may matter more.
 #
 # - **skill**: a procedure in a file of its own, which the model loads when a task calls for it
 # - **front matter**: the YAML lines at the top of a `SKILL.md`, with the skill's name and description
@@ -316,11 +315,11 @@ plot_facts(facts, moments)
 # - [ ] The code of the `load_skill` tool :: It returned just the skill that was asked for. The mistake came before the call.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** "Never tell a caller another customer's address" matters in one conversation of a thousand. Where does it go?
+# **2.** You are moving text out of a crowded system prompt. Which of these must stay?
 #
-# - [x] In the system prompt, paid for in every request :: It costs a few tokens a request, and is there whichever skill is loaded.
-# - [ ] In a skill of its own, with a precise description :: That suits a procedure. But to load this rule the model would first have to suspect the caller.
-# - [ ] In the body of the skill on changing an address :: The request can come in a conversation about a present or a late parcel, where that skill is not loaded.
+# - [x] The ban on giving out addresses, needed once a month :: To load this rule, the model would first have to suspect the caller. It must be seen without being sought.
+# - [ ] The long procedure for returns, needed in one chat of five :: A question about a return shows when to load it, and four chats in five are spared it.
+# - [ ] The table of customs duties, where a mistake costs money :: It matters, but only in a question about customs, which leads the model to the skill.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A run makes ten requests, and nothing is trimmed. The reply to the third calls `load_skill` for a body of 2,000 tokens. How many input tokens does that body add to the run?
@@ -330,11 +329,11 @@ plot_facts(facts, moments)
 # - [ ] 20,000 :: That would be its price in the system prompt. The first three requests went without it.
 
 # %% [markdown] id="quiz-4" role="quiz"
-# **4.** With everything pasted in, the simulator gave the same answer as with one skill loaded. What does that say about a real model?
+# **4.** With everything pasted in, the simulator gave the same answer as with one skill loaded. Why is that no evidence that extra skills are harmless?
 #
-# - [ ] Extra skills cost it tokens, but do no harm to its answers :: That is true of the simulator, which was written that way.
-# - [ ] It will cope with twenty skills, though perhaps not with more :: No number of skills that the simulator copes with carries over to a model.
-# - [x] Nothing at all, so the question has to be tried on that model :: The simulator can't be distracted. Its success is no evidence either way.
+# - [ ] One question is too few, and it takes all twenty to tell :: However many you put to the simulator, they test its matching of words, and never its attention.
+# - [ ] Our skills are too short, and it takes longer ones to tell :: Longer ones would cost more, and the simulator would still pick its line by the words.
+# - [x] It matches words, and no amount of text can distract it :: It was written that way. Whether a model is distracted has to be tried on that model.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -123,7 +123,7 @@ print(build_index(entries, 110))  # only preorder should lose its `about`
 # - In the core, a section costs its `tokens` in every chat.
 # - As a skill, it costs its `line` in every chat, plus its `tokens` once in each chat that needs it.
 #
-# A section becomes a skill if that is strictly cheaper over the whole log, and if the lesson allows such a section to be optional. Return `{"core": [...], "skills": [...]}`, with the names in their given order.
+# A section becomes a skill if that is strictly cheaper over the whole log, unless it is a safety rule. Return `{"core": [...], "skills": [...]}`, with the names in their given order.
 #
 # [In the lesson](lesson:09_skills#core-intro)
 
@@ -159,9 +159,9 @@ print(split_prompt(sections, chats))  # only customs should become a skill
 # %% [markdown] id="desk-chat" exercise="09.4" minutes=12
 # ## The chat that balloons
 #
-# The desk moved to skills, and long chats became *more* expensive. The answers are right, but even a short follow-up adds hundreds of tokens.
+# The support team moved to skills, and long chats became *more* expensive. The answers are right, but even a short follow-up adds hundreds of tokens.
 #
-# `desk_chat(client, questions, index, bodies)` puts the questions in turn, in one conversation, and returns the list of answers. `bodies` maps a skill's name to its text. Run the next two cells, find the cause, and mend it.
+# `desk_chat(client, questions, index, bodies)` puts the questions in turn, in one conversation, and returns the list of answers. `bodies` maps a skill's name to its text. Run the next two cells, find the cause, and mend it. There are two cures. Either passes here, but only one holds whatever a model decides to do: once you pass, compare with the solution.
 #
 # - No request may carry the same body twice, or a body that no question has needed yet.
 # - The model must still have the whole body that each answer needs, and all the earlier questions and answers.
@@ -176,27 +176,33 @@ def desk_chat(client, questions, index, bodies):
     for question in questions:
         messages.append({"role": "user", "content": question})
         for step in range(5):
-            reply = client.messages.create(model=MODEL, max_tokens=1024, system=system, tools=[LOAD_SKILL], messages=messages)
+            reply = client.messages.create(
+                model=MODEL, max_tokens=1024, system=system, tools=[LOAD_SKILL], messages=messages
+            )
             messages.append({"role": "assistant", "content": reply.content})
             if reply.stop_reason != "tool_use":
                 break
             results = []
             for call in reply.content:
                 if call.type == "tool_use":
-                    results.append({"type": "tool_result", "tool_use_id": call.id, "content": bodies[call.input["name"]]})
+                    text = bodies[call.input["name"]]
+                    results.append({"type": "tool_result", "tool_use_id": call.id, "content": text})
             messages.append({"role": "user", "content": results})
         answers.append(text_of(reply))
     return answers
 
 # %% id="desk-chat-solution"
 def desk_chat(client, questions, index, bodies):
-    # The prompt ordered the reloads. Mending it saves the extra requests; `loaded` guards against a model that asks anyway.
+    # The prompt ordered the reloads. Mending it saves the extra requests.
+    # But a prompt only asks: `loaded` holds even if the model calls again.
     system = _("You advise the staff of a bookshop. Load a skill once, when you need it. Be brief.\n") + index
     messages, answers, loaded = [], [], set()
     for question in questions:
         messages.append({"role": "user", "content": question})
         for step in range(5):
-            reply = client.messages.create(model=MODEL, max_tokens=1024, system=system, tools=[LOAD_SKILL], messages=messages)
+            reply = client.messages.create(
+                model=MODEL, max_tokens=1024, system=system, tools=[LOAD_SKILL], messages=messages
+            )
             messages.append({"role": "assistant", "content": reply.content})
             if reply.stop_reason != "tool_use":
                 break
