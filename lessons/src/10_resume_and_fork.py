@@ -147,7 +147,8 @@ for moment in ("before", "after"):
     files[moment] = load()
     print(f"{moment:<7}", letters(desk))
 print(_("The files are the same:"), files["before"] == files["after"])
-show(load()[-3:])
+print(_(f"Messages in each: {len(load())}. The last one:"))
+show(load()[-1:])
 
 try:
     work(load(), desk)
@@ -229,16 +230,16 @@ try_every_cut(repeat_with_key, act_with_key)
 #
 # A call's `id` protects only that call. If the model asks again, the new call has a new `id`, so a stronger key names the deed itself, such as "the fix for ticket 105". And services keep keys for a limited time, so once you have a receipt, save that too: the key covers the gap, and your own record covers the days after it.
 #
-# *Practise: [exercise 10.4](exercise:10_resume_and_fork#send-once). It is the hardest of the four, so you may leave it until last.*
+# *Practise: [exercise 10.4](exercise:10_resume_and_fork#send-once). It is the hardest of the four, which is why it comes last.*
 #
 # ## The library's `Conversation`
 #
-# Our `save` has a gap of its own. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The library's `Conversation` never rewrites what it has saved. Each save adds a line with what changed, and waits for the disk. `Agent` saves before and after every call, and answers an open call as `admit` does.
+# Our `save` has a gap of its own. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The library's `Conversation` never rewrites what it has saved. Each save adds a line with what changed, so the worst that a cut can leave is half a last line, which is dropped. `Agent` saves before and after every call, and answers an open call as `admit` does.
 #
-# Here the power fails after the letter on 105 once more, and we also leave half a line at the end of the file, as a cut in mid-write would. Then a new agent opens it.
+# Here the power fails after the letter on 105 once more, and then a new agent opens the file. Each agent has a scratchpad, as in lesson 07; we will see at the end what became of it.
 
 # %% id="library"
-from course_lib.memory import Conversation, ConversationError, Scratchpad
+from course_lib.memory import Conversation, Scratchpad
 
 
 def new_file(name):
@@ -262,8 +263,6 @@ desk, path = Desk(), new_file("job")
 old_pad = Scratchpad({_("plan"): _("Close the tickets afterwards.")})
 with suppress(PowerCut):
     clerk(old_pad).run(JOB, conversation=Conversation(path))
-with path.open("a", encoding="utf-8") as file:
-    file.write('{"keep": 8, "add": [{"ro')
 at_the_cut = Conversation(path).messages
 
 new_pad = Scratchpad()
@@ -272,26 +271,15 @@ show(resumed.messages[-5:-1])
 print(*resumed.text.splitlines()[-2:], sep="\n")
 print(resumed.status, letters(desk))
 
-# %% [markdown] id="damage-intro"
-# The half line was dropped, and no letter went twice. Notice that the report counts 105 as a failure although the letter arrived, and that `done` means only that the model finished its answer. After a crash, read the report and check the world.
+# %% [markdown] id="resumed"
+# No letter went twice. Notice that the report counts 105 as a failure although the letter arrived, and that `done` means only that the model finished its answer. After a crash, read the report and check the world.
 #
 # `resume` finishes what was under way. To *continue* a conversation with a new message, pass it to `run` again, today or next month.
-#
-# An unfinished last line is the mark of a crash. Any other flaw means that something else has changed the file, and guessing could lose the record of a letter. So each line carries a checksum, a number computed from its content, and the first line gives the format's version.
-
-# %% id="damage"
-spoiled = new_file("spoiled")
-for old, new in [("106", "107"), ('"version": 1', '"version": 2')]:
-    spoiled.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
-    try:
-        Conversation(spoiled)
-    except ConversationError as error:
-        print(str(error).replace(str(spoiled), spoiled.name))
 
 # %% [markdown] id="fork-intro"
 # ## One past, several futures
 #
-# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code does this with `claude --resume ID --fork-session`.
+# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code, Anthropic's agent for programming, does this with `claude --resume ID --fork-session`.
 #
 # Tracing ticket 107 to its fix takes three look-ups. After that we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
 
@@ -317,12 +305,12 @@ print(_(f"Messages in the trunk: {shared}. What each branch added:"))
 flip_through({name: branch.messages[shared:] for name, branch in branches.items()})
 
 # %% [markdown] id="fork-question" role="number"
-# A conversation of 8 messages is forked into three branches. Each branch gets one new request and one reply. How many messages does the third branch hold?
+# A conversation of 8 messages is forked into three branches. Each branch gets one new user message and one reply. How many messages does the third branch hold?
 #
 # - 10
 
 # %% [markdown] id="cache-intro"
-# No branch read a ticket again, and the trunk is as it was. Page through the drafts: the short letter has lost the warning about bookmarks. A branch that you keep in a Python list needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
+# No branch read a ticket again, and the trunk is as it was. Page through the drafts: in the short one, the simulator has dropped the warning about bookmarks. A branch that you keep in a Python list needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
 #
 # *Practise: [exercise 10.1](exercise:10_resume_and_fork#fork-point) and [exercise 10.2](exercise:10_resume_and_fork#branch-out).*
 #
@@ -341,10 +329,14 @@ with record() as fourth:
     polite.run(_("Draft a letter."), conversation=trunk.fork(new_file("polite")))
 
 names = [*ideas, _("new system prompt")]
-usages = {name: each.response["usage"] for name, each in zip(names, drafts.exchanges + fourth.exchanges, strict=True)}
+cached, afresh = {}, {}
+for name, exchange in zip(names, drafts.exchanges + fourth.exchanges, strict=True):
+    usage = exchange.response["usage"]
+    cached[name] = usage["cache_read_input_tokens"]
+    afresh[name] = usage["cache_creation_input_tokens"] + usage["input_tokens"]
 plot_bars({
-    _("Read from the cache, tokens"): {name: each["cache_read_input_tokens"] for name, each in usages.items()},
-    _("Processed afresh, tokens"): {name: each["cache_creation_input_tokens"] + each["input_tokens"] for name, each in usages.items()},
+    _("Read from the cache, tokens"): cached,
+    _("Processed afresh, tokens"): afresh,
 })
 
 # %% [markdown] id="undo-intro"
@@ -364,7 +356,8 @@ plot_bars({
 # %% id="undo"
 for name in list(branches)[:2]:
     run = writer.run(_("Send it."), conversation=branches[name])
-    known = sum(call["name"] == "send_reply" for each in run.messages if each["role"] == "assistant" for call in calls_in(each))
+    replies = [message for message in run.messages if message["role"] == "assistant"]
+    known = sum(call["name"] == "send_reply" for reply in replies for call in calls_in(reply))
     print(_(f"{name}: letters in its history {known}, in the customer's inbox {len(desk.tickets[107].replies)}"))
 
 # %% [markdown] id="layers-intro"
@@ -389,13 +382,11 @@ facts = {
     _("the job"): JOB,
     _("our note on the scratchpad"): _("Close the tickets"),
     _("the letter on 104 went"): _("Letter 104 sent"),
-    _("a letter on 105 was asked for"): calls_in(at_the_cut[-2])[0]["id"],
-    _("the letter on 105 went"): _("Letter 105 sent"),
 }
 plot_facts(facts, moments)
 
 # %% [markdown] id="recap" role="terms"
-# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten letters that customers have already read. And the bottom row is empty from end to end. That fact is true, and no layer of memory ever held it.
+# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten a letter that the customer has already read. And "the letter on 105 went" has no row at all: it is true, but no layer of memory ever held it.
 #
 # ## Recap
 #
@@ -404,7 +395,7 @@ plot_facts(facts, moments)
 # - **side effect**: a change that a tool makes outside the program, which no crash or fork takes back
 # - **resume**: to go on with an unfinished run from its saved history
 # - **open call**: a saved tool call with no result, which may or may not have taken effect
-# - **idempotency key**: a label by which a service recognises a repeated request, and does not carry it out twice
+# - **idempotency key**: a label by which a service recognises a repeat, and does not do the same thing twice
 # - **fork**: to copy a conversation up to some step, and go on in the copy
 # - **branch**: one such copy, with a history of its own and the same world as the others
 
@@ -420,29 +411,29 @@ plot_facts(facts, moments)
 # call    refund(order=4417, amount=30)
 # ```
 #
+# - [ ] Remove the last call, so that the model can decide afresh :: The model will see only "not refunded" and ask again, though the money may have gone.
 # - [x] Keep the last call, and add an error as its result :: Both worlds leave this file, so the error says that the outcome is unknown. The model can then read the order again.
-# - [ ] Remove the last call, and let the model decide afresh :: The model will see only "not refunded" and ask again, though the money may have gone.
-# - [ ] Run the last call, and add the result that it gives :: The call may have run just before the crash, and then this is a second refund.
+# - [ ] Run the last call, and add its real result :: The call may have run just before the crash, and then this is a second refund.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A payment service honours idempotency keys. Which key prevents a second refund after a restart?
 #
-# - [ ] A random number, drawn just before each attempt :: The second attempt draws another, and the service sees a new refund.
-# - [x] The order's number, joined to the word "refund" on each attempt :: It comes out the same after any restart. If an order can have several refunds, the key must tell them apart too.
+# - [ ] The order's number and the time of the attempt :: The second attempt has another time, and the service sees a new refund.
 # - [ ] A random number, saved once the service has replied :: A crash before that save loses the key, just when it is needed.
+# - [x] The order's number and the word "refund" :: It comes out the same after any restart. If an order can have several refunds, the key must tell them apart too.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** At step 5 an agent deleted a file. You fork at step 4 and resume the branch. What does it find?
 #
 # - [x] The file is gone, and the history doesn't say why :: The branch has an old picture of a world that has moved on. Tell it what changed, or restore the file.
-# - [ ] The file is back, as it was at step 4 :: Only the messages were copied. The disk has no steps.
+# - [ ] The file is back, just as it was at step 4 :: Only the messages were copied. The disk has no steps.
 # - [ ] The file is gone, and the history says why :: The deletion came after step 4, so it is not in this branch's history.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You want five branches of a long, cached conversation, each with its own instruction. Where is the instruction cheapest?
 #
-# - [x] In a new message, added after all the others :: All that comes before it is the same in every branch, and is read from the cache.
-# - [ ] In the system prompt of each branch :: That changes the prefix, so each branch pays for all the messages afresh.
+# - [ ] In each branch's own system prompt :: That changes the prefix, so each branch pays for all the messages afresh.
+# - [x] In a new message at the end :: All that comes before it is the same in every branch, and is read from the cache.
 # - [ ] In the first message, beside the task :: Everything after the first difference misses the cache, and that is the whole conversation.
 
 # %% [markdown] id="real"

@@ -149,8 +149,9 @@ def effects_after(messages, step, writing):
 # %% id="effects-after-try"
 messages = [user(_("Close tickets 201, 202 and 203."))]
 for call_id, number in {"a": 201, "b": 202, "c": 203}.items():
-    messages.append(assistant([{"type": "tool_use", "id": call_id, "name": "close_ticket", "input": {"ticket_id": number}}]))
-    messages.append(user([{"type": "tool_result", "tool_use_id": call_id, "content": Desk().close_ticket(number)}]))
+    call = {"type": "tool_use", "id": call_id, "name": "close_ticket", "input": {"ticket_id": number}}
+    result = {"type": "tool_result", "tool_use_id": call_id, "content": Desk().close_ticket(number)}
+    messages += [assistant([call]), user([result])]
 messages.pop()  # the power failed before the last result was saved
 print(effects_after(messages, 1, ["close_ticket"]))  # b should be done, and c unknown
 
@@ -164,7 +165,7 @@ print(effects_after(messages, 1, ["close_ticket"]))  # b should be done, and c u
 #
 # This mail service issues its own keys, and remembers a used key only until the end of the day. You have a journal on the disk:
 #
-# | call | what it does |
+# | method | what it does |
 # |---|---|
 # | `post.new_key()` | Returns a key that it has never issued before. Unused keys do no harm. |
 # | `post.send(key, text)` | Delivers the letter and returns a receipt. Given the same key again that day, it only returns the same receipt. On a later day it delivers again. |
@@ -173,7 +174,7 @@ print(effects_after(messages, 1, ["close_ticket"]))  # b should be done, and c u
 #
 # Write `send_once(journal, post, letter_id, text)`, which returns the letter's receipt. However often it is called with one `letter_id`, a string, exactly one letter must arrive. Different ids are different letters, even with the same text.
 #
-# The power may fail just before or after any `new_key`, `send` or `put`, and more than once. Your variables are then lost, and the function is called again the same day. Once a call has returned, it may be repeated on any later day too.
+# The power may fail just before or after any `new_key`, `send` or `put`, and more than once. Your variables are then lost, and the function is called again the same day. Once it has returned a receipt, it may be called again on any later day too.
 #
 # [In the lesson](lesson:10_resume_and_fork#key-intro)
 
