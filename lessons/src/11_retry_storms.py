@@ -12,7 +12,7 @@ import json
 
 import anthropic
 
-from course_lib import Agent, Recording, Run, connect, model_id, record, set_language
+from course_lib import Agent, Recording, connect, model_id, record, set_language
 from course_lib.ledger import Ledger, forecast, prices_of
 from course_lib.scenarios.outage import Outage
 from course_lib.views import show_cost, wall_widget
@@ -40,7 +40,9 @@ def work(world, walls=()):
     messages = [{"role": "user", "content": world.task}]
     run = {"status": "still_going", "steps": 0, "dollars": 0, "seconds": 0, "calls": []}
     for step in range(40):
-        reply = sim.messages.create(model=MODEL, max_tokens=4096, system=world.system, tools=world.schemas, messages=messages)
+        reply = sim.messages.create(
+            model=MODEL, max_tokens=4096, system=world.system, tools=world.schemas, messages=messages
+        )
         run["steps"] += 1
         run["dollars"] += PRICES.cost(reply.usage.to_dict())
         if reply.stop_reason != "tool_use":
@@ -52,8 +54,10 @@ def work(world, walls=()):
             except Exception as error:
                 text, failed = str(error), True
             results.append({"type": "tool_result", "tool_use_id": call.id, "content": text, "is_error": failed})
-            run["calls"].append({"action": json.dumps([call.name, call.input], sort_keys=True), "text": text, "failed": failed})
-        messages += [{"role": "assistant", "content": reply.to_dict()["content"]}, {"role": "user", "content": results}]
+            action = json.dumps([call.name, call.input], sort_keys=True)
+            run["calls"].append({"action": action, "text": text, "failed": failed})
+        messages.append({"role": "assistant", "content": reply.to_dict()["content"]})
+        messages.append({"role": "user", "content": results})
         run["seconds"] = world.seconds  # a pretend clock; yours would be time.monotonic()
         for wall in walls:
             if status := wall(run):
@@ -105,18 +109,19 @@ last = attempts[-1]
 error_size = last.prompt - attempts[-2].prompt - last.output
 count = 8 * 3600 // 15  # in this world an attempt takes 15 seconds
 
+start = attempts[0].prompt
 for cache in (False, True):
-    usages = forecast(count, error_size, rent=attempts[0].prompt, output=last.output, role="balanced", cache=cache)
+    usages = forecast(count, error_size, rent=start, output=last.output, role="balanced", cache=cache)
     print(_(f"attempts: {count}, cache={cache}: ${sum(map(PRICES.cost, usages)):.0f}"))
 
 # %% [markdown] id="walls-intro"
-# Set that beside the good night's bill. It is one agent on one task, and it delivered nothing. The cache makes the storm cheaper and no shorter. A storm is also silent: every request succeeded, and to the API this was a busy customer.
+# Set that beside the good night's bill. It is one agent on one task, and it delivered nothing. The cache makes the storm cheaper and no shorter. A storm is also fast and silent: 240 requests an hour, every one of which succeeded. To the API this was a busy customer.
 #
 # ## Three walls that know nothing
 #
-# A **wall** is a rule in your code that stops the run, whatever the model wants. A line in the prompt, "don't retry too often", is a request to the very party that has lost count.
+# A **wall** is a rule in your code that stops the run, whatever the model wants. A line in the prompt, "don't retry too often", is a plea to the very party that has lost count.
 #
-# The simplest walls each ration one thing.
+# The simplest walls each ration one thing. You know the first already: the step limit is lesson 01's fuse.
 
 # %% id="walls"
 def step_limit(run):
@@ -167,7 +172,7 @@ report(work(Outage(), [breaker]))
 #
 # The breaker waits for three identical errors in a row, and both conditions matter. *Identical*, because a new error is news: the agent is searching. (The storm ends in four crosses because the first is a different error, from the public address.) *In a row*, because a success between two errors suggests that the work is moving.
 #
-# Each condition is also a way past the breaker. If the error carries the time of day, no two are identical: that is [exercise 11.2](exercise:11_retry_storms#error-key). And here is the other way. The error now advises checking the site's health page, which is fine, and the agent takes the advice.
+# Each condition is also a way past the breaker. If the error carries the time of day, no two are identical: that is [exercise 11.2](exercise:11_retry_storms#error-key). And here is the other way. The error now advises checking the site's health page, which is fine, and the simulated model takes the advice every time.
 
 # %% id="advice"
 report(work(Outage(advice=True), [breaker]))
@@ -193,7 +198,7 @@ print(_("For a person:"), run["calls"][-1]["text"].splitlines()[0])
 # %% [markdown] id="board-intro"
 # ## Your switchboard
 #
-# The widget runs `work` with the walls that you tick. Find the wall that is cheapest in the plain storm, and then try it alone in the storm with advice. Last, tick all five on the good night: a wall that stops honest work is a bug too.
+# The widget shows where the walls that you tick would stop `work`. Find the wall that is cheapest in the plain storm, and then try it alone in the storm with advice. Last, tick all five on the good night: a wall that stops honest work is a bug too.
 
 # %% id="board"
 WALLS = [step_limit, money_limit, deadline, five_tries, breaker]
@@ -226,13 +231,15 @@ wall_widget(work, worlds, WALLS)
 # %% id="recorded"
 real = Recording.shipped("retry_storm")
 history = real.exchanges[-1].request["messages"]
-pairs = [(asked["content"][0], told["content"][0]) for asked, told in zip(history[1::2], history[2::2], strict=True)]
-calls = [{"action": json.dumps([c["name"], c["input"]]), "text": r["content"], "failed": r["is_error"]} for c, r in pairs]
+blocks = [message["content"][0] for message in history[1:]]  # a call, its result, a call, its result...
+pairs = list(zip(blocks[::2], blocks[1::2], strict=True))
 
 print(*real.models, real.date)
-for number, call in enumerate(calls, 1):
-    so_far = {"calls": calls[:number]}
-    print(f"{number:>2} {call['text']}  breaker: {breaker(so_far)}, five_tries: {five_tries(so_far)}")
+so_far = {"calls": []}
+for number, (asked, told) in enumerate(pairs, 1):
+    action = json.dumps([asked["name"], asked["input"]])
+    so_far["calls"].append({"action": action, "text": told["content"], "failed": told["is_error"]})
+    print(f"{number:>2} {told['content']}  breaker: {breaker(so_far)}, five_tries: {five_tries(so_far)}")
 
 # %% [markdown] id="nested-intro"
 # Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. What ended this run was the step limit of the script that recorded it: 12 requests, the last of which carried these 11 results.
@@ -264,7 +271,8 @@ overloaded = sim.with_options(default_headers={"x-simulate": "529"})
 
 
 def ask():
-    return overloaded.messages.create(model=MODEL, max_tokens=100, messages=[{"role": "user", "content": "2 + 3?"}])
+    messages = [{"role": "user", "content": "2 + 3?"}]
+    return overloaded.messages.create(model=MODEL, max_tokens=100, messages=messages)
 
 
 def three_times(action):
@@ -295,36 +303,23 @@ for name, action in layers.items():
 #
 # ## The walls in the library
 #
-# `Agent` has all of this by default. The three dull walls are `max_steps` (100), `max_dollars` (20) and `max_seconds` (no limit until you set one). Its money wall looks *before* each request, at an estimate of the most that it could cost. It turns the SDK's retries off and makes five attempts of its own.
+# `Agent` has all of this by default. The dull walls are `max_steps` (100), `max_dollars` (20) and `max_seconds` (none until you set it). It also turns the SDK's retries off, and retries in one layer of its own.
 #
-# The clever walls are **guards**, and `guards=[...]` replaces the default set. A guard looks at the run after each **round**, which is all the calls of one reply. Where our walls return a status, it raises the exception `Wall`.
-#
-# `CircuitBreaker` and `Tries` are the two that you have just built, with some refinements. Both overlook timestamps in an error. `Tries` starts its count again when new work has led to a new error, as happens while tests are being mended. And the breaker has one rule more: eight rounds in a row of nothing but errors, however different. Let us replay the real storm through that too, adding its calls to an empty `Run` one at a time. An `Outcome` is a call with its result.
+# A clever wall is a **guard**: a function that `Agent` runs after each **round**, which is all the calls of one reply. `CircuitBreaker` and `Tries` are the two that you have just built, and `guards=[...]` replaces the default set. Here is the storm under each, and under a one-dollar wall alone.
 
 # %% id="library"
-from course_lib.agent import CircuitBreaker, Outcome, Tries, Wall
+from course_lib.agent import CircuitBreaker, Tries
 
-for guards in ([CircuitBreaker()], [Tries()], []):
+for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _("no guard"): []}.items():
     world = Outage()
     agent = Agent(sim, tools=[world.shell, world.load_skill], system=world.system, guards=guards, max_dollars=1)
     run = agent.run(world.task)
-    print(_(f"{run.status:<15} steps: {run.steps:<3} ${run.dollars:.2f}"))
-
-with record() as recording:
-    print(Agent(overloaded).run("2 + 3?").status, len(recording.exchanges), "× 529")
-
-replayed = Run()
-try:
-    for asked, told in pairs:
-        replayed.rounds.append([Outcome(asked["name"], asked["input"], told["content"], told["is_error"])])
-        CircuitBreaker()(replayed)
-except Wall as wall:
-    print(_(f"the real storm: {wall.status} after step {len(replayed.rounds)}"))
+    print(_(f"{name:<14} → {run.status:<15} steps: {run.steps:<3} ${run.dollars:.2f}"))
 
 # %% [markdown] id="recap" role="terms"
-# The money wall stopped short of its dollar. (Steps are cheaper here because this agent pays rent on two tools only.)
+# This money wall stopped short of its dollar, because it looks *before* each request, at the most that it could cost. (Steps are cheaper here, as this agent pays rent on two tools only.)
 #
-# And the extra rule stops the real storm. That is no proof of foresight, since the recording came before the rule. And it has a price: an honest search that needs eight wrong guesses in a row is stopped too.
+# The library's breaker has one rule more than ours: it also opens after eight rounds of nothing but errors, however different. We added that after seeing the real storm. Its price is that an honest search with eight wrong guesses in a row is stopped too.
 #
 # *Practise: [exercise 11.4](exercise:11_retry_storms#my-agent).*
 #
@@ -344,7 +339,7 @@ except Wall as wall:
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** This goes on and on. Which of the walls that we built stops it first?
+# **1.** This goes on and on. Of the walls that we wrote for `work`, which stops it first?
 #
 # ```text
 # pay(order=7)   error: 02:14:05 the bank is unavailable
@@ -352,35 +347,35 @@ except Wall as wall:
 # pay(order=7)   error: 02:14:13 the bank is unavailable
 # ```
 #
-# - [x] Five tries, at the fifth call :: It counts failures of one action, and does not care how they are worded.
 # - [ ] The breaker, at the third call :: Ours compares whole texts, and the time makes each one new.
-# - [ ] The step limit, at the thirtieth call :: It would, but the action is the same each time, so another wall comes sooner.
+# - [ ] The step limit, at call thirty :: It would, but the action is the same each time, so another wall comes sooner.
+# - [x] The limit on tries, at the fifth call :: It counts failures of one action, and does not care how they are worded.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A storm ran for 2,000 steps. How does the bill for its second thousand compare with that for its first?
 #
-# - [ ] It is the same, as the calls are the same :: The calls are the same, but each request also carries every failure before it.
-# - [x] It is larger, as the history is longer :: Every attempt is sent again with every later one.
-# - [ ] It is smaller, as failed calls are free :: The tool failed. The request to the model succeeded, and was billed.
+# - [x] Larger: each request carries more history :: Every attempt is sent again with every later one.
+# - [ ] The same: each step makes the very same call :: The calls are the same, but each request also carries every failure before it.
+# - [ ] Smaller: by then the history is cached :: The cache served the first thousand too. A cached token is cheap, not free, and each request has more of them.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** The API answers 400: your history has a call with no result. What should the loop do?
 #
-# - [ ] Retry, with growing waits :: Waiting helps when the server is in trouble. This request will be just as wrong in a minute.
-# - [x] Stop, and report the error :: The request itself is wrong, and only a change in your code will mend it.
-# - [ ] Pass the error to the model :: To tell the model anything you must send the history, which is what was refused.
+# - [ ] Retry a few times, with growing waits :: Waiting helps when the server is in trouble. This request will be just as wrong in a minute.
+# - [x] Stop at once, with no retry :: The request itself is wrong, and only a change in your code will mend it.
+# - [ ] Show the model the error, so that it can adapt :: To tell the model anything you must send the history, which is what was refused.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You have a breaker and a limit on tries. Why keep a step limit too?
 #
-# - [x] It stops storms that they do not recognise :: The real model made a new mistake at nearly every step, and passed both.
+# - [x] It stops a storm whose calls and errors keep changing :: The real model made a new mistake at nearly every step, and passed both.
 # - [ ] It stops a plain storm sooner than they do :: It stands beyond honest work, so it is among the last to act.
-# - [ ] It puts an exact ceiling on the night's bill :: Steps differ in price. Money needs a wall of its own.
+# - [ ] It puts a firm ceiling on the night's bill :: Steps differ in price. Money needs a wall of its own.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? (The simulator's stubbornness is staged for the server alone, so here it gives up at once.) Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
 
 # %% id="cost"
 def read_ticket(ticket_id: int) -> str:

@@ -33,7 +33,7 @@ def text_of(reply):
 # | `max_cents` | a run starts no step once it has counted this much or more; `None` if there is no such wall |
 # | `max_retries` | how many more times the SDK sends a step's request if no reply arrives |
 #
-# Assume the worst. No job ever finishes. At each step every reply but the last is lost on its way back, and is billed all the same. The run counts only the replies that it receives.
+# Assume the worst. No job ever finishes. Each step uses all its retries: only its last attempt's reply arrives, but every attempt is billed. The run counts only the replies that it receives.
 #
 # [In the lesson](lesson:11_retry_storms#walls-intro)
 
@@ -144,7 +144,7 @@ from types import SimpleNamespace
 
 def rehearse(status):
     passed = []
-    clock = SimpleNamespace(now=lambda: sum(passed), sleep=passed.append)  # a pretend clock: nothing really waits
+    clock = SimpleNamespace(now=lambda: sum(passed), sleep=passed.append)  # nothing really waits
 
     def send():
         print(_(f"  sent at {clock.now()} s"))
@@ -172,7 +172,7 @@ rehearse(529)
 #
 # Below is `my_agent` as lesson 07 left it; paste your own over it if you like. Keep all that it does, and add three ways to stop. A **round** is all the calls of one reply. Look at the first two walls after each round has run, before the next request.
 #
-# - `"circuit_open"`: in three rounds in a row every call failed, and the error texts were the same each time. The calls may differ.
+# - `"circuit_open"`: in three rounds in a row every call failed, and the error texts were the same each time, in any order. The calls may differ.
 # - `"too_many_tries"`: one action has failed five times, whatever came between. An action is a tool's name and its arguments, in any order; an argument may be a list. Its own success starts its count again.
 # - `"api_error"`: the request to the model raised an exception (`except Exception` will do). The SDK has already retried, so don't.
 #
