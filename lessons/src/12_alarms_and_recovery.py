@@ -23,7 +23,8 @@ sim = connect("sim")
 
 def work(task, tools, *guards, **options):
     """Run an agent with lesson 11's walls, and these guards besides."""
-    return Agent(sim, tools=tools, guards=[CircuitBreaker(), Tries(), *guards], max_steps=24, **options).run(task)
+    guards = [CircuitBreaker(), Tries(), *guards]
+    return Agent(sim, tools=tools, guards=guards, max_steps=24, **options).run(task)
 
 
 def report(name, run):
@@ -158,17 +159,23 @@ runs = three_jobs(circling)
 # The honest jobs finish, and the cook is stopped. He heard the alarm, but with those two tools he had nothing else to try. Now we also give him the shop's rules to read, and pass `on_alarm`, which is where you would send yourself a message.
 
 # %% id="heeded"
+def notify(text):
+    print(_("To the owner:"), text)
+
+
 till = Till()
-run = work(till.task, [till.run_tests, till.set_rounding, till.read_rules], circling, on_alarm=lambda text: print("🔔", text))
+tools = [till.run_tests, till.set_rounding, till.read_rules]
+run = work(till.task, tools, circling, on_alarm=notify)
 report(_("cook"), run)
-show([{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"]} for turn in run.messages[-8:]])
+ending = run.messages[-8:]
+show([{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"]} for turn in ending])
 
 # %% [markdown] id="queue-intro"
 # The alarm told the model the one thing that no single result could: that it had been here before. Our simulated model is written to take the hint. A real one may or may not, which is why the wall stands behind the alarm.
 #
 # ## When nothing new is fine
 #
-# An export can sit in a queue, and then the poller hears the same answer again and again. No rule can tell that from a circle by the trace alone. But *you* know what the tool is for, and can say so. The library's version of our guard is `Repetition`. It counts a little differently: it rings when one pair comes for the third time with no news between, and stops the run after two more such rounds. And it passes over tools that are marked `repeatable`.
+# An export can sit in a queue, and then the poller hears the same answer again and again. No rule can tell that from a circle by the trace alone. But *you* know what the tool is for, and can say so. The library's version of our guard is `Repetition`. Its thresholds differ a little, and it passes over tools that are marked `repeatable`.
 
 # %% id="queue"
 from course_lib.agent import Repetition
@@ -205,7 +212,7 @@ def swelling(run):
 
 
 export = Export(noisy=True)
-noisy = work(export.task, [export.export_status], circling, swelling, on_alarm=lambda text: print("🔔", text))
+noisy = work(export.task, [export.export_status], circling, swelling, on_alarm=notify)
 print(_(f"{noisy.status}, at {noisy.dollars / healthy.dollars:.1f} times the usual price"))
 plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with the log"): noisy.contexts})
 
@@ -231,7 +238,8 @@ stuck = work(till.task, tools, circling)
 
 print(stuck.status, "|", stuck.reason)
 print(_("last words:"), stuck.text)
-print(_("findings:"), *sorted({call.text for calls in stuck.rounds for call in calls if call.name == "run_tests"}), sep="\n  ")
+findings = {call.text for calls in stuck.rounds for call in calls if call.name == "run_tests"}
+print(_("findings:"), *sorted(findings), sep="\n  ")
 print(_("rounding:"), before, "→", till.mode)
 
 # %% [markdown] id="recover-intro"
@@ -246,7 +254,7 @@ print(_("rounding:"), before, "→", till.mode)
 # | try **another approach** | you have another tool, prompt or model to offer |
 # | ask a **person** | the agent lacks a fact or a decision |
 #
-# The last two need not start from nothing. `stuck.messages` is a history that the API accepts, with a result for every call, because the wall fell *between* rounds. Let us try the three that remain.
+# The last two need not start from nothing. `stuck.messages` is a history that the API accepts, with a result for every call, because the wall fell *between* rounds. We printed the partial result above; here are the other three ways.
 
 # %% id="recover"
 left = till.mode
@@ -262,7 +270,7 @@ run = Agent(sim, tools=tools).run(_("Use the mode nearest."), conversation=stuck
 print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests())
 
 # %% [markdown] id="recap" role="terms"
-# Each time, something changed before the run went on. `resume` gives fresh limits, so resuming in a loop with nothing changed is a storm one floor up. And if you roll back *and* resume, tell the model, whose history still says that its changes stand. Some things can't be rolled back at all, such as a letter that has been sent ([lesson 10](lesson:10_resume_and_fork)).
+# Each time, something changed before the run went on. `resume` gives fresh limits, so code that resumes a stuck run again and again, with nothing changed, is just another retry storm. And if you roll back *and* resume, tell the model, whose history still says that its changes stand. Some things can't be rolled back at all, such as a letter that has been sent ([lesson 10](lesson:10_resume_and_fork)).
 #
 # *Practise: exercises [12.3](exercise:12_alarms_and_recovery#unwind) and [12.4](exercise:12_alarms_and_recovery#my-agent).*
 #
@@ -293,30 +301,30 @@ print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests(
 # run_tests()      2 failed
 # ```
 #
-# - [ ] Stuck: one call was made three times :: Its result was different each time.
-# - [ ] Working: no tool has raised an error :: The cook had no errors either. That does not tell work from a circle.
-# - [x] Working: each call brings something new :: No call has brought back a result that the run had seen from it before.
+# - [ ] Stuck: the very same call has been made three times :: Its result was different each time.
+# - [ ] Working: no tool raised an error :: The cook had no errors either. That does not tell work from a circle.
+# - [x] Working: no call got the same result twice :: No call has brought back a result that the run had seen from it before.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A tool begins each result with the time of day. An agent calls it in circles. What does our `circling` do?
 #
 # - [ ] It rings after three rounds, as usual :: It compares whole results, and no two are equal.
-# - [ ] It stops the run with no alarm :: Its wall needs five rounds with no news, and it sees none.
-# - [x] Nothing, as each pair looks new :: The clock passes for news. Strip it before comparing, and keep the dull walls.
+# - [x] It neither rings nor stops :: The clock passes for news. Strip it before comparing, and keep the dull walls.
+# - [ ] It skips the alarm, and stops the run :: Its wall needs five rounds with no news, and it sees none.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Why does an alarm get a lower threshold than its wall?
 #
-# - [ ] An alarm's test is the more exact one :: It is the same test, applied to less evidence.
-# - [x] A false alarm does little harm :: It costs a sentence. A false wall costs the whole job.
-# - [ ] A model takes some steps to notice it :: The model gets the alarm in its very next request.
+# - [x] A false alarm does less harm than a false stop :: It costs a sentence. A false wall costs the whole job.
+# - [ ] An alarm's test is more exact than a wall's :: It is the same test, applied to less evidence.
+# - [ ] An alarm is slow to reach the model :: The model gets the alarm in its very next request.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** An agent was renaming a column in ten files, and hit a wall after six. The program no longer starts, and nobody will look until morning. What should your code do?
 #
-# - [ ] Keep the six files as a partial result :: This part is not useful by itself: it has broken the program.
-# - [x] Restore the six files, and report why it stopped :: Half of this change is worse than none, and the history is still there for the morning.
-# - [ ] Resume the run until it finishes :: With nothing changed, it will probably hit the same wall, at the same price each time.
+# - [ ] Hand the six changed files over as a useful partial result :: This part is not useful by itself: it has broken the program.
+# - [ ] Resume the run, as only four are left :: With nothing changed, it will probably hit the same wall, at the same price each time.
+# - [x] Put the six files back as they were before the run :: Half of this change is worse than none, and the history is still there for the morning.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

@@ -88,7 +88,8 @@ lines = [
     "03:10:31 resize(width=80) -> too wide",
     "03:10:36 resize(width=60) -> too narrow",
 ]
-print(stuck_or_working(lines[:-1], ["wait"]), stuck_or_working(lines, ["wait"]))  # should be: working stuck
+print(stuck_or_working(lines[:-1], ["wait"]))  # should be working
+print(stuck_or_working(lines, ["wait"]))  # should be stuck
 
 # %% [markdown] id="stuck-or-working-hints"
 # - No two lines of a log are ever equal. Why not?
@@ -147,7 +148,7 @@ print(unwind(journal, files), files)
 # - One file was written twice. Which of its entries has the last word, and which should?
 # - You take off your shoes before your socks. And an empty file is not the same as no file, though `if` treats them alike.
 
-# %% [markdown] id="my-agent" exercise="12.4" minutes=20
+# %% [markdown] id="my-agent" exercise="12.4" minutes=30
 # ## Your agent rings, and hands over
 #
 # Below is `my_agent` as lesson 11 left it; paste your own over it if you like. Keep all that it does. Call a round **stale** if each of its calls has already given the same result in an earlier round.
@@ -155,6 +156,8 @@ print(unwind(journal, files), files)
 # - **After the third stale round in a row,** ring (but not again after the fourth): add a `text` block with a warning after that round's results, in the same message. Clearing must cope with such a block.
 # - **After the fifth,** stop with the status `"stuck"`, unless one of lesson 11's walls applies. A round with anything new starts the count again, for the alarm too.
 # - **However the run ends,** the result has a third key, `"messages"`: the history, which the API must accept with a new user message after it. It holds every call that ran, with its result, and no call that didn't. After `"done"` it ends with the model's answer, unless that was empty.
+#
+# The last point touches every `return`. Look hardest at those that come between a reply and its results, as `"no_room"` may.
 #
 # [In the lesson](lesson:12_alarms_and_recovery#alarm-intro)
 
