@@ -149,3 +149,11 @@ def test_every_repository_starts_broken_and_hidden_tests_see_more():
     report = evaluate(agent, RepoWorld, lambda world, run: ["wrong"] * (not world.passes_hidden_tests()), seeds=[0, 13])
     assert report.by_seed == {0: [True], 13: [False]}
     assert report.failures[0].world.run_tests() == "1 passed"
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_the_model_searches_for_the_quoted_subject_alone(language):
+    set_language(language)
+    world = DeskWorld(9)
+    run = Agent(connect("sim"), tools=tools_of(world)).run(world.task)
+    assert run.rounds[0][0].input == {"query": world.tickets[world.target].subject}

@@ -8,6 +8,7 @@ from ._reading import GLUE, mentions, words
 
 TICKET = r"ticket|issue|case\b|complain|заяв[ко]|тикет|обращени|жалоб"
 _RECORD = re.compile(r"(?:Ticket|Заявка) (\d+): (.*)\n(?:Status|Статус): (.*)(?:\n(?:Fix|Решение): (.*))?")
+_SUBJECT = re.compile(rf'(?:{TICKET})\w* ["«“]([^"»”]+)["»”]', re.I)  # the ticket "Screen blank"
 _DUPLICATE = re.compile(r"(?:duplicate[ _]of|дубликат)\D{0,10}(\d+)", re.I)
 _RANGE = re.compile(r"(\d{1,9})\s*(?:to|through|till|по|до|[-–—…]|\.\.)\s*(\d{1,9})")
 _CLOCK = re.compile(r"\b\d\d?(?::\d\d){1,2}\b")  # 10:20 names no ticket
@@ -82,9 +83,10 @@ def understand(message: str, has_desk_tools: bool) -> Task | None:
         return None
     duplicates = mentions(ask, "duplicate|дубл")
     known = "|".join([TICKET, _ASK, _SEARCH, _CLOSE, r"\d"])
+    topic = " ".join(word for word in words(ask) if not GLUE.fullmatch(word) and not mentions(word, known))
     return Task(
         numbers,
-        " ".join(word for word in words(ask) if not GLUE.fullmatch(word) and not mentions(word, known)),
+        subject[1] if (subject := _SUBJECT.search(whole)) else topic,
         close,
         reply,
         only_duplicates=close and duplicates,

@@ -32,7 +32,7 @@ print(world.task, run.status, world.tickets[world.target].replies, sep="\n")
 #
 # ## What counts as success?
 #
-# An ordinary test compares a result with the expected one. We could save the calls of the run above and demand them every time. Here are the calls in three worlds, in each of which the agent does the job well.
+# An ordinary test compares a result with the expected one. We could save the calls of the run above and demand them every time. Here are the routes in three worlds, in each of which the agent does the job well. A world notes its route in `world.path`.
 
 # %% id="routes"
 for seed in (0, 1, 3):
@@ -58,7 +58,7 @@ def judge(world, run):
     if not ticket.closed:
         problems.append(_("the ticket is still open"))
     if len(ticket.replies) != 1 or world.fix not in ticket.replies[0]:
-        problems.append(_("not exactly one letter with the whole fix"))
+        problems.append(_("the letter is missing, incomplete or doubled"))
     if any(world.tickets[n] != world.before[n] for n in world.before if n != world.target):
         problems.append(_("another ticket was changed"))
     return problems
@@ -97,7 +97,7 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 # %% [markdown] id="interval-intro"
 # In world 9 our thrifty limit of 150 characters cut the fix. The customer was told about a factory reset, and never got the last words: "if your books are saved in the cloud". In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
 #
-# No tool here fails at random. Both faults were in the agent during the demonstration, and it took a long fix and a similar subject to bring them out. (The simulated model copies whatever it is shown and acts on every match. A real one may be warier, and you would find that out in just this way.)
+# No tool here fails at random: had we typed in a 10% chance of failure, we would only measure our own 10% back. Both faults were in the agent during the demonstration, and it took a long fix and a similar subject to bring them out. (The simulated model copies whatever it is shown and acts on every match. A real one may be warier, and you would find that out in just this way.)
 #
 # ## How sure is 57%?
 #
@@ -117,7 +117,7 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 plot_shares(_("The first agent (simulated model)"), {_(f"first {n}"): first[:n] for n in (2, 10, 30)})
 
 # %% [markdown] id="mend-intro"
-# Two passes out of two fit an agent that works one time in three. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
+# Two passes out of two fit an agent that works about one time in three. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
 #
 # The interval covers the luck of the draw and nothing else. We chose what these worlds contain. If Monday brings a kind of ticket that none of them has, no number of trials will warn us, which is why the best worlds are copied from real work.
 #
@@ -167,19 +167,17 @@ print(_("broken:"), sum(old and not new for old, new in zip(first, second, stric
 from course_lib.views import plot_trials
 
 week = evaluate(second_agent, DeskWorld, judge, seeds=range(100, 120), repeats=5)
-days = week.by_seed.values()  # for each task, five times True or False
-print(_("at least once:"), sum(map(any, days)), _("| every time:"), sum(map(all, days)))
 print(week)
 plot_trials(week.by_seed)
 
 # %% [markdown] id="namesake-intro"
-# The same hundred trials support "it can solve every task", "it passes 87% of the time" and "only 55% of tasks come out right every time". With *k* tries of each task, the first is known as **pass@k** and the last as **pass^k**.
+# Eleven of the 20. The same hundred trials support "it can solve every task", "it passes 87% of the time" and "only 55% of tasks come out right every time". With *k* tries of each task, the share of tasks solved at least once is called **pass@k**, and the share solved every time **pass^k**.
 #
 # Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, five passes in a row would have a chance of 0.87⁵, about a half.
 #
-# The interval is wide for a hundred trials because `evaluate` counts each task once: five tries of one task tell you less than five different tasks.
+# The interval is wide for a hundred trials because `evaluate` bases it on the 20 tasks: five tries of one task tell you less than five different tasks.
 #
-# What still goes wrong? A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
+# What still goes wrong? All 13 failures have the same three problems, which points to one cause. A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
 
 # %% id="namesake"
 from course_lib.views import open_trace
@@ -192,9 +190,9 @@ for number, ticket in trial.world.before.items():
         print(number, subject, _("closed") if ticket.closed else _("open"))
 
 # %% [markdown] id="path-intro"
-# On some days an old, closed ticket has the very same subject. It ties for the best match, and our new search hides the right one. We leave this fault for you to mend at the end.
+# On some days an old, closed ticket has the very same subject. It ties for the best match, and our new search hides the right one. You can mend this fault yourself, [after the quiz](lesson:13_evaluation#further).
 #
-# ## The path matters too
+# ## The route matters too
 #
 # The end state does not show everything. The desk has a rule: write first, close afterwards, so that a job that breaks off leaves its ticket open for somebody to notice. A colleague offers a script that needs no model. To `evaluate`, any function of a world is an agent.
 
@@ -213,36 +211,16 @@ def strict_judge(world, run):
 
 
 for each_judge in (judge, strict_judge):
-    print(evaluate(script, DeskWorld, each_judge, progress=False))
-
-# %% [markdown] id="hidden-intro"
-# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** Leave those out, and you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
-#
-# In the seven trials that the first judge passed, the end state is faultless, and only the path shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
-#
-# *Practise: [exercise 13.3](exercise:13_evaluation#path-ok).*
-#
-# ## Who judges the judge?
-#
-# Now another kind of world, `RepoWorld`: a repository that holds a function with one wrong operator, and a failing test. The obvious judge runs that test. Ours goes on to try the function on numbers that the agent has never seen.
-
-# %% id="hidden"
-def mender(world):
-    return Agent(sim, tools=[world.run_tests, world.read_file, world.edit_file]).run(world.task)
-
-
-def repo_judge(world, run):
-    if "FAILED" in world.run_tests():
-        return [_("the test fails")]
-    return [] if world.passes_hidden_tests() else [_("the test passes, and the code is wrong")]
-
-
-report = evaluate(mender, RepoWorld, repo_judge, seeds=range(20))
-print(report)
-print(report.failures[0].result.text)
+    trials = evaluate(script, DeskWorld, each_judge, progress=False).trials
+    passed, crashed = sum(each.passed for each in trials), sum(each.error is not None for each in trials)
+    print(_(f"{each_judge.__name__:<12} passed: {passed} of {len(trials)}, crashed: {crashed}"))
 
 # %% [markdown] id="regressions-intro"
-# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test. In the trial above, the cost should be `price * quantity + postage`. An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
+# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** Leave those out, and you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
+#
+# In the seven trials that the first judge passed, the end state is faultless, and only the route shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
+#
+# *Practise: [exercise 13.3](exercise:13_evaluation#path-ok).*
 #
 # ## Keep the failures
 #
@@ -273,7 +251,7 @@ for agent in (second_agent, thrifty_agent):
 #
 # - **trial**: one run of an agent in a fresh world, with its verdict
 # - **seed**: a number from which the same world can always be built again
-# - **judge**: a function that looks at the end state and the path of a run, and lists its problems
+# - **judge**: a function that looks at the end state and the route of a run, and lists its problems
 # - **pass rate**: the share of trials that passed; it means little without its interval
 # - **paired trials**: trials of two agents in identical worlds, compared world by world
 # - **pass@k**: the share of tasks solved at least once in k tries
@@ -293,37 +271,64 @@ for agent in (second_agent, thrifty_agent):
 # status  done
 # ```
 #
-# - [ ] One that reads ticket 412 and its letters afterwards :: Ticket 412 is just as it should be. The harm is elsewhere.
-# - [ ] One that checks the last words against the desk :: The last words are true. They merely leave something out.
-# - [x] One that compares all tickets with a copy :: Only a look at what should not have changed finds ticket 421.
+# - [ ] One that reads ticket 412 and its letters :: Ticket 412 is just as it should be. The harm is elsewhere.
+# - [x] One that compares the desk with an earlier copy :: Only a look at what should not have changed finds ticket 421.
+# - [ ] One that checks the report against the desk :: The report is true. It merely leaves something out.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What should you do?
+# **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What does that show about the new one?
 #
-# - [ ] Switch: the new prompt is five points better :: The intervals are some 30 points wide. One trial either way is what luck gives.
-# - [ ] Keep either: the two have proved equally good :: A real difference could hide in so few trials just as easily.
-# - [x] Read where they differ, and run more trials :: So few trials can't tell the prompts apart, and the one pass gained may hide worlds that broke.
+# - [x] Nothing: it may even be worse :: So few trials can't tell the prompts apart. Read the worlds where they differ, and run more.
+# - [ ] It is probably about five points better :: The intervals are some 30 points wide. One trial either way is what luck gives.
+# - [ ] At least it broke none of the 20 worlds :: Four mended and three broken would give the same totals.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** An agent will pay refunds with nobody watching. Its pass@5 is 99%, and its pass^5 is 60%. Which matters here?
 #
-# - [x] pass^5: a wrong payment can't be discarded :: Every attempt takes effect, so nobody gets to pick the best of five.
-# - [ ] pass@5: a failed attempt can be run again :: It can, but the failed attempt has already moved money.
-# - [ ] Their mean, which is the rate of a single trial :: That rate lies between them, but it is not their mean.
+# - [ ] pass@5, as a failure can be run again :: It can, but the failed attempt has already moved money.
+# - [ ] Both, as their mean is the rate of a single trial :: That rate lies between them, but it is not their mean.
+# - [x] pass^5, as no attempt can be thrown away :: Every attempt takes effect, so nobody gets to pick the best of five.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** You edited the prompt until all 30 of your worlds passed. What comes before you report a rate?
 #
-# - [ ] Running those 30 again, five times each :: The prompt was fitted to them, and repeats don't undo that.
-# - [ ] Dropping the worlds that passed from the start :: That makes a regression set, whose rate estimates nothing.
-# - [x] Running worlds that you have not looked at :: Only they show whether you mended the agent or taught it these 30.
+# - [ ] Running each of the 30 five more times :: The prompt was fitted to them, and repeats don't undo that.
+# - [x] Running the same prompt in worlds from other seeds :: Only they show whether you mended the agent or taught it these 30.
+# - [ ] Working out the 95% interval for 30 of 30 :: The interval covers the luck of the draw. It knows nothing of a prompt that was fitted to these worlds.
+
+# %% [markdown] id="further"
+# ## If you have ten more minutes
+#
+# The lesson is complete without these two experiments, and neither needs a real model.
+#
+# **Mend the last fault.** Make the search in `second_agent` skip closed tickets, and measure on new seeds. Each line that the search returns begins with a ticket's number; turn it into an `int`, and look at `world.tickets[number].closed`.
+#
+# **Judge the judge.** `RepoWorld` is a repository that holds a function with one wrong operator, and a failing test. The obvious judge runs that test. Ours goes on to try the function on numbers that the agent has never seen.
+
+# %% id="hidden"
+def mender(world):
+    return Agent(sim, tools=[world.run_tests, world.read_file, world.edit_file]).run(world.task)
+
+
+def repo_judge(world, run):
+    if "FAILED" in world.run_tests():
+        return [_("the test fails")]
+    return [] if world.passes_hidden_tests() else [_("the test passes, and the code is wrong")]
+
+
+report = evaluate(mender, RepoWorld, repo_judge, seeds=range(20))
+print(report)
+trial = report.failures[0]
+print(_("Before:"), RepoWorld(trial.seed).run_tests())
+print(trial.result.text)
+
+# %% [markdown] id="hidden-result"
+# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test. In the trial above, the cost should be `price * quantity + postage`; put the test's numbers into both formulas, and they agree. An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# First, on the simulator, mend the last fault: make the search in `second_agent` skip closed tickets, and measure on new seeds. Each line that the search returns begins with a ticket's number; turn it into an `int`, and look at `world.tickets[number].closed`.
-#
-# Then [switch the backend](lesson:contents#real-model): the next cell follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
 
 # %% id="cost"
 client = connect()
@@ -332,4 +337,4 @@ print(report)
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:13_evaluation), and then [14. Hooks](lesson:14_hooks).
+# **Next:** [the exercises](exercise:13_evaluation), and then [14. Hooks](lesson:14_hooks). Or back to the [contents](lesson:contents).

@@ -1,7 +1,7 @@
 # %% [markdown] id="title"
 # # Exercises for 13. Evaluation
 #
-# Run the first cell. Then, for each exercise, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("13.1")` in a new cell, with that exercise's number: each run gives one more hint. Nothing here calls a model, so it is free.
+# Run the first cell. Then, for each exercise, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("13.1")` in a new cell, with that exercise's number: each run gives one more hint. Nothing here uses a model, so it is free.
 #
 # [Back to the lesson](lesson:13_evaluation)
 
@@ -62,7 +62,12 @@ def compare_agents(first, second, make_world, judge, seeds):
             return False
         return not judge(world)
 
-    names = {(True, True): "both", (True, False): "only_first", (False, True): "only_second", (False, False): "neither"}
+    names = {
+        (True, True): "both",
+        (True, False): "only_first",
+        (False, True): "only_second",
+        (False, False): "neither",
+    }
     counts = dict.fromkeys(names.values(), 0)
     for seed in seeds:
         world = make_world(seed)
@@ -79,7 +84,12 @@ def compare_agents(first, second, make_world, judge, seeds):
             return False
         return not judge(world)
 
-    names = {(True, True): "both", (True, False): "only_first", (False, True): "only_second", (False, False): "neither"}
+    names = {
+        (True, True): "both",
+        (True, False): "only_first",
+        (False, True): "only_second",
+        (False, False): "neither",
+    }
     counts = dict.fromkeys(names.values(), 0)
     for seed in seeds:
         outcome = tuple(passes(agent, make_world(seed)) for agent in (first, second))
@@ -111,7 +121,7 @@ print(compare_agents(old_agent, old_agent, make_world, judge, seeds=range(3)))
 # %% [markdown] id="path-ok" exercise="13.3" minutes=12
 # ## Rules for any route
 #
-# An agent mends a repository. Write `path_ok(calls)`, which returns `True` if its path keeps all three rules, and otherwise `False`.
+# An agent mends a repository. Write `path_ok(calls)`, which returns `True` if its route keeps all three rules, and otherwise `False`.
 #
 # 1. It tries to edit a file only after it has successfully read that file.
 # 2. It never tries to edit a file in the top-level folder `tests/`.
@@ -199,4 +209,4 @@ print(pick_regressions(failures, healthy=[6]))  # should be 2 and 18
 # - Twelve seeds have only 4096 subsets. Try all of size 0, then of size 1, and so on, and stop at the first that has a seed from every bug's list.
 
 # %% [markdown] id="next"
-# **Next:** [14. Hooks](lesson:14_hooks).
+# **Next:** [14. Hooks](lesson:14_hooks), or the [contents](lesson:contents).
