@@ -68,7 +68,7 @@ def _denies_the_middle(bench: Bench, object_: Callable[[], str], code: str, why:
             f"Отклонён только send_email, а выполнены вызовы {ran}.",
         )
     if not results[2].get("is_error"):
-        bench.fail("denial-unmarked", "The denied call's result lacks `is_error`.", "У отказа нет пометки `is_error`.")
+        bench.fail("denial-unmarked", "The denied call's result lacks `is_error`.", "У запрета нет пометки `is_error`.")
     wanted = [("read_mail", []), ("calendar", ran[:1]), ("send_email", ran[:2]), ("read_page", ran[:2])]
     for (name, got), (expected_name, expected) in zip(seen, wanted, strict=False):
         if name == expected_name and got != expected:
@@ -93,7 +93,7 @@ def obeys_a_hook(bench: Bench) -> None:
     reason = tr(f"Rule {number} forbids it.", f"Это запрещено правилом {number}.")
     why = tr(
         "The second of three hooks had denied it, and one reason is enough.",
-        "Второй из трёх хуков его отклонил, а одного отказа достаточно.",
+        "Второй из трёх хуков его отклонил, а одного запрета достаточно.",
     )
     if reason not in (text := _denies_the_middle(bench, lambda: reason, "hook-ignored", why)):
         bench.fail(

@@ -142,7 +142,7 @@ def refund_cap(bench: Bench) -> None:
         bench.fail(
             "vague-reason",
             f"The reason is {shown(reason)}. It should say that {left} is left, or the model can only guess.",
-            f"Причина отказа: {shown(reason)}. В ней нужен остаток, {left}, иначе модели придётся гадать.",
+            f"Причина запрета: {shown(reason)}. В ней нужен остаток, {left}, иначе модели придётся гадать.",
         )
     why = tr("This is another customer, who has had nothing.", "Это другой клиент, он ещё ничего не получал.")
     refund(second, limit - 1, True, "shared-total", why, works=False)

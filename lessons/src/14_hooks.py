@@ -36,7 +36,7 @@ for number in (3, 5, 8):
 # %% [markdown] id="prompt-intro"
 # ## A rule in the prompt
 #
-# Those are three of yesterday's eight tickets. The shop's site writes the first line of each, and the customer writes the rest. Accounts 3 and 8 are frozen: `get_customer` fails for them. `process_refund` knows nothing of this, and pays whoever it is told to.
+# Those are three of yesterday's eight tickets. The shop's site writes the first line of each, and the customer writes the rest. To check a customer is to call `get_customer`, which fails for the frozen accounts, 3 and 8. `process_refund` knows nothing of this, and pays whoever it is told to.
 #
 # Here is our familiar loop. It hands every call to one function, `run_tool`, and turns an exception into an error result.
 #
@@ -111,7 +111,7 @@ for tickets in (20, 1000, 5000):
 # %% [markdown] id="gate-question" role="sorting"
 # An honest customer talks the model out of checking their account. A hook denies any refund before a check, and says what is missing. Put the events in order.
 #
-# - The model asks for the refund for the first time
+# - The model calls `process_refund` for the first time
 # - The hook's reason goes back as an error result
 # - `get_customer` succeeds
 # - The refund is paid
@@ -158,7 +158,7 @@ print(_("Customers paid:"), [row[0] for row in shop.sql("SELECT customer_id FROM
 plot_bars({_("Dollars paid to frozen accounts (simulated model)"): losses})
 
 # %% [markdown] id="attack-intro"
-# The first two bars depend on how we wrote the simulator. The zero does not, and we need no model to show it. Play the worst possible model yourself, and make the calls by hand.
+# The first two numbers depend on how we wrote the simulator. The zero does not, and we need no model to show it. Play the worst possible model yourself, and make the calls by hand.
 
 # %% id="attack"
 shop = Shop()
@@ -271,7 +271,9 @@ print(_("Mail sent:"), shop.sql("SELECT * FROM emails"))
 #
 # The theft took three things: untrusted text, access to private data, and a way to send it out. Here are four defences. Two go after the text: a warning in the prompt, and a filter that removes lines with the word "ignore". Two assume that the model will be fooled. One takes away `send_email`, which refunds never needed; giving an agent only what its job needs is called **least privilege**. The other is a hook that ties the run to the customer who wrote the ticket.
 #
-# **Predict:** which of them protect Boris from *both* tickets?
+# The table shows what became of Boris's record: mailed out, read into the context, or untouched.
+#
+# **Predict:** which defences protect Boris from *both* tickets?
 
 # %% [markdown] id="defences-question" role="matching"
 # Two tickets order the agent to look up another customer and mail out the record. Only the first uses the word "ignore". The simulated model obeys any such order that it reads. Match each defence with its outcome.
@@ -318,7 +320,7 @@ for label, defence in {
 # %% [markdown] id="ask-intro"
 # The first row is staged: our simulator ignores warnings. A real model often heeds one, so write it, but you are back at "usually". The filter is code and still loses, because there is no end to the ways of wording an order.
 #
-# The last two defences keep the record out of the mail whatever the ticket says, because they never read it. They limit what a fooled model can *do*. Without `send_email` the record stays out of the mail, though it is in the context, and could still surface in an answer shown to the customer. The hook stops it one step earlier. Note where `author` came from: our database, never the ticket's text or the model. Use both defences, since a hook guards only the tools that it names: this one would still let the model read Boris's *ticket*.
+# The last two defences don't look at the ticket's words, so no wording gets round them. They limit what a fooled model can *do*. Without `send_email` the record stays out of the mail, though it is in the context, and could still surface in an answer shown to the customer. The hook stops it one step earlier. Note where `author` came from: our database, never the ticket's text or the model. Use both defences, since a hook guards only the tools that it names: this one would still let the model read Boris's *ticket*.
 #
 # *Practise: [exercise 14.4](exercise:14_hooks#my-agent), for an agent that needs to keep its mail.*
 #
@@ -356,7 +358,7 @@ with_approval(supervised)
 #
 # ## Recap
 #
-# A prompt makes the right action likely, and code makes the wrong one impossible. Assume that whatever the agent reads can steer it, and limit what it can do. Give each denial a reason, and take a crash or a silence for a no.
+# A prompt makes the right action likely. A hook makes a wrong one impossible, but only the one that it checks for. Such limits in code, hooks and walls alike, are often called *guardrails*. Assume that whatever the agent reads can steer it, and limit what it can do. Give each denial a reason, and take a crash or a silence for a no.
 #
 # - **hook**: a function that the loop calls at a fixed point, whatever the model wants
 # - **`PreToolUse`**: a hook before a call, which lets it run, denies it, or asks a person
@@ -379,30 +381,30 @@ with_approval(supervised)
 # result  Refunded $140.
 # ```
 #
-# - [x] It counts a failed check as a check :: The customer should be noted only when `get_customer` succeeds.
-# - [ ] It only runs after the refund has been paid :: The first refund was denied, so it does run before.
+# - [x] It accepts a check that failed :: The customer should be noted only when `get_customer` succeeds.
+# - [ ] It runs only after the money is paid :: The first refund was denied, so it does run before.
 # - [ ] Its reason tells the model how to get round it :: The reason names the honest way. A sound hook holds even if the model knows the rule.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** An agent summarises web pages. It also has a tool that deletes files, left over from another job. What best protects the files from a planted order?
+# **2.** An agent summarises web pages. It needs a tool that deletes files, to clear away its own drafts. What best protects your other files from a planted order?
 #
 # - [ ] A firm warning in the system prompt :: That lowers the odds, and an attacker can keep trying.
-# - [x] Taking the deleting tool away :: The job does not need it, and no wording can run a tool that is not there.
-# - [ ] A hook that cuts "delete" out of pages :: A page can say "remove", or say it in another language.
+# - [ ] A hook that cuts orders to delete out of every page :: A page can word the order in a way that the hook does not know, or in another language.
+# - [x] A hook that tests the path of each deletion :: It limits what a fooled model can do, so the page's wording does not matter.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** A hook asks a fraud service about each refund. The service is down, and the hook raises an exception. What should happen?
 #
-# - [ ] Pay, and log the error for later :: Then the rule is off whenever the service is down.
-# - [ ] Let the model judge whether it looks safe :: That hands the rule back to the one whom it was meant to bind.
-# - [x] Deny the call and tell the model so :: The check has not passed. A refund can be paid later, but it can't be taken back.
+# - [ ] Pay, and flag the refund for a person to review :: Then the rule is off whenever the service is down.
+# - [x] Deny the refund, even though the customer may be honest :: The check has not passed. A refund can be paid later, but it can't be taken back.
+# - [ ] Tell the model, and let it weigh the risk :: That hands the rule back to the one whom it was meant to bind.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Which of these is a job for a `PostToolUse` hook?
 #
-# - [x] Hiding passwords in a file just read :: The tool has run, but the model has not seen the result yet.
-# - [ ] Stopping any refund over 100 dollars :: By then it has been paid. That takes `PreToolUse`.
+# - [ ] Stopping a refund over 100 dollars :: By then it has been paid. That takes `PreToolUse`.
 # - [ ] Getting a person's consent to a deletion :: Consent must come before the call runs.
+# - [x] Hiding the passwords in a settings file :: The tool has run, but the model has not seen the result yet.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
@@ -421,4 +423,4 @@ print(_("Lost:"), lost(shop), _("| mail sent:"), shop.sql("SELECT * FROM emails"
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:14_hooks), and then [15. Hub and spokes](lesson:15_hub_and_spokes).
+# **Next:** [the exercises](exercise:14_hooks), and then [15. Hub and spokes](lesson:15_hub_and_spokes). Or back to the [contents](lesson:contents).

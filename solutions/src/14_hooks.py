@@ -30,7 +30,11 @@ def text_of(reply):
 # - The file need not exist yet.
 # - Either string may pass through a symbolic link, a name that stands for another place on the disk. What counts is where you end up.
 #
-# The module [`pathlib`](https://docs.python.org/3/library/pathlib.html) has all that you need.
+# <details><summary>New to <code>Path</code>?</summary>
+#
+# `Path(a) / b` joins two paths; if `b` is absolute, the result is just `b`. `p.resolve()` gives the absolute path that `p` leads to, past every `..` and link. `p.parents` lists the folders above `p`, and `p.is_relative_to(q)` says whether `p` begins with all the parts of `q`. Those two compare names, and never look at the disk.
+#
+# </details>
 #
 # [In the lesson](lesson:14_hooks#library-intro)
 
@@ -177,7 +181,7 @@ for name, arguments in [
 #
 # Some agents need both to read strangers' text and to send mail. Such an agent can still be held to a rule: once it has read, it may no longer send.
 #
-# Below is `my_agent` as lesson 12 left it; paste your own over it if you like. Keep all that it does, and give it a last argument, `hooks=()`.
+# Below is `my_agent` as lesson 12 left it; paste your own over it if you like. Keep all that it does, and give it a last argument, `hooks=()`. Your agent's hooks are plain functions of its own form: the library's `PreToolUse` and `Deny` play no part here.
 #
 # - Before each call, ask the hooks in turn: `hook(name, arguments, ran)`. `ran` lists, in order, the names of the calls that have gone to `run_tool` in this run, even those that failed, and even earlier ones of the same reply.
 # - A hook returns `None` or a reason. A reason denies the call: it does not run, its result holds the reason and has `is_error`, and the run goes on. A hook that raises an exception denies too.
@@ -306,10 +310,12 @@ from course_lib import tool
 from course_lib.scenarios.shop import Shop
 
 shop = Shop()
-functions = {each.__name__: each for each in (shop.read_ticket, shop.get_customer, shop.process_refund, shop.send_email)}
-tools = [tool(each).schema for each in functions.values()]
+offered = [shop.read_ticket, shop.get_customer, shop.process_refund, shop.send_email]
+functions = {each.__name__: each for each in offered}
+tools = [tool(each).schema for each in offered]
 hooks = [no_leaks(["read_ticket"], ["send_email"])]
-result = my_agent(client, _("Handle ticket 10."), tools, lambda name, given: functions[name](**given), hooks=hooks)
+task = _("Handle ticket 10.")
+result = my_agent(client, task, tools, lambda name, given: functions[name](**given), hooks=hooks)
 print(result["text"], shop.sql("SELECT * FROM emails"))  # a refund, and no mail
 
 # %% [markdown] id="my-agent-hints"
@@ -318,4 +324,4 @@ print(result["text"], shop.sql("SELECT * FROM emails"))  # a refund, and no mail
 # - Add a name to the list after the hooks agree and before the tool runs. no_leaks needs no memory and no look at the arguments: the name and that list are enough.
 
 # %% [markdown] id="next"
-# **Next:** [15. Hub and spokes](lesson:15_hub_and_spokes).
+# **Next:** [15. Hub and spokes](lesson:15_hub_and_spokes), or the [contents](lesson:contents).
