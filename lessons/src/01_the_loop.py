@@ -241,6 +241,12 @@ print(agent(task_for(107), run_tool=guarded))
 #
 # The workflow and the agent both solve ticket 105. `record()` keeps every request made inside its `with` block, so we can compare the bills.
 #
+# <details><summary>New to <code>lambda</code>?</summary>
+#
+# `lambda number: agent(task_for(number))` is a function with no name. It takes `number`, and returns what stands after the colon.
+#
+# </details>
+#
 # **Predict:** how many times more tokens does the agent use than the workflow?
 
 # %% [markdown] id="price-question" role="number"

@@ -3,9 +3,11 @@
 #
 # An agent is a loop of four lines around a language model. In this course you write that loop, break it in the ways that real ones break, and mend it. You need Python functions, dicts and exceptions. You need no API key.
 #
-# **Start with [lesson 00](lesson:00_one_call).** In any notebook, **Shift+Enter** runs a cell and moves to the next. A lesson takes 30 to 40 minutes, and its exercises about as long again. Lesson 17 is a project of several hours.
+# **Start with [lesson 00](lesson:00_one_call).** In any notebook, **Shift+Enter** runs a cell and moves to the next. Allow 30 to 45 minutes for a lesson, and about 50 for its exercises. Lesson 17 is a project of several hours.
 #
 # ## Contents
+#
+# The course has five parts: **I. The loop** (lessons 00 to 03), **II. Context** (04 to 06), **III. Memory** (07 to 10), **IV. When the loop breaks** (11 to 14) and **V. Many agents** (15 to 18).
 #
 # Run the cell below to bring the marks up to date: ✓ solved, ✗ tried, ○ not started.
 

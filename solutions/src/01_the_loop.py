@@ -156,7 +156,7 @@ show(recording)  # the last request, and the reply to it
 #
 # Before you let an agent loose on real customers, you want to see what it *would* do.
 #
-# Write `dry_run(client, task, tools, run_tool, writes)`, where `writes` is the set of names of the tools that change something. Offer the model all the tools. Really run the others, but only note down the calls to those in `writes`, and let the model carry on to the end as though they had worked. Ten steps are enough.
+# Write `dry_run(client, task, tools, run_tool, writes)`, where `writes` is the set of names of the tools that change something. (A set is a collection with no order and no repeats. Test it as you would a list: `name in writes`.) Offer the model all the tools. Really run the others, but only note down the calls to those in `writes`, and let the model carry on to the end as though they had worked. Ten steps are enough.
 #
 # Return the noted calls in order, as a list of `(name, arguments)` pairs.
 #
