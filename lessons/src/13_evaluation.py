@@ -154,35 +154,35 @@ print(_("broken:"), sum(old and not new for old, new in zip(first, second, stric
 #
 # We mended the agent while looking at those 30 worlds, so they may flatter it. The figure for the manager must come from seeds that we have not seen.
 #
-# We shall also run each task five times. A real model varies from run to run by itself. Ours does not, so we let the day vary: `DeskWorld(seed, day)` keeps the task and changes the other tickets on the desk. `evaluate` passes the number of the repeat as `day`.
+# We shall also run each task three times. A real model varies from run to run by itself. Ours does not, so we let the day vary: `DeskWorld(seed, day)` keeps the task and changes the other tickets on the desk. `evaluate` passes the number of the repeat as `day`.
 #
-# **Predict:** nearly nine trials in ten will pass. Of 20 tasks, how many pass on all five days?
+# **Predict:** five trials in six will pass. Of 20 tasks, how many pass on all three days?
 
 # %% [markdown] id="guess-every" role="number"
-# An agent passes 87% of its trials, and its failures fall on tasks independently. Each of 20 tasks is run five times. About how many tasks pass all five times?
+# An agent passes 83% of its trials, and its failures fall on tasks independently. Each of 20 tasks is run three times. About how many tasks pass all three times?
 #
-# - 10 ± 1
+# - 12 ± 1
 
 # %% id="repeats"
 from course_lib.views import plot_trials
 
-week = evaluate(second_agent, DeskWorld, judge, seeds=range(100, 120), repeats=5)
-print(week)
-plot_trials(week.by_seed)
+unseen = evaluate(second_agent, DeskWorld, judge, seeds=range(100, 120), repeats=3)
+print(unseen)
+plot_trials(unseen.by_seed)
 
 # %% [markdown] id="namesake-intro"
-# Eleven of the 20. The same hundred trials support "it can solve every task", "it passes 87% of the time" and "only 55% of tasks come out right every time". With *k* tries of each task, the share of tasks solved at least once is called **pass@k**, and the share solved every time **pass^k**.
+# Thirteen of the 20. The same 60 trials support "it can solve every task", "it passes 83% of the time" and "only 65% of tasks come out right every time". With *k* tries of each task, the share of tasks solved at least once is called **pass@k**, and the share solved every time **pass^k**.
 #
-# Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, five passes in a row would have a chance of 0.87⁵, about a half.
+# Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, ten passes in a row would have a chance of 0.83¹⁰, about one in six.
 #
-# The interval is wide for a hundred trials because `evaluate` bases it on the 20 tasks: five tries of one task tell you less than five different tasks.
+# The interval is wide for 60 trials because `evaluate` bases it on the 20 tasks: three tries of one task tell you less than three different tasks.
 #
-# What still goes wrong? All 13 failures have the same three problems, which points to one cause. A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
+# What still goes wrong? All ten failures have the same three problems, which points to one cause. A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
 
 # %% id="namesake"
 from course_lib.views import open_trace
 
-trial = week.failures[0]
+trial = unseen.failures[0]
 open_trace(trial.recording)
 subject = trial.world.before[trial.world.target].subject
 for number, ticket in trial.world.before.items():
@@ -243,7 +243,7 @@ for agent in (second_agent, thrifty_agent):
 #
 # *Practise: [exercise 13.4](exercise:13_evaluation#pick-regressions).*
 #
-# So, Monday? "On 20 new tasks, five days each, it got 87% right; the true rate is probably between 66% and 96%. When it fails, it writes to the wrong customer. I know one cause, and I want to mend it and measure again first."
+# So, Monday? "On 20 new tasks, three days each, it got 83% right; the true rate is probably between 62% and 94%. When it fails, it writes to the wrong customer. I know one cause, and I want to mend it and measure again first."
 #
 # ## Recap
 #
