@@ -230,8 +230,6 @@ try_every_cut(repeat_with_key, act_with_key)
 #
 # A call's `id` protects only that call. If the model asks again, the new call has a new `id`, so a stronger key names the deed itself, such as "the fix for ticket 105". And services keep keys for a limited time, so once you have a receipt, save that too: the key covers the gap, and your own record covers the days after it.
 #
-# *Practise: [exercise 10.4](exercise:10_resume_and_fork#send-once). It is the hardest of the four, which is why it comes last.*
-#
 # ## The library's `Conversation`
 #
 # Our `save` has a gap of its own. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The library's `Conversation` never rewrites what it has saved. Each save adds a line with what changed, so the worst that a cut can leave is half a last line, which is dropped. `Agent` saves before and after every call, and answers an open call as `admit` does.
@@ -363,11 +361,11 @@ for name in list(branches)[:2]:
 # %% [markdown] id="layers-intro"
 # A fork copies the conversation, and **there is still only one world**. The same goes for an edited file, a closed ticket or a fact put in long-term memory. So give exploring branches only tools that read or draft, or a copy of the world each, and let just the winner act. Before you go back to an earlier step, list what was done after it.
 #
-# *Practise: [exercise 10.3](exercise:10_resume_and_fork#effects-after).*
+# *Practise: [exercise 10.3](exercise:10_resume_and_fork#effects-after), and then [exercise 10.4](exercise:10_resume_and_fork#send-once), which returns to idempotency keys.*
 #
 # ## What survives
 #
-# Here is this part's picture for the last time, for the job that we resumed with the library. The archive is now the conversation's file. The last column is a branch taken with `step=2`: the first two replies and their results, when the tickets had been read and nothing sent.
+# Here is lesson 07's picture of the three layers for the last time, for the job that we resumed with the library. The archive is now the conversation's file. The last column is a branch taken with `step=2`: the first two replies and their results, when the tickets had been read and nothing sent.
 
 # %% id="layers"
 saved = Conversation(path)

@@ -322,8 +322,6 @@ for label, defence in {
 #
 # The last two defences don't look at the ticket's words, so no wording gets round them. They limit what a fooled model can *do*. Without `send_email` the record stays out of the mail, though it is in the context, and could still surface in an answer shown to the customer. The hook stops it one step earlier. Note where `author` came from: our database, never the ticket's text or the model. Use both defences, since a hook guards only the tools that it names: this one would still let the model read Boris's *ticket*.
 #
-# *Practise: [exercise 14.4](exercise:14_hooks#my-agent), for an agent that needs to keep its mail.*
-#
 # ## When code can't decide, ask a person
 #
 # Is a refund of 95 dollars for a damaged book fair? No `if` knows. A hook can return `Ask(question)`, and the agent passes the call to its `approve` function, which must return `True`. **Anything short of a yes is a no.**
@@ -354,7 +352,7 @@ with_approval(supervised)
 # %% [markdown] id="recap" role="terms"
 # You were shown the call itself, with the arguments that would run, and not the model's account of it. Your yes covered that one call. And nobody asked you about 12 dollars: a person who is asked about everything soon stops reading. Let code settle the clear cases either way, and save people for what is costly and can't be undone.
 #
-# *Practise: [exercise 14.3](exercise:14_hooks#approval-hook).*
+# *Practise: [exercise 14.3](exercise:14_hooks#approval-hook), and then [exercise 14.4](exercise:14_hooks#my-agent), which guards an agent that needs its mail against planted orders.*
 #
 # ## Recap
 #
