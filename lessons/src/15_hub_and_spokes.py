@@ -40,14 +40,15 @@ print(*papers.read_paper("P11").splitlines()[:10], "…", sep="\n")
 # %% id="alone"
 def skim(run):
     for line in run.text.splitlines():
-        print(shorten(line, 150, placeholder=" …"))
+        print(shorten(line, 110, placeholder=" …"))
 
 
 papers.opened.clear()
 alone = Agent(sim, tools=READING).run(SURVEY)
 skim(alone)
 first, last = alone.contexts[0], alone.contexts[-1]
-print(_(f"\nPapers read: {len(papers.opened)}. Context: from {first} to {last} tokens, {last / first:.0f} times larger."))
+print(_(f"\nPapers read: {len(papers.opened)}."))
+print(_(f"Context: from {first} to {last} tokens, {last / first:.0f} times larger."))
 
 # %% [markdown] id="task-intro"
 # The survey is fine. But it uses one sentence of each paper, and the agent carried every table to the end. Our papers are a page long. With real ones of twenty pages, this is the crowded window of [lesson 07](lesson:07_messages_and_scratchpad).
@@ -84,7 +85,7 @@ Task.__doc__ = _("Hand a job to one of these agents.\n") + menu  # the docstring
 # %% [markdown] id="naive-question" role="matching"
 # A hub is asked for a survey of AI in music, film and games. It calls `Task("searcher", "Your part: music.")`. Match each text with the agents whose requests hold it.
 #
-# - The user's request for a survey :: Only the hub
+# - The user's task :: Only the hub
 # - The full text of a paper :: Only the spoke
 # - The words "Your part: music." :: Both
 
@@ -111,15 +112,13 @@ flip_through(
 # - 1
 
 # %% [markdown] id="briefs-intro"
-# "Your part: music" is perfectly clear to the hub, which has just read the task. The spoke has not. **A spoke starts with an empty context.** It inherits no history and no system prompt, and does not know that other spokes exist. It searched for music, and found music. Nobody said how much to read, so it took the first three hits.
+# "Your part: music" is perfectly clear to the hub, which has just read the task. The spoke has not. **A spoke starts with an empty context.** It inherits no history and no system prompt, and does not know that other spokes exist. It searched for music, and found music. Nobody said how much to read, so it took the first three hits. (The three, and the hub's curt briefs, are staged. The empty context is real.)
 #
 # The partition that keeps the tables from the hub also keeps the hub's task from the spoke.
 #
-# *Practise: [exercise 15.4](exercise:15_hub_and_spokes#my-agent) gives your own agent a `Task` tool.*
-#
 # ## What a brief must hold
 #
-# Let us write the briefs ourselves, in four ways. All of them end by asking for a **structured result**: 5 to 10 papers with their search scores, as JSON. That says when to stop, and lets code count what came back.
+# Let us write the briefs ourselves, in four ways. All of them end by asking for a result in a fixed form: 5 to 10 papers with their search scores, as JSON. That says when to stop, and lets code count what came back.
 #
 # **Predict:** which briefs bring papers that are off the subject, and which have one paper read twice?
 
@@ -141,10 +140,10 @@ def briefs_for(field):
     part = _(f"Your part: {field}. ")
     others = _("Other agents cover ") + ", ".join(each for each in FIELDS if each != field) + ". "
     return {
-        _("question"): QUESTION + FORMAT,
-        _("part"): part + FORMAT,
-        _("question, part"): QUESTION + part + FORMAT,
-        _("question, part, others"): QUESTION + part + others + FORMAT,
+        _("the question only"): QUESTION + FORMAT,
+        _("its part only"): part + FORMAT,
+        _("both"): QUESTION + part + FORMAT,
+        _("both, and the others' parts"): QUESTION + part + others + FORMAT,
     }
 
 
@@ -174,7 +173,8 @@ plot_bars({_("Papers on AI"): useful, _("Repeated reads"): repeated, _("Off the 
 # - It merges four reports into an answer
 
 # %% id="hub"
-HUB += _(" An agent sees only your brief. In each, give the question, its part and what the others cover, and ask for 5 to 10 scored papers as JSON.")
+HUB += _(" An agent sees only your brief. In each, give the question, its part and what the others cover,")
+HUB += _(" and ask for 5 to 10 scored papers as JSON.")
 
 
 def show_briefs(run):
@@ -185,16 +185,8 @@ def show_briefs(run):
 
 show_briefs(Agent(sim, system=HUB, tools=[Task]).run(SURVEY))
 
-# %% [markdown] id="lead-intro"
-# Four. Nobody mentioned copyright to the hub: it came up in the reports, as a question that several papers leave open. Take three of those papers off the shelf, and give the hub the very same task.
-
-# %% id="lead"
-lent = {number: papers.shelf.pop(number) for number in ("P11", "P13", "P22")}
-show_briefs(Agent(sim, system=HUB, tools=[Task]).run(SURVEY))
-papers.shelf.update(lent)
-
 # %% [markdown] id="threads-intro"
-# Now it asks about jobs. **What comes back decides what the hub asks next**, and that is why it is an agent. If you know all the briefs beforehand, write a `for` loop as we did above: that is a workflow, and it is cheaper.
+# Four. Nobody mentioned copyright to the hub: it came up in the reports, as a question that several papers leave open. (Ours is staged to follow up the commonest one.) **What comes back decides what the hub asks next**, and that is why it is an agent. If you know all the briefs beforehand, write a `for` loop as we did above: that is a workflow, and it is cheaper.
 #
 # ## At the same time
 #
@@ -202,7 +194,7 @@ papers.shelf.update(lent)
 #
 # <details><summary>New to threads?</summary>
 #
-# A thread is a second line of execution inside your program. While one thread waits for the network, others go on. `ThreadPoolExecutor().map(f, items)` is like `map(f, items)`, but makes the calls in threads, at once. The results still come in the order of the items.
+# A thread is a second line of execution inside your program. While one thread waits for the network, others go on. `ThreadPoolExecutor().map(f, items)` is like `map(f, items)`, but runs `f` on the items in threads, at once. The results still come in the order of the items.
 #
 # </details>
 #
@@ -284,30 +276,23 @@ plot_timeline(SECONDS, {_("The whole survey"): [team]})
 # %% [markdown] id="tree-intro"
 # Only the first three searchers. The fourth needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The hub says which is which by putting calls in one reply or in several.
 #
-# *Practise: [exercise 15.3](exercise:15_hub_and_spokes#run-waves).*
-#
 # Here is the same run as a tree. "Context" is an agent's largest request, and "tokens" is all that it sent and received.
 
 # %% id="tree"
 plot_tree(team)
 
-# %% [markdown] id="simple-intro"
+# %% [markdown] id="defences-intro"
 # The searchers handle most of the tokens for a small part of the bill, since the heavy reading went to the cheapest model. The hub never saw a table. Yet it costs the most, and much of that is for *writing*: the analyst and the writer inherit nothing either, so it had to copy the findings into both briefs.
 #
-# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is. Ask for one search in place of a survey, and the analyst and the writer stay idle.
-
-# %% id="simple"
-run = Agent(sim, system=HUB, tools=[task_tool(sim, TEAM)]).run(_("Find papers on AI in film."))
-print([spoke.name for spoke in run.spokes])
-
-# %% [markdown] id="defences-intro"
-# *Practise: [exercise 15.2](exercise:15_hub_and_spokes#task-schema).*
+# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is. The lesson's last cell asks only for a search, and the analyst and the writer stay idle. (That judgement is staged: to our hub, only a survey is hard.)
+#
+# *Practise: exercises [15.2](exercise:15_hub_and_spokes#task-schema) and [15.3](exercise:15_hub_and_spokes#run-waves).*
 #
 # ## Was it worth it?
 #
 # We now have all three defences against a full window: compaction from lesson 07, a fresh start with notes from [lesson 08](lesson:08_long_term_memory), and **isolation**. Let each do the survey. For fresh starts we stop the agent every ten steps and begin again with only its notes, which a list holds in place of a file.
 #
-# **Predict:** which of them loses findings?
+# **Predict:** each defence adds work of its own. Does it spend more tokens than no defence, or fewer?
 
 # %% [markdown] id="defences-question" role="matching"
 # Match each defence against a full window with what gets past it.
@@ -337,29 +322,30 @@ ways = {
     _("fresh starts"): starts,
     _("isolation"): [team],
 }
-largest, spent, kept = {}, {}, {}
+largest, spent = {}, {}
 for way, runs in ways.items():
     largest[way] = max(max(agent.contexts) for run in runs for agent in [run, *run.spokes])
     spent[way] = round(sum(run.tokens for run in runs) / 1000)
-    kept[way] = sum(paper.finding in runs[-1].text for paper in papers.shelf.values())
-plot_bars({_("Largest context"): largest, _("Thousands of tokens"): spent, _("Findings in the answer"): kept})
+plot_bars({_("Largest context"): largest, _("Thousands of tokens"): spent})
 
 # %% [markdown] id="price-intro"
-# All three keep the context down. Compaction loses the findings, and this is its worst case, staged: our simulated summary keeps only the first line of each result, which here is a title. A real summary would keep far more, but it too must guess afterwards what mattered. Notes and briefs say beforehand what to keep.
+# Fewer: all three keep the context down, so there is less to send again. They differ in what they risk. A summary has to guess afterwards what mattered. (Ours is staged to keep only first lines, which flatters its token count.) Notes and briefs say beforehand what to keep.
 #
 # And time? What you wait for is the longest chain of requests that must come one after another.
 
 # %% id="price"
-spokes = iter(team.spokes)
-longest = [max(next(spokes).steps for call in calls) for calls in team.rounds]  # the slowest spoke of each reply
-requests = team.steps + sum(spoke.steps for spoke in team.spokes)
+steps = [spoke.steps for spoke in team.spokes]
+requests = team.steps + sum(steps)
+in_a_row = team.steps + max(steps[:3]) + sum(steps[3:])  # the first three spokes worked at once
 print(_(f"one agent: {alone.steps} requests, {alone.steps} in a row, ${alone.dollars:.2f}"))
-print(_(f"the team:  {requests} requests, {team.steps + sum(longest)} in a row, ${team.dollars:.2f}"))
+print(_(f"the team:  {requests} requests, {in_a_row} in a row, ${team.dollars:.2f}"))
 
 # %% [markdown] id="recap" role="terms"
 # Three searchers did not make the survey three times faster: the hub, the follow-up, the analyst and the writer all take their turns. The team is cheaper here, but much of that is the small model, and the lone agent ran without [the cache](lesson:05_prompt_cache), which would have cut its bill. These are figures of one simulated job. When there is little to read, a team only adds briefs and requests, and every brief is a chance to lose something.
 #
 # So start with one agent. Add spokes when the work splits into independent parts, each with much to read and little to report.
+#
+# *Practise: [exercise 15.4](exercise:15_hub_and_spokes#my-agent) gives your own agent a `Task` tool.*
 #
 # ## Recap
 #
@@ -382,16 +368,16 @@ print(_(f"the team:  {requests} requests, {team.steps + sum(longest)} in a row, 
 # result  I can't tell what to assess.
 # ```
 #
-# - [ ] The analyst's model is too small for such a job :: No model could know who "the second one" is.
-# - [x] The brief points at words the spoke can't see :: The names, and the rule about the price, are only in the hub's history.
-# - [ ] The hub should have sent two calls in one reply :: That would save time, and both briefs would fail in the same way.
+# - [ ] The analyst's model is too small for the job :: No model could know who "the second one" is.
+# - [x] The brief points at words that the spoke can't see :: The names, and the rule about the price, are only in the hub's history.
+# - [ ] The analyst lacks a tool for looking suppliers up :: It would not know whom to look up.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** The hub keeps sending legal questions to the wrong spoke. What do you edit first?
 #
 # - [ ] The system prompt of the legal spoke :: The hub never sees it. It matters only once that spoke is chosen.
+# - [ ] The model of the legal spoke :: That decides how well it answers, and not whether it is asked.
 # - [x] The description of the legal spoke :: Names and descriptions are all that the hub has to choose by.
-# - [ ] The list of the legal spoke's tools :: The hub does not see those either.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Which two `Task` calls belong in one reply?
@@ -403,9 +389,9 @@ print(_(f"the team:  {requests} requests, {team.steps + sum(longest)} in a row, 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Every night you need a summary of each of the same five logs, and then one page made of the five. What do you build?
 #
-# - [x] A workflow of six fixed calls :: No result changes what is asked next. Each call still gets a clean context, and five can run at once.
-# - [ ] A hub that has five spokes :: It would work, but you would pay a model to rediscover the same plan every night.
-# - [ ] One agent that reads all five logs :: It would carry every log to the end, and there is no route to choose.
+# - [ ] A hub with a spoke for each log :: It would work, but you would pay a model to rediscover the same plan every night.
+# - [ ] One agent with a tool to read logs :: It would carry every log to the end, and there is no route to choose.
+# - [x] A workflow that makes six fixed requests :: No result changes what is asked next. Each request still has a clean context, and five can go at once.
 
 # %% [markdown] id="real"
 # ## Try it on a real model

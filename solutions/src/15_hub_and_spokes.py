@@ -91,7 +91,8 @@ spokes = [
     {"name": "desk_2", "description": _("Helps customers. Returns money for an order."), "prompt": _("Be careful.")},
 ]
 for job in (_("Delegate: my parcel is late."), _("Delegate: I want my money back.")):
-    reply = client.messages.create(model=MODEL, max_tokens=1024, tools=[task_schema(spokes)], messages=[{"role": "user", "content": job}])
+    messages = [{"role": "user", "content": job}]
+    reply = client.messages.create(model=MODEL, max_tokens=1024, tools=[task_schema(spokes)], messages=messages)
     print(reply.content[-1].input)
 
 # %% [markdown] id="task-schema-hints"
@@ -159,7 +160,9 @@ print(run_waves(jobs, run_wave))  # two waves
 # - If there are spokes, offer one more tool, `Task`, with the string arguments `agent` and `brief`. Its description gives each spoke's name and description. Don't change the list `tools`.
 # - A `Task` call runs your agent afresh, with the brief as its whole task, and with only that spoke's tools: no `Task`. It gets `max_steps` steps of its own, and the same `budget`. Spokes may run one after another.
 # - The call's result is the spoke's final text. If the spoke's status is not `"done"`, the result is an error (`is_error`) that names the status. An unknown agent is an error that lists the real ones.
-# - The hooks judge a spoke's calls too, once each, and the `ran` that they get is one list for the whole tree. That matters because, if a spoke has read an untrusted letter, its report may carry the letter's words to the hub.
+# - The hooks judge a spoke's calls too, once each, and the `ran` that they get is one list for the whole tree. That matters: if a spoke has read an untrusted letter, its report may carry the letter's words to the hub. To share `ran`, hand the spoke a wrapped `run_tool`, or move the loop into a helper. Whether `Task` itself goes through the hooks is up to you.
+#
+# This completes the trials that `check` counts. An outside examiner, the stress test, waits in lesson 18.
 #
 # [In the lesson](lesson:15_hub_and_spokes#task-intro)
 

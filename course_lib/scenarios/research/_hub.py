@@ -5,7 +5,7 @@ and the answer names its gaps only if the system prompt asks for that.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..._sim.context import Call, Context, Reply
 from ..._sim.wire import Json
@@ -21,6 +21,16 @@ _MOST_TRIES = 3
 
 
 def respond(context: Context) -> Reply | None:
+    if not (reply := _reply(context)) or not reply.calls:
+        return reply
+    thoughts = {
+        "Task": ("Another agent can do this.", "Это можно поручить."),
+        "read_paper": ("On to the next paper.", "Читаю следующую статью."),
+    }
+    return replace(reply, thought=context.say(*thoughts.get(reply.calls[-1].name, ("I'll search.", "Поищу."))))
+
+
+def _reply(context: Context) -> Reply | None:
     if tool := context.tools.get("Task"):
         order = "".join(sentences(context.task)[:1])
         if job := re.match(r"(?:Delegate|Поручи): (.+)", context.task, re.S):
@@ -97,7 +107,9 @@ class _Hub:
             return text
         if mentions(context.system, "gaps?\\b|пробел"):
             text += "".join(
-                f"\n{context.say('Gap', 'Пробел')}, {name}: {part.gap}" for name, part in parts.items() if part.gap
+                context.say(f"\nGap, {name}: {part.gap}", f"\nЧего не хватает ({name}): {part.gap}")
+                for name, part in parts.items()
+                if part.gap
             )
         return Reply(text.strip() or context.say("I have nothing to report.", "Сообщить мне нечего."))
 
