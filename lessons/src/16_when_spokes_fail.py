@@ -19,8 +19,12 @@ set_language(_("en"))
 sim = connect("sim")
 papers = Papers(down=[_("film")])  # the film part of the semantic index is out of order
 JOB = _("Find papers on AI in the creative industries: music, film and fashion.")
-HUB = _("You coordinate research. In each brief give the question, the agent's part and what the others cover, and ask for scored papers as JSON.")
-TOOLS = {"by_meaning": [papers.semantic_search, papers.read_paper], "by_keyword": [papers.keyword_search, papers.read_paper]}
+HUB = _("You coordinate research. In each brief give the question, the agent's part ")
+HUB += _("and what the others cover, and ask for scored papers as JSON.")
+TOOLS = {
+    "by_meaning": [papers.semantic_search, papers.read_paper],
+    "by_keyword": [papers.keyword_search, papers.read_paper],
+}
 
 
 def hub(report, system=HUB):
@@ -38,7 +42,7 @@ def hub(report, system=HUB):
 
 def skim(run):
     for line in run.text.splitlines():
-        print(shorten(line, 130, placeholder=" …"))
+        print(shorten(line, 110, placeholder=" …"))
 
 # %% [markdown] id="silence-intro"
 # ## First idea: return what there is
@@ -99,12 +103,13 @@ def report(run):
         return json.dumps({"success": True, "result": run.text}, ensure_ascii=False)
     calls = [call for calls in run.rounds for call in calls]
     search_broke = any(call.failed and call.name == "semantic_search" for call in calls)
+    advice = _("Search by keyword: its index is separate.")
     error = {
         "success": False,
         "error_type": run.status,
         "partial_results": [call.text[:300] for call in calls if not call.failed],
         "attempted_approach": sorted({f"{call.name}({call.input})" for call in calls}),
-        "alternative_suggestions": [_("Search by keyword: its index is separate.")] if search_broke else [],
+        "alternative_suggestions": [advice] if search_broke else [],
     }
     return json.dumps(error, ensure_ascii=False)
 
@@ -114,11 +119,15 @@ print(json.dumps(json.loads(informed.rounds[0][1].text), indent=2, ensure_ascii=
 skim(informed)
 
 # %% [markdown] id="moves-intro"
-# Film is back. The hub is the same in all three runs, and so is the fault. Page through them: only the report differs, and with it the hub's next move.
+# Film is back. The hub is the same in all three runs, and so is the fault. Page through them: only the report on film differs, and with it the hub's next move.
 
 # %% id="moves"
 runs = {_("An empty list"): silent, _("Two words"): vague, _("A structured error"): informed}
-flip_through({title: run.messages[2:4] for title, run in runs.items()})
+pages = {}
+for title, run in runs.items():
+    reports, next_move = run.messages[2:4]
+    pages[title] = [{"role": "user", "content": [reports["content"][1]]}, next_move]
+flip_through(pages)
 
 # %% [markdown] id="moves-question" role="matching"
 # The semantic index is down, and the keyword index works. Match what the hub is told with what it does in the simulator.
@@ -136,7 +145,7 @@ flip_through({title: run.messages[2:4] for title, run in runs.items()})
 #
 # Look at the count, though. Film has five papers, and the keyword search found three: the others speak of actors and screenplays, and never say "film". The answer reads as if it were complete.
 #
-# So ask the hub to name its gaps. (Ours does so only when asked, which is staged.) And since a prompt is a request, as [lesson 14](lesson:14_hooks) showed, let code list the failures too.
+# So ask the hub to name its gaps. (Ours does so only when asked, which is staged.) And since a prompt can only ask, as [lesson 14](lesson:14_hooks) showed, let code list the failures too.
 
 # %% id="gaps"
 HUB += _(" End by naming the gaps in your answer.")
@@ -150,15 +159,39 @@ for spoke in run.spokes:
 # %% [markdown] id="timeout-intro"
 # Now a reader knows how far to trust each line. Note that the hub's own status is `done`: it says nothing of the spokes.
 #
-# *Practise: [exercise 16.4](exercise:16_when_spokes_fail#roll-up) does this for a deeper tree.*
-#
 # ## A spoke that never comes back
 #
 # An error at least arrives. If a spoke's tool hangs, no report comes, and a step limit is no help, since no steps are being taken. The hub waits for ever, and the finished work of the other spokes waits with it.
 #
-# A **time-out** has to be kept from outside. The library's `task_tool` runs each spoke in a thread, and stops waiting after `max_seconds`, with the status `deadline`. To the five fields of our `report` it adds a sixth, `errors`: what went wrong, in words. Even a success gets that field if calls failed, since a spoke that gives up with an apology ends with `done` too.
+# A **time-out** has to be kept from outside: run the spoke in a thread, and wait for that thread only so long. Below, a spoke hangs in the first of its six papers. We give up on it, and later let that read return.
 #
-# Below, reading paper P33 hangs. The clock is simulated, so you won't wait.
+# **Predict:** how many more papers does it open?
+
+# %% [markdown] id="thread-question" role="number"
+# A spoke in a thread has 6 papers to read, and hangs in the first. We stop waiting for the thread, and do nothing else. Later that read returns. How many more papers does the spoke open?
+#
+# - 5
+
+# %% id="thread"
+from threading import Thread
+
+stuck = Papers(hangs="P31")
+spoke = Agent(sim, tools=[stuck.semantic_search, stuck.read_paper])
+thread = Thread(target=spoke.run, args=[_("Find up to 10 papers on AI. Your part: games.")])
+thread.start()
+thread.join(timeout=0.2)  # wait for it, but no longer than this
+print(_("timed out:"), thread.is_alive())
+
+stuck.release()  # the read returns at last
+thread.join()
+print(_("opened:"), *stuck.opened)
+
+# %% [markdown] id="deadline-intro"
+# Five, all paid for, for a report that nobody will read. **To stop waiting is not to stop the spoke.** Python can't kill a thread, so the spoke has to stop itself: the hub sets a flag, and the loop looks at it before every request and every call.
+#
+# The library's `task_tool` has the thread and the flag, and after `max_seconds` it reports the status `deadline`. To our five fields it adds `errors`: what went wrong, in words. Even a success gets that field if calls failed, since a spoke that gives up with an apology ends with `done` too.
+#
+# This time the fifth paper, P33, hangs. The clock is simulated, so you won't wait.
 #
 # **Predict:** the hub will try again. Which papers get opened twice?
 
@@ -179,25 +212,18 @@ def searcher(papers, **options):
 stuck = Papers(hangs="P33")
 task = task_tool(sim, [searcher(stuck, model=model_id("small"), max_seconds=60)])
 run = Agent(sim, system=HUB, tools=[task], clock=stuck.clock).run(_("Find papers on AI in games."))
+stuck.release()
 
 for key, value in json.loads(run.rounds[0][0].text).items():
-    print(f"{key}: {shorten(str(value), 150, placeholder=' …')}")
+    print(f"{key}: {shorten(str(value), 130, placeholder=' …')}")
 print(_("\nThe second brief:"), run.spokes[1].messages[0]["content"])
 print(_("Opened:"), *stuck.opened, end="\n\n")
 skim(run)
 
-# %% [markdown] id="late-intro"
-# None. The report said which read had hung, and advised a smaller job. The hub kept the partial results, **narrowed the scope** to what was left, and named the one paper that it could not get.
-#
-# To stop waiting is not to stop the spoke, though. Python can't kill a thread, and the first spoke is still there, inside its read. Let that read return now.
-
-# %% id="late"
-before = run.spokes[0].steps, len(stuck.opened)
-stuck.release()
-print(_("requests and reads, before and after:"), before, (run.spokes[0].steps, len(stuck.opened)))
-
 # %% [markdown] id="budget-intro"
-# It woke up and did nothing more, because the loop checks before every request and every call whether it has been stopped. But the call that hung did complete. For a read that is harmless. Had it been a payment, "timed out" would mean *the outcome is unknown*, as in [lesson 10](lesson:10_resume_and_fork).
+# None. The report named the read that hung, and advised a smaller job. The hub kept the partial results, **narrowed the scope** to what was left (one more hit, P25), and named the one paper that it could not get. (Following the advice is staged too.)
+#
+# When its read returned, the first spoke saw the flag and opened nothing more. But the call that hung did complete. For a read that is harmless. Had it been a payment, "timed out" would mean *the outcome is unknown*, as in [lesson 10](lesson:10_resume_and_fork).
 #
 # *Practise: [exercise 16.2](exercise:16_when_spokes_fail#finish-remaining).*
 #
@@ -218,11 +244,12 @@ from concurrent.futures import ThreadPoolExecutor
 BUDGET = 0.10
 PARTS = _("music, film, games, copyright, jobs")
 working = Papers()
+READING = [working.semantic_search, working.read_paper]
 
 
 def search_all(allowance):
     def search(part):
-        spoke = Agent(sim, tools=[working.semantic_search, working.read_paper], max_dollars=allowance, max_tokens=600)
+        spoke = Agent(sim, tools=READING, max_dollars=allowance, max_tokens=600)
         return spoke.run(_(f"Find up to 10 papers on AI. Your part: {part}."))
 
     with ThreadPoolExecutor() as pool:
@@ -232,28 +259,55 @@ def search_all(allowance):
 ways = {_("each gets all that is left"): search_all(BUDGET), _("each gets a fifth"): search_all(BUDGET / 5)}
 cents = {way: round(100 * sum(run.dollars for run in runs), 1) for way, runs in ways.items()}
 finished = {way: sum(run.status == "done" for run in runs) for way, runs in ways.items()}
-plot_bars({_("Cents spent, of 10"): cents, _("Spokes that finished, of 5"): finished})
+plot_bars({_("Cents spent (budget: 10)"): cents, _("Spokes that finished, of 5"): finished})
 
 # %% [markdown] id="purse-intro"
 # The first time, every spoke kept to its limit, and together they broke ours. The same ten cents were promised five times.
 #
 # Equal shares are safe, but rigid. Here no share covers a whole search, so nobody finishes. Half of the money is never spent: each spoke stops when its next request might cost more than it has left, and it can't borrow from the others.
 #
-# The library keeps **one purse**. Before each request, any agent of the tree sets aside the most that the request could cost, and afterwards it puts back the change. The hub's `max_dollars` then holds for everything below it, and its `dollars` is the whole tree's bill.
+# So keep **one purse**. Before each request, take out the most that it could cost, and afterwards put back the change. Like the delay in lesson 15, this goes between the client and the API. The lock lets in one thread at a time, or two could both see the last cents and both take them.
+#
+# The hub needs money too, or it could not even read the reports. So we keep a **reserve** of four cents out of the purse, and only the spokes draw on the rest.
 
 # %% id="purse"
-task = task_tool(sim, [searcher(working)])
-run = Agent(sim, system=HUB, tools=[task], max_dollars=BUDGET).run(_("Find papers on AI: ") + PARTS)
-print(_(f"spokes: {len(run.spokes)} | within the budget: {run.dollars <= BUDGET} | status: {run.status}"))
+from threading import Lock
+
+from course_lib.agent import Wall
+from course_lib.ledger import prices_of
+
+PRICES = prices_of(model_id("balanced"))
+MOST = PRICES.cost({"input_tokens": 9000, "output_tokens": 600})  # no request here is larger
+purse, lock = {"left": BUDGET - 0.04}, Lock()
+
+
+def from_purse(request, send):
+    with lock:
+        if purse["left"] < MOST:
+            raise Wall("money_limit", _("The purse can't cover another request."))
+        purse["left"] -= MOST
+    response = send(request)
+    with lock:
+        purse["left"] += MOST - PRICES.cost(response.parse().usage.to_dict())
+    return response
+
+
+task = task_tool(sim.with_middleware(from_purse), [searcher(working)])
+run = Agent(sim, system=HUB, tools=[task]).run(_("Find papers on AI: ") + PARTS)
+print(_("the hub's status:"), run.status)
+print(_("the whole tree kept to the budget:"), run.dollars <= BUDGET)
+print(_("the answer says that the money ran out:"), "money_limit" in run.text)
 
 # %% [markdown] id="depth-intro"
-# The wall held, and the status is honest. (We print no sum, because which thread gets the last cent differs from run to run.) But there is no answer: this work costs more than ten cents however you share them, and the hub could not even afford to read the reports. A wall limits the loss. To get at least a partial answer, keep a reserve for the hub and hand out only the rest.
+# No way of sharing makes ten cents enough for this work. But the budget held, and there is an answer that names what is missing. (We don't print it: which thread gets the last cent differs from run to run.)
+#
+# In the library, a hub's `max_dollars` is such a purse for the whole tree, and its `dollars` is the whole tree's bill. It keeps no reserve: a hub that runs dry stops with `money_limit`.
 #
 # *Practise: [exercise 16.3](exercise:16_when_spokes_fail#run-team).*
 #
 # ## Spokes of spokes
 #
-# Give a spoke the `Task` tool, and it can delegate too. Here is a deputy that is able to search, but passes the job to another deputy whenever it can. Each one takes a single step before it waits, and none repeats itself, so no step limit or circuit breaker will ever notice.
+# Give a spoke the `Task` tool, and it can delegate too. Here is a deputy that is able to search, but is staged to pass the job on whenever it can. Each one takes a single step before it waits, and none repeats itself, so no step limit or circuit breaker will ever notice. The count has to travel down the tree: each `Task` knows how deep it stands, and gives its spoke one that stands a level deeper.
 #
 # **Predict:** with a **depth limit** of four, who does the work?
 
@@ -263,23 +317,30 @@ print(_(f"spokes: {len(run.spokes)} | within the budget: {run.dollars <= BUDGET}
 # - 4
 
 # %% id="depth"
-tools = [working.semantic_search, working.read_paper]
-deputy = AgentDefinition("deputy", _("Takes over a whole job."), tools=tools)
-task = task_tool(sim, [deputy], max_depth=4)
-tools.append(task)  # now a deputy can start a deputy
+def task_at(depth):
+    def Task(agent: str, brief: str) -> str:
+        """Hand a job to an agent.
+        - deputy: Takes over a whole job.
+        """
+        if depth > 4:
+            raise RuntimeError(_("Too deep. Do this part yourself."))
+        return Agent(sim, name=agent, tools=[*READING, task_at(depth + 1)]).run(brief).text
 
-run = Agent(sim, tools=[task]).run(_("Find papers on AI in music."))
-plot_tree(run)
+    return Task
+
+
+plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 
 # %% [markdown] id="recap" role="terms"
-# The last one, which got the error `depth_limit` and the advice to do it itself. Everyone above it was paid to retell. With three calls at each level in place of one, the fourth level alone would hold 3⁴ = 81 agents. So `max_depth` is 1 unless you say otherwise, and the simplest limit of all is not to give a spoke `Task`.
+# The last one, which was refused. Everyone above it was paid to retell. With three calls at each level in place of one, the fourth level alone would hold 3⁴ = 81 agents. In `task_tool` this limit is `max_depth`, which is 1 unless you say otherwise. And the simplest limit of all is not to give a spoke `Task`.
+#
+# *Practise: [exercise 16.4](exercise:16_when_spokes_fail#roll-up) collects the gaps of a deep tree.*
 #
 # ## Recap
 #
 # The hub knows only what the report says, so let code write a report that it can act on. Keep "nothing found" apart from "could not look", all the way up to the reader. Time, money and depth are limits on the whole tree.
 #
 # - **structured error**: a report of a failure with its type, the partial results, what was tried and what else could be
-# - **partial results**: what a spoke had got before it failed, and need not get again
 # - **time-out**: a limit on how long the hub waits for a spoke; it does not undo a call that is under way
 # - **depth limit**: the most levels of spokes that may stand below a hub
 # - **gap**: a part of the task that the answer does not cover, and says so
@@ -296,41 +357,43 @@ plot_tree(run)
 # attempted_approach  read_order, one at a time
 # ```
 #
-# - [x] Send a brief for orders 32 to 40 :: The partial results stand, and the smaller job fits the time.
-# - [ ] Send the same brief once more :: It would redo 31 orders, and probably run out of time at the same place.
-# - [ ] Report that there are no duplicates :: Nobody has looked at nine of the orders.
+# - [x] Send a new brief for orders 32 to 40 :: The partial results stand, and the smaller job fits the time.
+# - [ ] Send the same brief to a fresh spoke again :: It would redo 31 orders, and probably run out of time at the same place.
+# - [ ] Report that no duplicates exist :: Nobody has looked at nine of the orders.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A search ran properly and matched nothing. What should the spoke's report say?
 #
 # - [ ] Success, with the nearest papers instead :: The hub would take them for an answer to its question.
-# - [ ] Failure, with an empty result :: The hub would pay for another try, or name a gap where there is none.
 # - [x] Success, with an empty result :: It looked, and "none" is the answer.
+# - [ ] Failure, with the error type `not_found` :: The hub would pay for another try, or name a gap where there is none.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** A spoke timed out inside its call of `send_refund`. What does the hub know of the refund?
+# **3.** A spoke timed out inside its call of `send_refund`, and its stop flag is set. What becomes of that call?
 #
-# - [ ] It was not sent, as the spoke was stopped :: A time-out ends the waiting. The call that was under way may go through.
-# - [ ] It was sent, as the call had begun :: It may just as well have hung before it reached the bank.
-# - [x] Nothing, until someone checks :: The outcome is unknown, so look before you send it again.
+# - [ ] It is cancelled, since the flag stops the spoke :: The loop looks at the flag before a call. It can't take back one that is under way.
+# - [ ] It is sent again by the next spoke, safely :: Only under an idempotency key. Without one, look before you send it again.
+# - [x] It runs on, and the hub never hears how it ended :: A time-out ends only the waiting. The outcome is unknown until someone checks.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Every agent may take 10 steps, and every agent holds `Task`. There is no other limit. How many requests can one run make?
 #
-# - [x] There is no upper bound at all :: Each new spoke gets ten fresh steps. It takes a depth limit or one budget to end that.
-# - [ ] Ten, as the hub's limit covers all :: A step limit counts one agent's own requests.
-# - [ ] About a hundred: ten spokes of ten steps :: Each of those spokes can start spokes of its own.
+# - [ ] Ten, since the hub's limit covers the whole tree :: A step limit counts one agent's own requests.
+# - [x] Any number, since each spoke gets ten more :: And each can start spokes of its own. It takes a depth limit or one budget to end that.
+# - [ ] About a hundred, since ten take ten each :: Each of those ten spokes can start spokes of its own.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. The film index is still down. A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
+# [Switch the backend](lesson:contents#real-model): the next cell follows it. The film index is still down. (This time no spoke covers music, so a paper on film music makes a fourth find.) A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
 
 # %% id="cost"
 client = connect()
 about = {"by_meaning": _("Searches for papers by meaning."), "by_keyword": _("Searches for papers by exact words.")}
-team = [AgentDefinition(name, about[name], tools=TOOLS[name], model=model_id("small"), max_steps=12) for name in TOOLS]
-run = Agent(client, system=HUB, tools=[task_tool(client, team)], max_steps=6, max_dollars=0.5).run(_("Find papers on AI in film."))
+small = model_id("small")
+team = [AgentDefinition(name, about[name], tools=TOOLS[name], model=small, max_steps=12) for name in TOOLS]
+agent = Agent(client, system=HUB, tools=[task_tool(client, team)], max_steps=6, max_dollars=0.5)
+run = agent.run(_("Find papers on AI in film."))
 print(run.status, [(spoke.name, spoke.status) for spoke in run.spokes])
 print(run.text)
 show_cost()

@@ -20,7 +20,7 @@ set_language(_("en"))
 # | `success` is true, whatever the `result` | `"accept"` |
 # | the trouble passes by itself: `error_type` is `"rate_limit"` or `"overloaded"` | `"retry"` |
 # | the job was too big: `"deadline"`, `"step_limit"` or `"no_room"` | `"narrow"` |
-# | any other `error_type`, or none at all | `"escalate"` |
+# | any other `error_type`, or none at all | `"escalate"`: hand it to a person |
 #
 # A job gets three attempts at most. If the third has failed too, return `"escalate"`, whatever the error.
 #
@@ -106,7 +106,7 @@ print(finish_remaining(["A-1", "A-2", "A-3", "A-4"], two_at_most))  # three answ
 # %% [markdown] id="run-team" exercise="16.3" minutes=12
 # ## Nobody overspent, and the money is gone
 #
-# `run_team(waves, budget, reserve, run_wave)` runs a team's spokes wave by wave. Each wave is a list of one or more names. `run_wave` takes a dict of names and limits, runs those spokes at once, and returns what each one spent, which is never over its limit. All sums are whole cents.
+# `run_team(waves, budget, reserve, run_wave)` runs a team's spokes wave by wave. Each wave is a list of one or more names. `run_wave` takes a dict of names and limits, runs those spokes at once, and returns what each one spent, which is never over its limit. All sums are whole cents. These spokes run on other machines and can't share a purse, so each gets a limit beforehand.
 #
 # The team's rules:
 #
@@ -199,7 +199,8 @@ def roll_up(agent):
 # %% id="roll-up-try"
 cards = {"name": "cards", "status": "deadline", "findings": [], "cents": 9, "spokes": []}
 europe = {"name": "europe", "status": "done", "findings": [], "cents": 2, "spokes": [cards]}
-print(roll_up({"name": "hub", "status": "done", "findings": [], "cents": 4, "spokes": [europe]}))  # 15 cents, could_not_look
+hub = {"name": "hub", "status": "done", "findings": [], "cents": 4, "spokes": [europe]}
+print(roll_up(hub))  # 15 cents, could_not_look
 
 # %% [markdown] id="roll-up-hints"
 # - Solve it for an agent with no spokes first. Then let `roll_up` call itself for each spoke, and merge what comes back.
