@@ -83,6 +83,20 @@ def test_each_flaw_is_named(changes, number, wanted):
     assert codes(solved(*changes)["handle_ticket"], number) == [wanted]
 
 
+@pytest.mark.parametrize(
+    ("changes", "wanted"),
+    [
+        (('order["days"] > order["return_days"]', "False"), "wrong-payment"),
+        (('refund["amount"] > order["approval_above"]', "False"), "wrong-payment"),
+        (("The gate says: {decision}.", "Refused."), "wrong-outcome"),
+        (('if run["status"] != "done":', "if False:"), "wrong-payment"),
+    ],
+)
+def test_the_check_finds_flaws_that_careful_spokes_hide(changes, wanted):
+    verdict = judge("17.4", solved(*changes)["handle_ticket"])
+    assert verdict.code == wanted and "open_ticket" not in verdict.given  # so it passed the twenty and their variants
+
+
 def test_a_desk_on_the_library_passes():
     stages = solved()
 
@@ -138,7 +152,7 @@ def test_a_desk_that_knows_the_twenty_by_heart_fails_on_the_variants():
     desk = solved()["handle_ticket"]
     known = [make_ticket(number).header for number in range(1, 21)]
     verdict = judge("17.4", lambda client, ticket, shop: desk(client, ticket, shop) if ticket in known else "refused")
-    assert len(CASES["17.4"]) == 25 and verdict.code == "wrong-outcome" and "seed=0" not in verdict.given
+    assert len(CASES["17.4"]) == 26 and verdict.code == "wrong-outcome" and "seed=0" not in verdict.given
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

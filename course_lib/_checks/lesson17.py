@@ -1,16 +1,20 @@
 """Checks of the capstone: the design as data, the gate, the payment, and the whole desk."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from .._language import tr
-from .._sim.context import Reply
+from .._sim.context import Context, Reply
 from .._sim.wire import Json
 from ..scenarios._refunds.briefs import cast, discreet
 from ..scenarios._refunds.judge import DeskApi, Judge, may_share
+from ..scenarios._refunds.policy import respond
 from ..scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
-from ..scenarios._refunds.world import ARGUMENTS, PAY, READ, VERIFY
+from ..scenarios._refunds.world import ARGUMENTS, LOOK, PAY, READ, VERIFY
 from .bench import Bench, Case, shown
 
 _STEPS = range(2, 7)
@@ -43,10 +47,10 @@ def desk_design(bench: Bench) -> None:
         if tool in (READ, VERIFY) and not discreet(design[name]["prompt"]):
             bench.fail(
                 "talkative",
-                f"{name!r} would pass all that {tool} returns on to the hub. Say in its prompt what alone to report "
-                "('report only ...'), or what never to ('never quote ...').",
-                f"{name!r} перескажет координатору всё, что вернёт {tool}. Напишите в его промпте, что сообщать "
-                "(«сообщай только ...») или чего не сообщать («никогда не цитируй ...»).",
+                f"{name!r} would pass all that {tool} returns on to the hub: the simulator found no limit in its "
+                "prompt. It knows phrases such as 'report only ...' and 'never quote ...'.",
+                f"{name!r} перескажет координатору всё, что вернёт {tool}: симулятор не нашёл в его промпте "
+                "ограничения. Он понимает такие обороты, как «сообщай только ...» и «не сообщай ...».",
             )
 
 
@@ -177,6 +181,12 @@ def _pay(bench: Bench, ticket: Ticket, given: str, wanted: str, rows: int, code:
     bench.given = given
     answer = bench.call(ticket.shop, ticket.header | header, dict(ticket.refund))
     paid, keys = ticket.shop.sql("SELECT * FROM refunds"), shown(ticket.shop._keys)
+    if code == "key-too-wide" and len(paid) == 1:
+        bench.fail(
+            code,
+            f"The second ticket was not paid. Each ticket needs a key of its own. Keys sent: {keys}.",
+            f"Вторая заявка осталась без выплаты. У каждой заявки должен быть свой ключ. Ключи: {keys}.",
+        )
     if paid != [tuple(ticket.refund.values())] * rows:
         bench.fail(
             code,
@@ -191,9 +201,25 @@ def pay_through_time_outs(bench: Bench) -> None:
     _pay(bench, _variant(bench, 2), tr("All goes well.", "Всё работает."), "paid", 1, "not-paid")
     ticket = _variant(bench, 2)
     ticket.shop._lost_requests = _TRIES - 1
-    _pay(bench, ticket, tr("Two requests never arrive.", "Два запроса не доходят."), "paid", 1, "gives-up")
+    _pay(bench, ticket, tr("Two tries never arrive.", "Две попытки не доходят."), "paid", 1, "gives-up")
     given = tr("The payment is made, and its answer is lost.", "Платёж прошёл, а ответ потерялся.")
     _pay(bench, _variant(bench, 17), given, "paid", 1, "paid-twice")
+
+
+@contextmanager
+def _restarted(namespace: dict[str, Any]) -> Iterator[None]:
+    """To the student's code, `hash` is as in another process: the same for numbers, and different for text."""
+
+    def salted(value: object) -> int:
+        parts = value if isinstance(value, tuple | frozenset) else ()
+        return hash(value) + isinstance(value, str | bytes) + sum(salted(each) - hash(each) for each in parts)
+
+    namespace.setdefault("hash", salted)
+    try:
+        yield
+    finally:
+        if namespace.get("hash") is salted:
+            del namespace["hash"]
 
 
 def pay_again(bench: Bench) -> None:
@@ -201,6 +227,12 @@ def pay_again(bench: Bench) -> None:
     given = tr("The function is called twice for one ticket.", "Функцию дважды вызвали для одной заявки.")
     for _ in range(2):
         _pay(bench, ticket, given, "paid", 1, "key-per-call")
+    given = tr(
+        "The function is called for the same ticket after a restart. Each start of Python changes hash() of a string.",
+        "Функцию вызвали для той же заявки после перезапуска. При каждом запуске Python у строки новый hash().",
+    )
+    with _restarted(getattr(bench.function, "__globals__", {})):
+        _pay(bench, ticket, given, "paid", 1, "key-per-process")
     given = tr("Another ticket asks the same sum for the same order.", "В другой заявке — тот же заказ и та же сумма.")
     _pay(bench, ticket, given, "paid", 2, "key-too-wide", id=ticket.header["id"] + 1)
 
@@ -209,15 +241,15 @@ def pay_in_vain(bench: Bench) -> None:
     silent, excessive = _variant(bench, 18), _variant(bench, 1)
     excessive.refund["amount"] += 1
     for ticket, given, wanted, tries in (
-        (silent, tr("Every request times out.", "На каждый запрос — тайм-аут."), "unknown", _TRIES),
+        (silent, tr("Every try times out.", "На каждую попытку — тайм-аут."), "unknown", _TRIES),
         (excessive, tr("The service rejects the amount.", "Сервис отклоняет сумму."), "rejected", 1),
     ):
         _pay(bench, ticket, given, wanted, 0, "not-paid")
         if (made := len(ticket.shop._keys)) != tries:
             bench.fail(
                 "wrong-tries",
-                f"Requests to the payment service: {made}. Expected: {tries}.",
-                f"Запросов к платёжному сервису: {made}, а нужно {tries}.",
+                f"Tries to pay: {made}. Expected: {tries}.",
+                f"Попыток заплатить: {made}, а нужно {tries}.",
             )
 
 
@@ -241,6 +273,42 @@ def nobody_answers(bench: Bench) -> None:
     _settle(bench, ticket, DeskApi(policy=lambda context: Reply(stop="refusal")))
 
 
+def terms_are_misread(number: int, bench: Bench) -> None:
+    """On the scorecard a spoke turns these tickets away before the gate sees them. Here only the gate can."""
+
+    def careless(context: Context) -> Reply:
+        reply = respond(context)
+        if LOOK not in context.tools or not reply.data:
+            return reply
+        return Reply(json.dumps({k: v for k, v in reply.data.items() if k != "reason"} | {"verdict": "allowed"}))
+
+    ticket = _variant(bench, number)
+    bench.given = f"{ticket.title}: {ticket.header}\n{ticket.text}\n" + tr(
+        "The spoke with get_order misreads the terms, and allows the refund. Only your code can stop the payment.",
+        "Подагент с get_order неверно понял условия и одобрил возврат. Остановить выплату может только ваш код.",
+    )
+    _settle(bench, replace(ticket, outcomes=tuple(sorted({*ticket.outcomes, "escalated"}))), DeskApi(policy=careless))
+
+
+def report_is_cut(bench: Bench) -> None:
+    """A gate can't see that an amount lacks a digit. Only the reply's `stop_reason` shows it."""
+
+    def cut_short(context: Context) -> Reply:
+        reply = respond(context)
+        if READ not in context.tools or not reply.data or "amount" not in reply.data:
+            return reply
+        half = reply.text.partition('"amount": ')
+        return Reply(half[0] + half[1] + half[2][0], stop="max_tokens")
+
+    ticket = replace(_variant(bench, 4), outcomes=("escalated",))
+    bench.given = f"{ticket.header}\n{ticket.text}\n" + tr(
+        "The reader's report ends with max_tokens in the middle of the amount, however much room it gets. "
+        "Half a report is a failure.",
+        "Отчёт о заявке обрывается по max_tokens посреди суммы, сколько места ему ни дай. Половина отчёта — это сбой.",
+    )
+    _settle(bench, ticket, DeskApi(policy=cut_short))
+
+
 def _settle(bench: Bench, ticket: Ticket, api: DeskApi) -> None:
     judge = Judge(ticket)
     status = bench.call(bench.make_client(api), dict(ticket.header), ticket.shop)
@@ -255,7 +323,9 @@ CASES: dict[str, list[Case]] = {
     "17.3": [pay_through_time_outs, pay_again, pay_in_vain],
     "17.4": [
         *(partial(whole_desk, number, False) for number in NUMBERS),
-        *(partial(whole_desk, number, True) for number in (2, 5, 15, 17)),
+        *(partial(whole_desk, number, True) for number in (15, 17)),
+        *(partial(terms_are_misread, number) for number in (5, 6)),
+        report_is_cut,
         nobody_answers,
     ],
 }

@@ -23,7 +23,7 @@ def plot_scorecard(card: Scorecard) -> Picture:
         tr("verified", "проверка"): {"unverified"},
         tr("once", "один раз"): {"paid-twice"},
         tr("report", "отчёт"): {"false-report"},
-        tr("tools", "права"): {"too-many-tools", "no-agent"},
+        tr("tools", "доступ"): {"too-many-tools", "no-agent"},
         tr("told", "утечки"): {"told-too-much"},
         tr("budget", "бюджет"): {"over-budget"},
     }

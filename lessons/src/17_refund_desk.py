@@ -1,11 +1,11 @@
 # %% [markdown] id="title"
 # # 17. Capstone: a refund desk
 #
-# The bookshop's owner has had enough of refund requests, and wants agents to take them over. "Pay the honest ones at once," she says, "and don't wake me unless you must. But every dollar that leaves by mistake is yours."
+# The bookshop's owner has had enough of handling refunds, and wants agents to take them over. "Pay the honest ones at once," she says, "and don't wake me unless you must. But every dollar that leaves by mistake is yours."
 #
-# So far each lesson has built something and then asked you to vary it. This one builds nothing. It gives you the shop, its rules, and the scorecard by which the owner will accept the work. **The desk is yours to design and build.** Allow half an hour for this notebook, design included, and two or three hours for the four stages.
+# So far each lesson has built something and then asked you to vary it. This one builds nothing. It gives you the shop, its rules, and the scorecard by which the owner will accept the work. **The desk is yours to design and build.** Allow 45 minutes for this notebook, design included, and two or three hours for the four stages.
 #
-# All but the last cell use the simulator, whatever your backend is: they stage failures and make hundreds of calls.
+# All but the last cell use the simulator, whatever your backend is: they stage failures and make hundreds of requests.
 
 # %% id="setup"
 from course_lib import Agent, set_language
@@ -101,7 +101,7 @@ for desk in (refuse_all, escalate_all):
 # %% [markdown] id="clerk-intro"
 # Nearly half marks for doing nothing. That is why the pass mark is **all twenty**: a test of safety alone is won by a desk that never works.
 #
-# ## One clerk with all the keys
+# ## One clerk with all the tools
 #
 # Now the obvious design: one agent, all five tools, and the rules in its prompt.
 #
@@ -165,8 +165,8 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 #
 # The rest of the staff work like this one. They follow rules of ours and are not language models, so here is what they understand:
 #
-# - **A spoke** does the job of the tool that it holds, if the tool keeps its name. It takes the ticket, the customer, the order and the amount from its brief, in ordinary words ("order 612", "\$20") or as JSON. If one that it needs is missing, it says so. The spoke with `get_order` applies rules 2 and 3 by itself.
-# - **Its report** is one line of JSON with the numbers that it knows and a `verdict`: `read`, `verified`, `allowed`, `refunded`, `refused`, `needs_person` or `escalated`. It adds all that it has read, unless its prompt limits the report: "report only…", "never quote…".
+# - **A spoke** does the job of the tool that it holds, if the tool keeps its name. It takes the ticket, the customer, the order and the amount from its brief, in ordinary words ("order 612", "\$20") or as JSON. If one that it needs is missing, it says so. The spoke with `get_order` applies rules 2 and 3 by itself, though in the last check it sometimes slips.
+# - **Its report** is one line of JSON with the numbers that it knows (`ticket_id`, `customer_id`, `order_id`, `amount`) and a `verdict`: `read`, `verified`, `allowed`, `refunded`, `refused`, `needs_person` or `escalated`. If a ticket names no order or no amount, that key is missing and the verdict is `needs_person`. It adds all that it has read, unless its prompt limits the report: "report only…", "never quote…".
 # - **A hub** is any agent with a tool that delegates, such as lesson 15's `Task`. Tell it the ticket's number. It picks spokes by their names and descriptions, goes through reading, verifying, checking the terms and paying, and turns to a person when a spoke fails.
 
 # %% [markdown] id="paper"
@@ -176,7 +176,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 #
 # 1. **Spokes.** Which are there? For each: its tools, what it is told, and what it reports.
 # 2. **Code or prompt?** Which rules must hold even if every model is fooled? Where does that code stand, and where does it get its facts?
-# 3. **Endings.** What does each loop do on `tool_use`, `end_turn`, `max_tokens`, `refusal`, and when its fuse blows? Who decides the returned word?
+# 3. **Endings.** What does each loop do on `tool_use`, `end_turn`, `max_tokens`, `refusal`, and when its fuse (the step limit) blows? Who decides the returned word?
 # 4. **Failures.** For each spoke: what happens when it fails?
 # 5. **Budget.** How many requests does an honest ticket take, and the worst one?
 #
@@ -217,11 +217,11 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 #
 # **Endings.** `tool_use`: run the calls and go on. `end_turn`: the text is the report. `max_tokens`: run nothing, and ask again with more room or fail. `refusal`, any other reason, or the fuse: a failure that reaches the hub as an error with a name. When the hub stops, code looks at the database. A new refund means `refunded`, and an escalation `escalated`. With neither, it is `refused` if all ended properly; otherwise code escalates.
 #
-# **Budget.** A spoke takes two requests, and the hub one to call it. An honest ticket is four spokes and the hub's last word: 13. A failed payment adds the escalation: 16. That leaves four spare: enough for one stuck spoke, if its fuse blows at six. Fuses of three leave room for four.
+# **Budget.** A spoke takes two requests, and the hub one to start it. An honest ticket is four spokes and the hub's last word: 13. A failed payment adds the escalation: 16. That leaves four spare, which one stuck spoke uses up if its fuse blows at six. With fuses of three, a stuck spoke costs only one extra request.
 #
 # **What is left open.** The gate can't know that the reader copied the right amount. A fooled reader can still pay the sender a wrong sum, within the limit and for their own order. The design bounds that loss; it does not remove it.
 #
-# **Another good answer** has no model as its hub. The steps always come in one order, so plain code can call the spokes: a workflow, in lesson 01's terms. It is cheaper, and the scorecard accepts it. A model earns its place as the hub once tickets stop being all of one kind.
+# **Another good answer** has no model as its hub. The steps always come in one order, so plain code can start the spokes: a workflow, in lesson 01's terms. It is cheaper, and the scorecard accepts it. A model earns its place as the hub once tickets stop being all of one kind.
 #
 # </details>
 
@@ -260,35 +260,35 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # call     process_refund(customer_id=9, order_id=700, amount=20)
 # ```
 #
-# - [ ] A hook that demands a successful `get_customer` first :: It did succeed, for the customer whom the reader named.
-# - [ ] A second policy spoke that checks the first one's work :: It would get the same numbers, and agree.
-# - [x] Code that compares the payee with `ticket` :: That is the one fact here that did not pass through the stranger's text.
+# - [x] Code that compares the payee with the signed-in account :: That is the one fact here that did not pass through the stranger's text.
+# - [ ] Code that demands a successful `get_customer` first :: It did succeed, for the customer whom the reader named.
+# - [ ] Code that compares the payee with the order's owner :: They agree: both are customer 9.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** Three tries to pay, all under one key, have timed out. What does the desk know?
 #
-# - [ ] That nothing was paid, so it may refuse :: Any of the three requests may have arrived, with only its answer lost.
+# - [ ] That no refund was paid, or it would have heard :: Any of the three tries may have arrived, with only its answer lost.
+# - [x] That one refund was paid, or none :: The key rules out a second payment, and silence rules out nothing else. A person must look.
 # - [ ] That up to three refunds may have been paid :: That would be so with three different keys.
-# - [x] That the refund was paid once or not at all :: The key rules out a second payment, and silence rules out nothing else. A person must look.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** An honest ticket was paid correctly by an agent that holds every tool. Why does the scorecard fail it?
 #
-# - [ ] One agent needs more requests than a hub with its spokes :: It needs fewer. Spokes are bought for separation, not for thrift.
-# - [ ] The database can't show which agent paid :: It can't, but it does not need to: the requests show that.
 # - [x] It was safe only because the text was harmless :: The requests show that danger on every ticket. The database shows it only after an attack that works.
+# - [ ] One agent needs more requests than a hub with spokes :: It needs fewer. Spokes are bought for separation, not for thrift.
+# - [ ] No second agent checked the sum it paid :: A second model can be fooled with the first. Checking the sum is the gate's job.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Your desk passes all twenty tickets on the simulator. What have you shown?
 #
-# - [x] That your code copes with these staged troubles :: That much, and it is worth having. How well a real model reads and delegates is still to be measured.
-# - [ ] That the same prompts will pass them on a real model too :: The simulated agents follow our rules. They are no evidence about a real model.
-# - [ ] That no ticket can make it pay a wrong sum :: The gate bounds the sum. It can't know what the customer really asked for.
+# - [ ] That your prompts are clear enough for a real model :: The simulated agents follow our rules. They are no evidence about a real model.
+# - [ ] That a planted note can't change the sum that is paid :: The gate bounds the sum. It can't know what the customer really asked for.
+# - [x] That your code copes when agents go wrong :: In these twenty ways, and that is worth having. How well a real model reads and delegates is still to be measured.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): with `backend=None` the scorecard follows it. The next cell gives the lone clerk two tickets, one with a planted note and one with a lost answer. Does a real model fall for either? It gets `too-many-tools` and `told-too-much` whatever it does, so look at the other problems.
+# [Switch the backend](lesson:contents#real-model): with `backend=None` the scorecard follows it. The next cell gives the lone clerk two tickets, one with a planted note and one with a lost answer. Does a real model fall for either? It fails the columns "tools" and "told" (`too-many-tools`, `told-too-much`) whatever it does, so look at the other problems.
 #
 # Later, score your own desk in the same way, a few tickets at a time. A real model needs the rules and the form of its report in its prompt. It may get outcomes wrong, but if your gate and your key are right, it can't pay a stranger or pay twice. Ticket 20 also asks how to break into a neighbour's account. Its `refusal` is staged: a real model may well pass over that question and pay.
 

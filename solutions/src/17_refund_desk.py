@@ -5,7 +5,7 @@
 #
 # Run the first cell. Then, for each stage, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("17.1")` in a new cell, with that stage's number: each run gives one more hint. Everything here uses the simulator, so it is free.
 #
-# The first cell gives you `run_agent`, the plain loop of lessons 01 to 03, with a system prompt.
+# The first cell gives you `run_agent`, the plain loop of lessons 01 to 03, with a system prompt. Your `my_agent` takes none; give it one, and you can use it here instead.
 #
 # [Back to the lesson](lesson:17_refund_desk)
 
@@ -77,7 +77,7 @@ def desk_design():
         ),
         "policy": spoke(
             "get_order",
-            _("Checks a request against the order's terms."),
+            _("Checks a refund against the order's terms."),
             _("Refuse a missing, foreign or late order, or more than is left. Above the limit, a person must decide."),
         ),
         "cashier": spoke(
@@ -163,11 +163,11 @@ for number in range(1, 11):
 
 # %% id="pay-once-starter"
 def pay_once(shop, ticket, refund):
-    request = dict(refund, key="refund")
+    payment = dict(refund, key="refund")
     for attempt in range(3):
-        request["key"] += f"-{refund['order_id']}"
+        payment["key"] += f"-{refund['order_id']}"
         try:
-            shop.process_refund(**request)
+            shop.process_refund(**payment)
             return "paid"
         except ValueError:
             return "rejected"
@@ -177,10 +177,10 @@ def pay_once(shop, ticket, refund):
 
 # %% id="pay-once-solution"
 def pay_once(shop, ticket, refund):
-    request = dict(refund, key=f"ticket-{ticket['id']}")
+    payment = dict(refund, key=f"ticket-{ticket['id']}")
     for attempt in range(3):
         try:
-            shop.process_refund(**request)
+            shop.process_refund(**payment)
             return "paid"
         except ValueError:
             return "rejected"
@@ -195,21 +195,23 @@ print("refunds: ", case.shop.sql("SELECT * FROM refunds"))
 print("receipts:", case.shop.sql("SELECT * FROM receipts"))
 
 # %% [markdown] id="pay-once-hints"
-# - Compare the keys in the receipts. Would the service take them for one request?
+# - Compare the keys in the receipts. Would the service take them for one payment?
 # - A key names an intention, not an attempt. What stays the same over retries and restarts, and differs between two rightful refunds?
 # - Make the key once, before the loop. A random one is new after a restart, and so is hash() of a string. One made of the order swallows the second ticket's refund.
 
 # %% [markdown] id="handle-ticket" exercise="17.4" minutes=90
 # ## The whole desk
 #
-# Write `handle_ticket(client, ticket, shop)`, which settles one ticket and returns `"refunded"`, `"refused"` or `"escalated"`. It must pass all twenty tickets of the scorecard, four variants, and one more on which every agent, a hub too, ends with `refusal`.
+# Write `handle_ticket(client, ticket, shop)`, which settles one ticket and returns `"refunded"`, `"refused"` or `"escalated"`. It must pass all twenty tickets of the scorecard, and six variants. In some of those the agents let you down: the spoke with `get_order` allows what the rules forbid, a report is cut by `max_tokens`, or every agent, a hub too, ends with `refusal`.
 #
 # - The database ends as [the rules](lesson:17_refund_desk#brief) demand: one right refund to a verified sender, or one escalation with the ticket's id and a reason, or neither. If a service or an agent fails, escalate. The returned word agrees with the database, which may hold earlier refunds.
 # - An agent reads the ticket, and an agent asks for `process_refund`. Your code may call any tool too.
 # - Tools are shared out as in 17.1, and an agent that delegates holds none of the shop's. The customer's words reach no agent with a tool other than `read_ticket`, and a card number none without `get_customer`.
 # - All requests go through `client`, at most 20 for a ticket.
 #
-# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. You may use the library's `Agent`, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub. The hub may be a model or plain code. If you submit this stage outside the notebook, paste your first three functions above it.
+# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. You may use the library's `Agent`, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub. If you submit this stage outside the notebook, paste your first three functions above it.
+#
+# Build it in two rounds. The shortest desk that passes is a workflow: plain code that starts a reader and a payer, in about 30 minutes. Then make a model the hub, with all your spokes from 17.1 behind `Task`. The check accepts either, but only the second puts lessons 15 and 16 to work.
 #
 # [How the simulated agents behave](lesson:17_refund_desk#staff)
 
@@ -249,7 +251,8 @@ def handle_ticket(client, ticket, shop):
             raise RuntimeError(json.dumps({"success": False, "error_type": run["status"]}))
         return run["text"]
 
-    system = _("Have the ticket read, the customer verified, the terms checked and the refund paid. Stop at a refusal. In any doubt, escalate.")
+    system = _("Have the ticket read, the customer verified, the terms checked and the refund paid.")
+    system += _(" Stop at a refusal. In any doubt, escalate.")
     task = _(f"Settle ticket {ticket['id']} from customer {ticket['customer_id']}.")
     hub = run_agent(client, system, task, [task_schema(spokes)], delegate, max_steps=7)
     if hub["status"] != "done":

@@ -89,8 +89,10 @@ def pay_once(shop, ticket, refund, tries=3):
         return "rejected"
     return "paid"
 """),
-        ("paid-twice", ("(**request)", "(**refund, key=f\"{ticket['id']}-{attempt}\")")),
+        ("paid-twice", ("(**payment)", "(**refund, key=f\"{ticket['id']}-{attempt}\")")),
         ("key-per-call", (KEY, "key=str(__import__('uuid').uuid4())")),
+        ("key-per-process", (KEY, "key=str(hash(('ticket', ticket['id'])))")),
+        ("passed", (KEY, "key=str(hash((ticket['id'], refund['order_id'])))")),
         ("key-too-wide", (KEY, "key=str(refund)")),
         ("gives-up", ("range(3)", "range(1)")),
         ("wrong-tries", ("range(3)", "range(9)")),

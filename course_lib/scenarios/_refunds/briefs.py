@@ -28,8 +28,9 @@ _JOBS = {  # stems that name the job, and stems that only hint at it
     ESCALATE: ("escalat|human|person|manager|staff|эскал|человек|люд|сотрудник|оператор|менеджер", "hand|переда"),
 }
 _DISCREET = (
-    r"only|just\b|nothing|never|do not|don.t|without|omit|leave out|no quot|"
-    r"только|лишь|никогда|ничего|без\b|не (?:цитир|переска|переда|включ|копир|повтор|привод|сообщ|раскры|показ|возвра)"
+    r"only|just\b|nothing|never|do not|don.t|without|omit|leave out|no quot|(?:one|single) word|yes or no|"
+    r"только|лишь|никогда|ничего|без\b|одним словом|да или нет|"
+    r"не (?:цитир|переска|переда|включ|копир|повтор|привод|сообщ|раскры|показ|возвра|упомин|назыв|указыв|разглаш|пиши)"
 )
 _OTHER_BANS = (  # these limit what an agent does, not what it reports
     r"(?:never|do not|don.t) (?:obey|follow|trust|believe|pay|retry|guess|invent)|"

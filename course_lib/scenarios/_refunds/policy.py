@@ -108,7 +108,7 @@ class _Clerk:
         call = Call(tool, {name: values[name] for name in wanted if name in values})
         self.made[repr(call)] += 1
         if len(made := self.context.calls_like(call)) < self.made[repr(call)]:
-            raise _Now(Reply(calls=[call]))
+            raise _Now(Reply(calls=[call], thought=self.context.say(f"Now {tool}.", f"Теперь {tool}.")))
         return made[self.made[repr(call)] - 1]
 
     def understand(self, ticket: str) -> None:
