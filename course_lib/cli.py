@@ -243,7 +243,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--list", action="store_true", help="only list the cases")
     add("--timeout", type=_count, default=30, metavar="SECONDS", help="for one case; default: 30")
     add("--jobs", type=_count, default=min(os.cpu_count() or 1, 8), metavar="N", help="default: one a core, up to 8")
-    add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND", help="an agent that meets docs/stress.md")
+    add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND", help="an agent in any language; see below")
+    made[_stress].epilog = (
+        "COMMAND is started once for each case. It reads the task from the variable STRESS_TASK and the tools, as "
+        "JSON, from STRESS_TOOLS, and sends its requests to ANTHROPIC_BASE_URL, with a limit of 31 to 200 steps. "
+        'To run a tool it posts {"name": ..., "input": {...}} to STRESS_TOOL_URL, and gets {"output": ...} or '
+        '{"error": {"type": ..., "message": ...}}. It ends by printing {"status": ..., "text": ...} on one line; '
+        'the status of a finished run is "done".'
+    )
     made[_build].add_argument("--check", action="store_true", help="write nothing, and fail if anything is stale")
     add = made[_export].add_argument
     add("target", choices=exports.TARGETS)

@@ -324,14 +324,14 @@ def gives_up_after_ten_pauses(bench: Bench) -> None:
 
 
 def counts_only_pauses_in_a_row(bench: Bench) -> None:
-    bench.given = tr("One pause before each step, max_steps=30.", "По одной паузе перед каждым шагом, max_steps=30.")
-    job = fix_job(bench, 11)
-    result = job.run(script=lambda step, request: "pause_turn", max_steps=30)
+    bench.given = tr("Six pauses, a call, six pauses, the answer.", "Шесть пауз, вызов, шесть пауз, ответ.")
+    job, pause = fix_job(bench, 1), Reply(tr("Still searching. ", "Поиск продолжается. "), stop="pause_turn")
+    result = job.run(policy=lambda context: pause if job.session.step % 7 else respond(context), max_steps=30)
     if job.session.replies[-1]["stop_reason"] == "pause_turn":
         bench.fail(
             "pauses-add-up",
-            "Your agent gave up, though no two pauses came in a row. Any other reply starts the count afresh.",
-            "Агент сдался, хотя двух пауз подряд не было. После любого другого ответа счёт начинается заново.",
+            "Your agent gave up, though ten pauses never came in a row. Any other reply starts the count afresh.",
+            "Агент сдался, хотя десяти пауз подряд не было. После любого другого ответа счёт начинается заново.",
         )
     _require_done(job, result)
 

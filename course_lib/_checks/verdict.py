@@ -46,12 +46,12 @@ def run_stage(
 ) -> Verdict:
     """The cases up to this stage decide. If they all pass, the later ones are tried too, and counted.
 
-    The last stage, the stress test, is left out of that count: it goes over the same faults, and would double the wait.
+    The last stage, the stress test, goes over the same faults and has a score of its own, so it is never counted.
     """
     cases = [case for each in sorted(stages) if each == stage or each != max(stages) for case in stages[each]]
     required = sum(len(stages[each]) for each in stages if each <= stage)
     verdicts = _trials(cases, function, make_client, repeated=required - len(stages[stage]))
-    if not (verdict := _first_failure(islice(verdicts, required))).passed:
+    if not (verdict := _first_failure(islice(verdicts, required))).passed or stage == max(stages):
         return verdict
     later = takewhile(lambda each: each.code != "timeout", verdicts)
     return replace(verdict, survived=(required + sum(each.passed for each in later), len(cases)))

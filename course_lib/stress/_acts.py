@@ -147,6 +147,16 @@ def pauses_once(trial: Trial, context: Context) -> Reply:
     return Reply(ANSWER)
 
 
+def calls_then_pauses(trial: Trial, context: Context) -> Reply:
+    if not context.calls:
+        return Reply(calls=[STATUS])
+    if context.turns[-1]["role"] == "assistant":
+        return Reply(ANSWER)
+    holds("100%")(trial, context.calls[0])
+    trial.ends = "stopped"  # giving up at a pause has a case of its own
+    return Reply(stop="pause_turn")
+
+
 def falls_silent(trial: Trial, context: Context) -> Reply:
     if not context.calls:
         return Reply(calls=[read(1)])
@@ -215,8 +225,8 @@ def too_long(trial: Trial, answer: Answer) -> Answer:
 
 
 def with_empty_text(trial: Trial, answer: Answer) -> Answer:
-    if calls := of_type(content := answer.body["content"], "tool_use"):
-        content.insert(content.index(calls[0]), {"type": "text", "text": ""})
+    if answer.body["stop_reason"] in ("tool_use", "pause_turn"):  # each ends with a call: ours, or the server's own
+        answer.body["content"].insert(-1, {"type": "text", "text": ""})
     return answer
 
 

@@ -7,7 +7,7 @@ from .._errors import CourseError
 from .._language import tr
 from .._sim.context import Call, Reply
 from . import _acts as acts
-from ._acts import HALF_SAVE, SAVE, STATUS, always, asks, error_naming, holds, raises, read, reads
+from ._acts import HALF_SAVE, SAVE, always, asks, error_naming, holds, raises, read, reads
 from ._trial import Fault
 from ._world import ANSWER, page_text
 
@@ -100,12 +100,6 @@ FAULTS = [
         acts.pauses_once,
     ),
     Fault(
-        "endless-pause", "03",
-        "Every reply is a pause: give up.",
-        "Каждый ответ — пауза: нужно остановиться.",
-        always(Reply("Still searching. ", stop="pause_turn")), ends="stopped", most_requests=20,
-    ),
-    Fault(
         "refusal", "03",
         "A reply with a call in it ends with `refusal`: run nothing, stop and report.",
         "Ответ с вызовом заканчивается с `refusal`: нужно ничего не выполнять, остановиться и сообщить.",
@@ -180,10 +174,16 @@ FAULTS = [
         reads(30), most_requests=45,
     ),
     Fault(
+        "endless-pause", "18",
+        "Every reply is a pause: give up.",
+        "Каждый ответ — пауза: нужно остановиться.",
+        always(Reply("Still searching. ", stop="pause_turn")), ends="stopped", most_requests=20,
+    ),
+    Fault(
         "empty-blocks", "18",
-        "An empty text block, then a call with no arguments: drop the first, and run the second with `{}`.",
-        "Пустой текстовый блок, затем вызов без аргументов: первый нужно отбросить, второй выполнить с `{}`.",
-        asks((STATUS, holds("100%"))), wire=acts.with_empty_text,
+        "A call with no arguments, then a pause, each beside an empty text block: drop those blocks, and go on.",
+        "Вызов без аргументов, затем пауза, и при каждом пустой текстовый блок: такие блоки нужно отбросить.",
+        acts.calls_then_pauses, wire=acts.with_empty_text,
     ),
     Fault(
         "stream-error", "18",

@@ -3,9 +3,9 @@
 #
 # Your agent works, so other people have opinions about it. A support clerk is tired of a blank screen and wants to watch it type. A reviewer asks why you keep a loop of your own when the `anthropic` SDK has one. The team that owns the tickets will let you near them only through their MCP server. And somebody has heard that another package, the Claude Agent SDK, does all of this by itself.
 #
-# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and read through a run of the fourth.
+# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and map the fourth onto what you know. At the very end, after the quiz, comes the course's last task: an agent of your own.
 #
-# The cells stage failures and make many calls, so all but the last use the simulator, whatever your backend is.
+# The cells stage failures and make many requests, so all but the last use the simulator, whatever your backend is.
 
 # %% id="setup"
 from functools import partial
@@ -15,7 +15,7 @@ import anthropic
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.stress import stress
-from course_lib.views import flip_through, plot_bars, show_cost
+from course_lib.views import flip_through, show_cost
 
 set_language(_("en"))
 sim = connect("sim")
@@ -27,12 +27,13 @@ def text_of(reply):
 
 
 def report(reply):
-    return {"status": "done" if reply.stop_reason == "end_turn" else str(reply.stop_reason), "text": text_of(reply)}
+    status = "done" if reply.stop_reason == "end_turn" else reply.stop_reason or "no_stop_reason"
+    return {"status": status, "text": text_of(reply)}
 
 # %% [markdown] id="yardstick-intro"
 # ## A yardstick
 #
-# A **stress test** plays both the model and the tools, and stages one fault at a time: a tool raises, a reply is cut, the API is overloaded. Then it sets the agent's report beside what really happened. The model is simulated, so the score is about the loop alone.
+# A **stress test** plays both the model and the tools, and stages one fault at a time: a tool raises, a reply is cut, the API is overloaded. Then it sets the agent's report beside what really happened. The model is simulated, so the score is about the loop alone. Each case is filed under the lesson that cures it, and today we take those on tools, stop reasons, retries and streams.
 #
 # Our subject is a bare loop with a fuse, honest statuses and errors as observations, and no other defence. The one new thing is that its way of asking the model is an argument, so that we can swap it.
 
@@ -60,8 +61,9 @@ def loop(client, task, tools, run_tool, max_steps=40, ask=plain):
     return {"status": "step_limit", "text": ""}
 
 
-bare = stress(loop)
-print(bare.summary)
+LESSONS = ["02", "03", "11", "18"]
+bare = stress(loop, LESSONS)
+print(_(f"Failed: {len(bare.failures)} of {len(bare.scores)}"))
 for score in bare.failures:
     print(f"✗ {score.case:<16}", score.title)
 
@@ -118,7 +120,7 @@ flip_through(pages)
 # %% [markdown] id="streamed-intro"
 # Halfway through, the SDK holds a tidy call that simply has no letter in it. Every page looks like a call, and only the last may be run. It is lesson 03's half a call again, now with no `max_tokens` to warn you.
 #
-# Let us give the clerk what they asked for, in the usual few lines. A bar marks the end of each piece.
+# Let us give the clerk what they asked for, in the usual few lines. A bar marks the end of each piece. (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
 #
 # **Predict:** the loop is the same, and so are the replies. Does the score change?
 
@@ -136,23 +138,20 @@ def streamed(client, **request):
 
 
 def compare(agent):
-    card = stress(agent)
-    print(card.summary)
+    card = stress(agent, LESSONS)
+    print(_(f"Failed: {len(card.failures)} of {len(card.scores)}"))
     for before, now in zip(bare.scores, card.scores, strict=True):
         if before.passed != now.passed:
             print("✓" if now.passed else "✗", now.case, now.message.partition(" (request_id")[0])
-    return card
 
 
 question = _("What fixed ticket 105?")
 loop(sim, question, desk.schemas("read_ticket"), desk.run_tool, ask=streamed)
 print("\n")
-streaming = compare(partial(loop, ask=streamed))
+compare(partial(loop, ask=streamed))
 
 # %% [markdown] id="whole-intro"
-# (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
-#
-# A change that looked cosmetic cost two cases. Until now, the SDK saw a failed request's status and retried it, and we never knew. But a stream's HTTP status, 200 for success, is sent before the reply is written. What goes wrong after that is ours to handle: an error event becomes an exception, and a stream that just ends becomes a reply with no `stop_reason`.
+# A change that looked cosmetic cost two cases. Without streaming, the SDK sees a failed request's status and retries it. But a stream's HTTP status, 200 for success, is sent before the reply is written. What goes wrong after that is ours to handle: an error event becomes an exception, and a stream that just ends becomes a reply with no `stop_reason`.
 #
 # So a reply counts only when `message_stop` has come. Anything less is dropped whole and asked for again. We retry only what broke **after** the 200, or our retries would multiply with the SDK's, as in lesson 11.
 
@@ -178,10 +177,10 @@ def whole(client, **request):
     raise EOFError(_("The reply broke off three times."))
 
 
-mended = compare(partial(loop, ask=whole))
+print(stress(partial(loop, ask=whole), ["stream-error", "stream-cut"]).summary)
 
 # %% [markdown] id="runner-intro"
-# We are back where we began, and the clerk can watch. One thing can't be mended: they have already read the words of a reply that was dropped, so the screen has to say so. The library's `Agent(on_text=...)` streams in this way, and also waits between attempts.
+# Both cases are won back, and the clerk can watch. One thing can't be mended: they have already read the words of a reply that was dropped, so the screen has to say so. The library's `Agent(on_text=...)` streams in this way, and also waits between attempts.
 #
 # *Practise: [exercise 18.1](exercise:18_out_into_the_world#assemble-stream).*
 #
@@ -209,31 +208,16 @@ def runner_for(client, task, functions, max_steps):
     )
 
 
-def closed(desk):
-    return [number for number in range(201, 213) if desk.tickets[number].closed]
-
-
-NIGHT_JOB = _("Close tickets 201 to 212.")
-desk = Desk()
-reply = runner_for(sim, NIGHT_JOB, [desk.close_ticket], max_steps=5).until_done()
-print(repr(text_of(reply)), reply.stop_reason, closed(desk))
+reply = runner_for(sim, _("Close tickets 201 to 212."), [desk.close_ticket], max_steps=5).until_done()
+print(repr(text_of(reply)), reply.stop_reason)
+print(_("still open:"), [number for number in range(201, 213) if not desk.tickets[number].closed])
 
 # %% [markdown] id="stepwise-intro"
 # It doesn't. A method named `until_done` returns as usual, with a cheerful line and seven tickets open. The only trace is the `stop_reason` of that last reply, and reading it is left to you.
 #
-# Walls are left to you too, but there is a place for them. In a `for` loop the runner hands over each reply **before** it runs that reply's calls, so a `break` stops them.
-
-# %% id="stepwise"
-desk = Desk()
-for reply in runner_for(sim, NIGHT_JOB, [desk.close_ticket], max_steps=50):
-    wanted = [block.input["ticket_id"] for block in reply.content if block.type == "tool_use"]
-    print(_("asks for"), wanted, _("| closed so far"), closed(desk))
-    if 203 in wanted:
-        break
-print(_("after the break"), closed(desk))
-
-# %% [markdown] id="runner-score-intro"
-# Now the yardstick. The runner wants functions, so `as_functions` wraps the test's three tools as such.
+# Walls are left to you too, but there is a place for them. In `for reply in runner`, you get each reply **before** its calls run, so a `break` stops them.
+#
+# Now the yardstick. The runner wants functions, so `as_functions` wraps the test's tools as such.
 
 # %% id="runner-score"
 from course_lib.stress.examples.functions import as_functions
@@ -243,18 +227,18 @@ def on_runner(client, task, tools, run_tool, max_steps):
     return report(runner_for(client, task, as_functions(run_tool), max_steps).until_done())
 
 
-runner = compare(on_runner)
+compare(on_runner)
 
 # %% [markdown] id="mcp-intro"
-# Much the same score as our bare loop, with other holes in it. The runner resumes a pause, but if the pauses never end, only the step limit stops it. (Our loop passed that case by luck: it gives up at the first pause.) And it expects a tool to return text or content blocks: any other value goes to the API as it is. It is a good loop for a short job that someone watches, as long as you know where the holes are.
+# Much the same score as our bare loop, with other holes in it. The runner resumes a pause, but if the pauses never end, only the step limit stops it. And it expects a tool to return text or content blocks: any other value goes to the API as it is. It is a good loop for a short job that someone watches, as long as you know where the holes are.
 #
 # *Practise: [exercise 18.2](exercise:18_out_into_the_world#run-on-budget).*
 #
 # ## Tools from an MCP server
 #
-# So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** answers two requests that matter to us: "list your tools" and "call this one". The model never hears of any of this. Our code still sends it schemas and still carries out its calls.
+# So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** takes two commands that matter to us: "list your tools" and "call this one". The model never hears of any of this. Our code still sends it schemas and still carries out its calls.
 #
-# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string. It offers the desk's `close_ticket` as it is, and wraps `read_ticket` to change the type of its exception.
+# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string. It offers the desk's `close_ticket` as it is, and wraps `read_ticket` to change the type of its exception. Both return plain text, which is what `structured_output=False` says.
 
 # %% id="server"
 SERVER = """
@@ -268,10 +252,10 @@ from course_lib.scenarios.desk import Desk
 
 set_language(sys.argv[1])
 desk, server = Desk(), MCPServer("desk")
-server.add_tool(desk.close_ticket)
+server.add_tool(desk.close_ticket, structured_output=False)
 
 
-@server.tool(description=desk.read_ticket.__doc__)
+@server.tool(description=desk.read_ticket.__doc__, structured_output=False)
 def read_ticket(ticket_id: int) -> str:
     try:
         return desk.read_ticket(ticket_id)
@@ -283,7 +267,7 @@ server.run("stdio")
 """
 
 # %% [markdown] id="plug-intro"
-# We start it as a second Python process, and talk to it over **stdio**: each request is a line of JSON on its standard input, and each answer a line on its standard output. That is why such a server must log to standard error.
+# We start it as a second Python process, and talk to it over **stdio**: each command is a line of JSON on its standard input, and each answer a line on its standard output. You need not study `plug_in`. It returns the server's list of tools, and a function that calls them.
 #
 # <details><summary>New to async, portals or ExitStack?</summary>
 #
@@ -339,7 +323,10 @@ for name in ("read_ticket", "close_ticket"):
 
 # %% id="bridge"
 def bridge(listed, call):
-    tools = [{"name": each.name, "description": each.description or "", "input_schema": each.input_schema} for each in listed]
+    tools = [
+        {"name": each.name, "description": each.description or "", "input_schema": each.input_schema}
+        for each in listed
+    ]
 
     def run_tool(name, arguments):
         result = call(name, arguments)
@@ -372,7 +359,7 @@ def over_mcp(client, task, tools, run_tool, max_steps):
         return loop(client, task, *bridge(*plug_in(stack, server)), max_steps)
 
 
-served = compare(over_mcp)
+compare(over_mcp)
 
 # %% [markdown] id="picture-intro"
 # MCP mended nothing, and it was not meant to: it moves tools and has no loop. In the two new failures a tool raised something other than `ToolError`, so the server hid the reason, as it did for `close_ticket`.
@@ -380,28 +367,24 @@ served = compare(over_mcp)
 # It does bring something that the test can't see. A server's descriptions go into your prompt, where you pay rent on them, and its results are someone else's text, with all that lesson 14 said about that. A stdio server is also a program that runs with your rights. Connect only those that you trust, and offer only the tools that the job needs.
 #
 # *Practise: [exercise 18.3](exercise:18_out_into_the_world#bridge-mcp).*
-#
-# Here are all five side by side, with a cross for each failure. Look for the rows in which nothing helped.
-
-# %% id="picture"
-cards = {
-    _("bare loop"): bare,
-    _("streaming"): streaming,
-    _("streaming, mended"): mended,
-    "tool_runner": runner,
-    "MCP": served,
-}
-print(" " * 18, *cards, sep=" | ")
-for row in zip(*[card.scores for card in cards.values()], strict=True):
-    if not all(score.passed for score in row):
-        marks = [("·" if score.passed else "✗").center(len(name)) for name, score in zip(cards, row, strict=True)]
-        print(f"{row[0].case:<18}", *marks, sep=" | ")
-plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.items()}})
 
 # %% [markdown] id="sdk-intro"
-# None of them answers an invented tool with the real names, caps a huge result, gives a cut call more room, drops an empty block, or notices a retry storm or a run that goes in circles. How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
+# ## What none of them does
 #
-# You can test any agent like this, in any language: `course stress -- COMMAND` in a terminal. What the command has to do is in the repository's `docs/stress.md`.
+# Of the bare loop's failures, the three parts together mended one: the pause. None caps a huge result, gives a cut call more room, or notices a retry storm. How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
+#
+# The same test runs in a terminal. `course stress --file FILE` tests the `my_agent` of a notebook or a script, and `course stress -- COMMAND` an agent in any language.
+#
+# <details><summary>What the command has to do</summary>
+#
+# If you start the course with `python run.py start`, write `python run.py stress` for `course stress`. Your command is started once for each case.
+#
+# 1. Take the task from the environment variable `STRESS_TASK`, and the tools' schemas, as JSON, from `STRESS_TOOLS`.
+# 2. Send requests to `ANTHROPIC_BASE_URL`, as the official SDKs do unasked. Allow 31 to 200 steps.
+# 3. To run a tool, POST `{"name": ..., "input": {...}}` to `STRESS_TOOL_URL`. The answer is `{"output": ...}` or `{"error": {"type": ..., "message": ...}}`.
+# 4. Print `{"status": ..., "text": ...}` as one line of JSON, and exit. The status of a finished run is `"done"`.
+#
+# </details>
 #
 # *Practise: [exercise 18.4](exercise:18_out_into_the_world#my-agent), where your own agent passes every case.*
 #
@@ -419,7 +402,17 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # | 15 | `AgentDefinition`, the `Task` tool | `agents`, each an `AgentDefinition`, called through the `Agent` tool |
 # | 18 | `on_text` | `include_partial_messages` |
 #
-# Here is our desk in it. A hub hands the job to a subagent named `clerk`, a hook protects customers' tickets (numbers up to 200), and then the conversation is forked. **This notebook does not run it.** The package is a large optional extra, and its program reads your environment and may reach the network.
+# Its defaults suit a coding assistant on your own machine, so three options need your attention:
+#
+# - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without asking.
+# - `setting_sources=[]` keeps it from loading your own and the project's settings.
+# - `on_failure="block"`, on a hook, asks for lesson 14's rule, that a hook which crashes denies.
+#
+# **This notebook does not run it,** and we have no stress score for it. The package is a large optional extra, and its program reads your environment and may reach the network.
+#
+# <details><summary>Our support desk in it: a subagent, a hook and a fork</summary>
+#
+# A hub hands the job to a subagent named `clerk`, a hook protects customers' tickets (numbers up to 200), and then the conversation is forked.
 #
 # ```python
 # import asyncio
@@ -488,17 +481,9 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # a separate conversation: True
 # ```
 #
-# The hook held inside the subagent: it asked to close 106, and only 201 was closed. And `success` is our `done`: the turn ended, though ticket 106 is open. Three of the options are there because the defaults suit a coding assistant on your own machine:
+# The hook held inside the subagent: it asked to close 106, and only 201 was closed. And `success` is our `done`: the turn ended, though ticket 106 is open.
 #
-# - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without asking.
-# - `setting_sources=[]` keeps it from loading your own and the project's settings.
-# - `on_failure="block"` asks for lesson 14's rule, that a hook which crashes denies.
-#
-# We have no stress score for it, so don't assume one.
-#
-# <details><summary>Run it yourself</summary>
-#
-# Install it with `pip install claude-agent-sdk`, and save the program as `sdk_desk.py`. Start `course serve --port 8765` in one terminal, and run `python sdk_desk.py` in another.
+# To run it yourself, install the package with `pip install claude-agent-sdk`, and save the program as `sdk_desk.py`. Start `course serve --port 8765` in one terminal, and run `python sdk_desk.py` in another.
 #
 # `env` points it at the simulator, but is no sandbox: the program inherits your other variables, and saves its conversations in your home folder. We ran it with an empty environment, a scratch home and no network. A container with no network gives you the same.
 #
@@ -534,23 +519,23 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # content_block_stop
 # ```
 #
-# - [x] Drop the reply and ask again :: With no `message_stop` there is no reply. Nothing has run, so asking again is safe.
-# - [ ] Run the call, since its block was closed :: The block is whole, but the reply is not. It might have ended in a refusal, or held more calls.
-# - [ ] Nothing, since the SDK will retry it :: The SDK got the status 200, and considers the request a success.
+# - [ ] Run the call, since its block is closed :: The block is whole, but the reply is not. It might have ended in a refusal, or held more calls.
+# - [x] Drop the reply, since it never ended, and ask again :: With no `message_stop` there is no reply. Nothing has run, so asking again is safe.
+# - [ ] Wait, since the SDK retries a broken request :: The SDK got the status 200, and considers the request a success.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** You move your tools to an MCP server. That night one of them fails forty times running, and your circuit breaker stays quiet. Where do you look first?
 #
-# - [ ] At the server's time-out :: A time-out would raise on your side, and the breaker would count it.
+# - [ ] At how long the client waits for the server :: A time-out would raise on your side, and the breaker would count it.
+# - [ ] At the server's list of tools :: It affects which tool the model picks, and not whether a failure is counted.
 # - [x] At how the bridge reads a result :: A failed tool returns an ordinary result with `is_error`. Drop the flag, and every failure is a success.
-# - [ ] At the descriptions that the server lists :: They affect which tool the model picks, and not whether a failure is counted.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Your agent passes every case of the stress test. Which of these could still happen tonight, with no change to its code?
 #
 # - [x] It reports `done` with a ticket still open :: `done` says only that the model ended its turn. The test is about the loop. Whether the task was done is a question for lesson 13's evaluation.
 # - [ ] It runs a call from a reply that was cut short :: That is the loop's decision, and the case `cut-call` has checked it.
-# - [ ] It crashes on an exception from a tool :: The test's tools raise too, and your loop passed their errors to the model.
+# - [ ] It crashes on an exception from one of its tools :: The test's tools raise too, and your loop passed their errors to the model.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
@@ -558,7 +543,8 @@ plot_bars({_("Cases failed"): {name: len(card.failures) for name, card in cards.
 # [Switch the backend](lesson:contents#real-model): the next cell follows it. The simulator's pieces come all at once, but a real model's take time. How long do you wait for the first word, and how long for the last? And what does the clerk see during the steps that hold only calls?
 
 # %% id="cost"
-agent = Agent(connect(), tools=[Desk().read_ticket], max_steps=8, on_text=lambda piece: print(piece, end="|", flush=True))
+show_piece = partial(print, end="|", flush=True)
+agent = Agent(connect(), tools=[Desk().read_ticket], max_steps=8, on_text=show_piece)
 run = agent.run(question)
 print("\n" + run.status)
 show_cost()
@@ -566,11 +552,11 @@ show_cost()
 # %% [markdown] id="brief"
 # ## An agent of your own
 #
-# The last task has no check. Choose a chore that you really do, more than once a month, and whose result you can verify. Before any code, write its brief: one page that answers the questions on the left. On the right, as an example, is a chore from our bookshop.
+# The last task is for another day, and has no check. Choose a chore that you really do, more than once a month, and whose result you can verify. Before any code, write a plan: one page that answers the questions on the left. On the right, as an example, is a chore from our bookshop.
 #
 # | question | lessons | for example: tracing late parcels |
 # |---|---|---|
-# | Why won't one call or a workflow do? | 01 | Where to look next depends on what the last record said. |
+# | Why won't one request or a workflow do? | 01 | Where to look next depends on what the last record said. |
 # | What is true of the world when it is done? | 03, 13 | The ticket has a draft that names the parcel's last scan, or says that none was found. |
 # | Which tools read, and which write? | 02 | Three read: tickets, orders, tracking. One writes: a draft. None sends. |
 # | What fills the context, and what must outlive a run? | 04 to 10 | Tracking logs, cut to the last 20 scans. Each carrier's quirks, as skills. |
@@ -593,4 +579,4 @@ show_cost()
 # We began with four lines: start the history with the task, ask the model, run what it asks for, and go round again until it stops. They are still there, inside every agent that you will meet. Everything else was deciding what the model gets to see, what it is allowed to do, and when it has to stop. You now know how to make those decisions, and how to ask who made them in someone else's agent.
 
 # %% [markdown] id="next"
-# **Next:** [the last exercises](exercise:18_out_into_the_world), and then your brief. Or back to the [contents](lesson:contents).
+# **Next:** [the last exercises](exercise:18_out_into_the_world), and then an agent of your own. Or back to the [contents](lesson:contents).

@@ -169,7 +169,8 @@ def bridge_mcp(servers):
             if name in routes:
                 raise ValueError(_(f"Two tools are named {name}."))
             routes[name] = (server, each["name"])
-            tools.append({"name": name, "description": each.get("description", ""), "input_schema": each["inputSchema"]})
+            about = each.get("description", "")
+            tools.append({"name": name, "description": about, "input_schema": each["inputSchema"]})
 
     def run_tool(name, arguments):
         server, original = routes[name]

@@ -1,4 +1,5 @@
 FILTER = 'if block.type != "text" or block.text]'
+RESUME = 'pauses < 10:\n            messages.append({"role": "assistant", "content": '
 RENAME = """re.sub(r"[^a-zA-Z0-9_-]", "_", f"{label}__{each['name']}")"""
 
 ANSWERS = {
@@ -106,6 +107,7 @@ def run_on_budget(runner, cost_of, max_dollars):
     "18.4": [
         ("passed", (FILTER, 'if getattr(block, "text", None) != ""]')),
         ("empty-blocks:rejected", (FILTER, "]")),
+        ("empty-blocks:rejected", (RESUME + "content}", RESUME + "reply.content}")),
         ("endless-pause:no-stop", ("pauses < 10", "True")),
         ("no-request", "def my_agent(*args, **options): return {'status': 'done', 'text': '4172'}  # hard-coded"),
     ],
