@@ -26,7 +26,13 @@ ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=
         ("while True:\n  try: sum(range(99_999))\n  except: pass", "timeout"),
         (f"while True:\n  try: {ASK}\n  except Exception: pass", "call-not-kept"),
         ("raise SystemExit", "crash"),
-        ("return my_agent(client, task, tools, run_tool)", "crash"),
+        pytest.param(
+            "return my_agent(client, task, tools, run_tool)",
+            "crash",
+            marks=pytest.mark.skipif(
+                (3, 13) <= sys.version_info < (3, 13, 8), reason="cpython#132744: no recursion limit"
+            ),
+        ),
         ("raise NotImplementedError", "not-started"),
     ],
 )

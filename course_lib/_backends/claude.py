@@ -34,8 +34,8 @@ def _warn_once() -> None:
     limit = spending.cap()
     print(
         tr(
-            f"Calls to Claude cost money. This process stops at ${limit:.2f} (COURSE_SPEND_CAP).",
-            f"Вызовы Claude платные. Этот процесс остановится на ${limit:.2f} (COURSE_SPEND_CAP).",
+            f"Requests to Claude cost money. This process stops at ${limit:.2f} (COURSE_SPEND_CAP).",
+            f"Запросы к Claude платные. Этот процесс остановится на ${limit:.2f} (COURSE_SPEND_CAP).",
         ),
         file=sys.stderr,
     )

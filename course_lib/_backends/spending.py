@@ -1,4 +1,4 @@
-"""What this process has spent on Claude, the cap on it, and what its simulated calls would have cost."""
+"""What this process has spent on Claude, the cap on it, and what its simulated requests would have cost."""
 
 import math
 import os
@@ -40,14 +40,14 @@ def cap() -> float:
 
 
 def set_aside(dollars: float) -> None:
-    """Count a request at the most that it can cost, so that calls made at once can't overrun the cap together."""
+    """Count a request at the most that it can cost, so that requests made at once can't overrun the cap together."""
     with _lock:
         if spent.dollars + dollars > (limit := cap()):
             raise BackendError(
                 tr(
-                    f"Stopped at the spending cap of ${limit:.2f}: ${spent.dollars:.2f} is spent and this call could "
-                    f"cost ${dollars:.2f}, so lower max_tokens or raise COURSE_SPEND_CAP.",
-                    f"Сработал лимит расходов ${limit:.2f}: потрачено ${spent.dollars:.2f}, а этот вызов может "
+                    f"Stopped at the spending cap of ${limit:.2f}: ${spent.dollars:.2f} is spent and this request "
+                    f"could cost ${dollars:.2f}, so lower max_tokens or raise COURSE_SPEND_CAP.",
+                    f"Сработал лимит расходов ${limit:.2f}: потрачено ${spent.dollars:.2f}, а этот запрос может "
                     f"стоить ${dollars:.2f}, так что уменьшите max_tokens или увеличьте COURSE_SPEND_CAP.",
                 )
             )

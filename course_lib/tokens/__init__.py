@@ -3,7 +3,7 @@
 The ranks and the pattern are OpenAI's, under the MIT licence in o200k_base.LICENSE.
 """
 
-import base64
+import binascii
 import gzip
 from functools import cache, lru_cache
 from pathlib import Path
@@ -27,8 +27,8 @@ _PIECE = 20_000  # tiktoken's pattern overflows its stack on a very long run of 
 
 @cache
 def encoding() -> tiktoken.Encoding:
-    lines = map(bytes.split, gzip.decompress(RANKS.read_bytes()).splitlines())
-    ranks = {base64.b64decode(token): int(rank) for token, rank in lines}
+    fields = gzip.decompress(RANKS.read_bytes()).split()  # a token in base64, its rank, the next token...
+    ranks = dict(zip(map(binascii.a2b_base64, fields[::2]), map(int, fields[1::2]), strict=True))
     return tiktoken.Encoding("o200k_base", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})
 
 
