@@ -82,7 +82,7 @@ class Ledger:
             )
 
     def __repr__(self) -> str:
-        return f"<Ledger of {len(self.steps)} steps: {self.sent} tokens sent, {self.output} written>"
+        return f"<Ledger of {len(self.steps)} steps: {self.sent} tokens sent, {self.output} received>"
 
     @property
     def sent(self) -> int:

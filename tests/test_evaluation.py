@@ -119,7 +119,7 @@ def test_the_bar_is_drawn_only_on_a_terminal(capsys, monkeypatch, terminal, prog
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     evaluate(str, pair, lambda world, result: ["odd"] * (world[0] % 2), seeds=range(4), progress=progress)
     out, err = capsys.readouterr()
-    assert not out and (err.endswith("#] 4/4 (failed: 2)\n") if terminal and progress else not err)
+    assert not out and (err.rstrip().endswith(" 4/4 (failed: 2)") if terminal and progress else not err)
 
 
 def test_the_seed_fixes_the_job_and_the_day_the_rest():

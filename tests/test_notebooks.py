@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -44,14 +45,27 @@ def test_links_lead_somewhere(path):
 
 @pytest.mark.parametrize("language", CATALOG)
 def test_each_lesson_has_its_parts(language):
-    longest_is_right = []
     for lesson in CATALOG[language]:
         cells = cells_of(f"lessons/{language}/{lesson['name']}.ipynb")
-        quizzes = [re.findall(r"<summary>(.*?)</summary><blockquote><b>(.)", cells[id]) for id in cells if "quiz" in id]
-        assert 3 <= len(quizzes) <= 5 and lesson["terms"] and "real" in cells and "show_cost()" in cells["cost"]
+        assert 3 <= len(lesson["quiz"]) <= 5 and lesson["terms"] and "real" in cells and "show_cost()" in cells["cost"]
         assert all(f"#cell-id={each['cell']})" in str(cells) for each in lesson["exercises"])
-        longest_is_right += [max(options, key=lambda option: len(option[0]))[1] == "✓" for options in quizzes]
-    assert sum(longest_is_right) <= len(longest_is_right) / 2
+
+
+@pytest.mark.parametrize("language", CATALOG)
+def test_a_quiz_cannot_be_guessed_by_length_or_position(language):
+    """Each question has three options, so chance is a third."""
+    letters, lengths = Counter(), Counter()
+    for lesson in CATALOG[language]:
+        assert not re.search(r"(.)\1\1", "".join(lesson["quiz"])), lesson["name"]
+        cells = cells_of(f"lessons/{language}/{lesson['name']}.ipynb")
+        for number, letter in enumerate(lesson["quiz"], 1):
+            options = dict(re.findall(r"<summary>(\w)\) (.*?)</summary>", cells[f"quiz-{number}"]))
+            sizes = {key: len(re.sub("<.*?>", "", text)) for key, text in options.items()}
+            ranks = [rank for rank, size in enumerate(sorted(sizes.values())) if size == sizes[letter]]
+            lengths.update(dict.fromkeys(ranks, 1 / len(ranks)))
+            letters[letter] += 1
+    print(letters, lengths)
+    assert max(*letters.values(), *lengths.values()) <= 0.42 * letters.total()
 
 
 @pytest.mark.parametrize("language", CATALOG)

@@ -121,7 +121,7 @@ def widget_functions():
     uses = [
         (each.name, {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(each)}) for each in functions
     ]
-    found = {"WIDGET_TYPE"}
+    found = {"show_widget"}
     while more := {name for name, used in uses if used & found} - found:
         found |= more
     assert {"replay", "step_through", "flip_through"} <= found

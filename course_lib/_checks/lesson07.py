@@ -153,10 +153,10 @@ def hypothesis_pad(bench: Bench) -> None:
             bench.fail(
                 "echoes-the-pad",
                 f"`note` returned the whole pad: {shown(answer)}. Each call would leave a copy in the history.",
-                f"`note` вернула весь черновик: {shown(answer)}. Каждый вызов оставлял бы в истории его копию.",
+                f"`note` вернула всю памятку: {shown(answer)}. Каждый вызов оставлял бы в истории его копию.",
             )
 
-    fresh = ("A new pad must be empty, whatever other pads hold.", "Новый черновик пуст, что бы ни лежало в других.")
+    fresh = ("A new pad must be empty, whatever other pads hold.", "Новая памятка пуста, что бы ни лежало в других.")
     expect([], "not-fresh", *fresh)
     note(first, maybe)
     expect([f"{first}: {maybe}"], "wrong-lines", "One note makes one line.", "Одна запись — одна строка.")
@@ -178,11 +178,11 @@ def hypothesis_pad(bench: Bench) -> None:
         "It is the same hypothesis, and it keeps its first spelling.",
         "Гипотеза та же, и написание у неё остаётся первое.",
     )
-    bench.given = tr("A second pad, made after the first was filled.", "Второй черновик, созданный после первого.")
+    bench.given = tr("A second pad, made after the first was filled.", "Вторая памятка, созданная после первой.")
     read_first, (write, read) = read, _new_pad(bench)
     expect([], "not-fresh", *fresh)
     read = read_first
-    expect([f"{first}: {yes}", *rest], "not-fresh", "The second pad wiped the first.", "Второй черновик стёр первый.")
+    expect([f"{first}: {yes}", *rest], "not-fresh", "The second pad wiped the first.", "Вторая памятка стёрла первую.")
 
 
 class _LongJob:

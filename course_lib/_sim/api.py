@@ -90,5 +90,9 @@ def _thinking(reply: Reply, context: Context, model: Model) -> list[Json]:
     asked = (context.request.get("thinking") or {}).get("type", "disabled") != "disabled"
     if not (model.always_thinks or asked) or not (reply.text or reply.calls):
         return []
-    thought = reply.thought or context.say("I can reply from what is here.", "Отвечу по тому, что есть в запросе.")
+    thought = reply.thought or (
+        context.say("The next step needs a tool.", "Дальше нужен инструмент.")
+        if reply.calls
+        else context.say("I can reply from what is here.", "Отвечу по тому, что есть в запросе.")
+    )
     return [{"type": "thinking", "thinking": thought}]

@@ -145,13 +145,13 @@ class _Clerk:
             call = make(number, *more)
             if not (made := outcome(self.context, call)):
                 text = (
-                    say(f"I'm done with {done[-1]}. Next: {number}.", f"С {done[-1]} готово. Дальше {number}.")
+                    say(f"I'm done with {done[-1]}. Next: {number}.", f"{done[-1]} — готово. Дальше {number}.")
                     if done
                     else ""
                 )
                 return Reply(text, [call], say(f"Now {call.name} for {number}.", f"Теперь {call.name} для {number}."))
             if went_wrong(made):
-                problems.append(say(f"Failed on {number}: ", f"Не вышло с {number}: ") + quoted(made.result))
+                problems.append(say(f"Failed on {number}: ", f"Ошибка по заявке {number}: ") + quoted(made.result))
             else:
                 done.append(str(number))
         label = say("Closed: ", "Закрыты: ") if kind == "close" else say("Replied to: ", "Ответ отправлен: ")

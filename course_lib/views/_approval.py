@@ -9,7 +9,6 @@ import threading
 from collections.abc import Callable
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from .._language import tr
 from .._transcript import call_text
@@ -17,7 +16,7 @@ from ..agent._hooks import Approver, ToolCall
 from ..agent._scope import in_thread
 from ._markup import COLOURS, pre
 from ._picture import still
-from ._player import WIDGET_TYPE
+from ._player import show_widget
 
 
 class Panel:
@@ -73,5 +72,4 @@ def with_approval(work: Callable[[Approver], object], *, seconds: float = 120) -
     in_thread(lambda: panel.carry_out(work))
     first = panel.texts.get()
     picture = still({tr("A person's approval", "Подтверждение человеком"): first}, first)
-    view = {"version_major": 2, "version_minor": 0, "model_id": panel.box.model_id}
-    display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
+    show_widget(panel.box, picture)

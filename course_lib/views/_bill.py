@@ -1,7 +1,6 @@
 """A widget that turns steps, result size, model and cache into a bill."""
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from .._language import tr
 from .._models import model_id, prompt_tokens, table
@@ -10,7 +9,7 @@ from . import _amounts as amounts
 from ._growth import draw_bills, frame
 from ._markup import pre
 from ._picture import Picture
-from ._player import WIDGET_TYPE
+from ._player import show_widget
 
 _STEPS, _RESULT, _ROLE = 100, 5000, "balanced"
 _BAR = 40  # characters
@@ -19,8 +18,7 @@ _BAR = 40  # characters
 def bill_widget(*, rent: int = 20_000, output: int = 200) -> None:
     """`rent` is the size of the first request, and `output` the size of each reply, in tokens."""
     picture = _still(rent, output)
-    view = {"version_major": 2, "version_minor": 0, "model_id": build(rent, output).model_id}
-    display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
+    show_widget(build(rent, output), picture)
 
 
 def build(rent: int, output: int) -> widgets.VBox:

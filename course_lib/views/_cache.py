@@ -3,7 +3,6 @@
 from itertools import accumulate
 
 import ipywidgets as widgets
-from IPython.display import display
 from matplotlib.figure import Figure
 
 from .._backends.recording import Recording
@@ -21,7 +20,7 @@ from . import _amounts as amounts
 from ._growth import frame
 from ._markup import pre
 from ._picture import Picture
-from ._player import WIDGET_TYPE
+from ._player import show_widget
 
 _FIELDS = ("cache_read_input_tokens", "cache_creation_input_tokens", "input_tokens")
 _FILLS = (("#e4e4e4", ""), ("#f5cf7a", "////"), ("#00456e", ""))
@@ -53,8 +52,7 @@ def plot_cache(recording: Recording) -> Picture:
 def cache_widget() -> None:
     """Two steps of a simulated conversation. The reader sets what differs in the second, and the breakpoints."""
     picture = _still()
-    view = {"version_major": 2, "version_minor": 0, "model_id": build().model_id}
-    display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
+    show_widget(build(), picture)
 
 
 def build() -> widgets.VBox:

@@ -18,9 +18,9 @@ def plot_facts(facts: Mapping[str, str], moments: Mapping[str, Mapping[str, obje
     "messages", "scratchpad" and "long_term" held at that moment.
     """
     names = {
-        "messages": tr("messages (the desk)", "сообщения (рабочий стол)"),
-        "scratchpad": tr("scratchpad (the note)", "черновик (бумажка)"),
-        "long_term": tr("long-term (the archive)", "долгая память (архив)"),
+        "messages": tr("in the request (the desk)", "в запросе (рабочий стол)"),
+        "scratchpad": tr("on the scratchpad (the note)", "в памятке (бумажка)"),
+        "long_term": tr("on disk (the archive)", "на диске (архив)"),
     }
     figure = Figure(figsize=(8.4, 1.3 + 0.34 * len(facts)), layout="constrained")
     axes, rows = figure.subplots(), []

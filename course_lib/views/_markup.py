@@ -8,6 +8,7 @@ from .._transcript import Line
 COLOURS = {"call": "230,159,0", "result": "0,158,115", "error": "213,94,0", "text": "0,114,178"}
 GREY = "128,128,128"
 _FOLD_AT = 400
+_TIGHT = 'style="line-height:1.2"'  # a widget would space the lines as it does its controls
 
 
 def pre(text: str, style: str = "") -> str:
@@ -25,7 +26,8 @@ def history(lines: list[Line], new_from: int | None = None) -> str:
         colour = COLOURS.get(line.kind, GREY)
         body = pre(line.text, "font-style:italic" if line.kind == "thinking" else "")
         if len(line.text) > _FOLD_AT:
-            body = f"<details><summary>{pre(line.short(_FOLD_AT // 2), 'display:inline')}</summary>{body}</details>"
+            start = pre(line.short(_FOLD_AT // 2), "display:inline")
+            body = f"<details><summary {_TIGHT}>{start}</summary>{body}</details>"
         is_new = new_from is not None and line.index >= new_from
         who = f"{line.index} {line.role}" + tr(" (new)", " (новое)") * is_new if first else ""
         rows.append(

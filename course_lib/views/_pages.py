@@ -41,7 +41,7 @@ def show_glossary() -> None:
 
 
 def show_cost() -> None:
-    """What this kernel's calls have cost on Claude, or would have."""
+    """What this kernel's requests have cost on Claude, or would have."""
     backend = chosen_backend()
     if backend == "local":
         print(tr("A local model costs nothing.", "Локальная модель ничего не стоит."))
@@ -52,9 +52,9 @@ def show_cost() -> None:
         calls, dollars, date = spending.simulated.calls, spending.simulated.dollars, table().date
         print(
             tr(
-                f"On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of {date}; "
-                f"a real model writes more. Requests that would go there: {calls}. The rest stay on the simulator.",
-                f"На Claude этот урок стоил бы около ${dollars:.3f} — по токенам симулятора и ценам на {date}; "
-                f"настоящая модель многословнее. Туда ушло бы запросов: {calls}, остальные остаются на симуляторе.",
+                f"On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of {date}.\n"
+                f"A real model writes more. Only the requests that follow your backend count: {calls}.",
+                f"На Claude этот урок стоил бы около ${dollars:.3f} — по токенам симулятора и ценам на {date}.\n"
+                f"Настоящая модель многословнее. Учтены только запросы, которые идут в выбранный бэкенд: {calls}.",
             )
         )

@@ -8,7 +8,7 @@ from IPython.display import display
 from .._language import tr
 from ._picture import Picture
 
-WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+_WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 
 
 def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBox:
@@ -31,6 +31,11 @@ def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBo
 
 
 def play(count: int, frame: Callable[[int], str], picture: Picture, interval: int = 1500) -> None:
-    """Jupyter shows the widget. `course build` saves only the picture, which is what a code host can show."""
-    view = {"version_major": 2, "version_minor": 0, "model_id": build(count, frame, interval).model_id}
-    display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
+    show_widget(build(count, frame, interval), picture)
+
+
+def show_widget(widget: widgets.Widget, still: Picture | str) -> None:
+    """Jupyter shows the widget. `course build` saves only the still, which is what a code host can show."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    pixels = {"image/png": still.png} if isinstance(still, Picture) else {}
+    display({_WIDGET_TYPE: view, **pixels, "text/plain": str(still)}, raw=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import ipywidgets as widgets
-from IPython.display import display
 from matplotlib.figure import Figure
 
 from .._backends.clients import connect
@@ -19,7 +18,7 @@ from ..scenarios.blog import Blog, attempt
 from . import _amounts as amounts
 from ._markup import COLOURS, pre
 from ._picture import Picture
-from ._player import WIDGET_TYPE
+from ._player import show_widget
 
 _LABEL = 44  # characters
 
@@ -39,8 +38,7 @@ class _Route:
 def routes_widget() -> None:
     """Tick boxes change the world. Each new combination is run on the simulator, and shown beside the original."""
     picture = _still()
-    view = {"version_major": 2, "version_minor": 0, "model_id": build().model_id}
-    display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
+    show_widget(build(), picture)
 
 
 def build() -> widgets.VBox:

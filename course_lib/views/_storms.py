@@ -7,7 +7,6 @@ from itertools import cycle
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -15,7 +14,7 @@ from .._language import tr
 from . import _amounts as amounts
 from ._markup import pre
 from ._picture import Picture
-from ._player import WIDGET_TYPE
+from ._player import show_widget
 from ._plots import plot_bars
 
 Result = Mapping[str, Any]  # has the keys status, steps and dollars
@@ -35,8 +34,7 @@ def wall_widget(work: Work, worlds: Mapping[str, Callable[[], Any]], walls: Sequ
             dollars: {name: round(run["dollars"], 2) for name, run in alone.items()},
         }
     )
-    view = {"version_major": 2, "version_minor": 0, "model_id": _board(outcome, list(worlds), walls).model_id}
-    display({WIDGET_TYPE: view, "image/png": picture.png, "text/plain": picture.description}, raw=True)
+    show_widget(_board(outcome, list(worlds), walls), picture)
 
 
 def _remembering(work: Work, worlds: Mapping[str, Callable[[], Any]]) -> Callable[[str, tuple[Any, ...]], Result]:

@@ -37,8 +37,8 @@ def open_trace(recording: Recording, *, max_chars: int = 1500) -> None:
     last = [_failure(each, max_chars) for each in ledger.failures.get(len(ledger.steps) + 1, [])]
     count, sent, output = len(ledger.steps), amounts.tokens(ledger.sent), amounts.tokens(ledger.output)
     title = tr(
-        f"Steps: {count}. Tokens sent: {sent}, written: {output}.\nStep, tokens in its request (growth), reply:",
-        f"Шагов: {count}. Токенов отправлено: {sent}, написано: {output}.\nШаг, токенов в запросе (прирост), ответ:",
+        f"Steps: {count}. Tokens sent: {sent}, received: {output}.\nStep, tokens in its request (growth), reply:",
+        f"Шагов: {count}. Токенов отправлено: {sent}, получено: {output}.\nШаг, токенов в запросе (прирост), ответ:",
     )
     html = pre(title, "font-weight:bold") + "".join([*rows, *map(pre, last)])
     display({"text/html": f"<div>{html}</div>", "text/plain": "\n".join([title, *texts, *last])}, raw=True)

@@ -389,7 +389,7 @@ plot_facts(FACTS, {
 })
 
 # %% [markdown] id="handover-intro"
-# Only what was written down survives. The test command was pinned, so it is on the desk of every run: in the picture, the desk is all that a request carries, the system prompt included. The port waits in the archive, and comes back to the desk when it is recalled.
+# Only what was written down survives. The test command was pinned, so it is on the desk of every run, in the system prompt. The port waits in the archive, and comes back to the desk when it is recalled.
 #
 # The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
 

@@ -252,7 +252,7 @@ print(adviser.run(about_a_dog).text)
 #
 # ## Where a skill lives
 #
-# Here is lesson 07's picture once more; read its marks a little more widely. A dot, the desk, means *in the request*, whether in a message or in the system prompt. A triangle, the archive, means *on disk*, in the folder of skills. We ask about the cover, ask a follow-up in the same conversation, and then start a new run. `conversation=run` goes on from that run's history, where a plain `run` begins a new one.
+# Here is lesson 07's picture once more. This time the archive is the folder of skills. We ask about the cover, ask a follow-up in the same conversation, and then start a new run. `conversation=run` goes on from that run's history, where a plain `run` begins a new one.
 #
 # **Predict:** does the follow-up load the skill again? Does the new run still have it?
 

@@ -32,9 +32,9 @@ TOOLS = Desk().schemas("read_ticket", "send_reply")
 # %% [markdown] id="loop-intro"
 # Here is the loop of lesson 01 with two additions. It calls `checkpoint` whenever the history grows. And `cut` says when the power fails: `("after", 105)` is just after the letter on ticket 105 has left. The exception `PowerCut` stands for the death of the process, so after it we may use only what is on the disk.
 #
-# <details><summary>New to <code>suppress</code> and <code>lambda</code>?</summary>
+# <details><summary>New to <code>suppress</code>?</summary>
 #
-# `with suppress(PowerCut):` is a short form of `try: ... except PowerCut: pass`. The block stops at the exception, and the code after it goes on. `lambda messages: None` is a function without a name, which takes `messages` and does nothing.
+# `with suppress(PowerCut):` is a short form of `try: ... except PowerCut: pass`. The block stops at the exception, and the code after it goes on.
 #
 # </details>
 

@@ -58,7 +58,7 @@ print(_("its last words:"), cook.text)
 #
 # ## First idea: count repeated calls
 #
-# The cook keeps making the same calls, so let us stop any call at its third time. A guard for `Agent` is a function of the run, and it stops the run by raising `Wall`.
+# The cook keeps making the same calls, so let us stop any call at its third time. (`Counter` makes a dict of how many times each item occurs.) A guard for `Agent` is a function of the run, and it stops the run by raising `Wall`.
 #
 # We test it on honest work as well. One agent waits for an export, asking how far it has got; that is called **polling**. Another closes twelve tickets.
 #
