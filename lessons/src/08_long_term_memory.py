@@ -355,7 +355,7 @@ for text in [
 #
 # ## A fresh start
 #
-# [Lesson 07](lesson:07_messages_and_scratchpad) named a second defence against a full window, besides compaction. In a **fresh start** you throw the whole history away, and begin again with only the files. Below we stop an agent one step before its report, and tell a new one to carry on.
+# [Lesson 07](lesson:07_messages_and_scratchpad) named a second defence against a full window, besides shortening. In a **fresh start** you throw the whole history away, and begin again with only the files. Below we stop an agent one step before its report, and tell a new one to carry on.
 #
 # **Predict:** there are four things to know: a port number, the test command, the tests' result and the task. Which survive?
 
