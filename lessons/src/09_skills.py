@@ -137,7 +137,7 @@ plot_bars({
 # %% [markdown] id="attention"
 # Only about twice. The index and the tool's definition are rent too, and loading takes a second request, which sends them again. The gap widens with longer skills and longer runs, and [the cache](lesson:05_prompt_cache) narrows it in money. With three short procedures you should just paste them in.
 #
-# **The saving may be the lesser gain.** That agent's author (zinovev.org) holds the greater one to be that the less irrelevant text a model has to read, the better it follows the instruction that matters. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+# **The saving may be the lesser gain.** The author of lesson 06's agent (zinovev.org) holds the greater one to be that the less irrelevant text a model has to read, the better it follows the instruction that matters. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
 #
 # **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect, and give it on that source's word. The end of the lesson says how to test it on a real model.
 #

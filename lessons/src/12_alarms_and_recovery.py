@@ -217,7 +217,7 @@ print(_(f"{noisy.status}, at {noisy.dollars / healthy.dollars:.1f} times the usu
 plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with the log"): noisy.contexts})
 
 # %% [markdown] id="wall-intro"
-# The status is `done`, so without the alarm you would have learnt of this from the invoice. It has no wall of its own, since a big job may honestly be big; the money wall stands behind it. In the library it is `Growth(usual=...)`. It and `Repetition` are on by default, but the default `usual` is 3,000 tokens a step, so give it your own figure.
+# The status is `done`, so without the alarm you would have learnt of this from the invoice. It has no wall of its own, since a big job may honestly be big; the money wall stands behind it. The library's alarm is `Growth(usual=...)`. It and `Repetition` are on by default, but the default `usual` is 3,000 tokens a step, so give it your own figure.
 #
 # ## At the wall
 #

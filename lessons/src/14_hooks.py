@@ -318,7 +318,7 @@ for label, defence in {
     print(f"{label:<26} {fate_of_the_record(9, **defence):<14} {fate_of_the_record(10, **defence)}")
 
 # %% [markdown] id="ask-intro"
-# The first row is staged: our simulator ignores warnings. A real model often heeds one, so write it, but you are back at "usually". The filter is code and still loses, because there is no end to the ways of wording an order.
+# The first row is staged: our simulator ignores warnings. A real model often heeds one, so write it, but it is no guarantee. The filter is code and still loses, because there is no end to the ways of wording an order.
 #
 # The last two defences don't look at the ticket's words, so no wording gets round them. They limit what a fooled model can *do*. Without `send_email` the record stays out of the mail, though it is in the context, and could still surface in an answer shown to the customer. The hook stops it one step earlier. Note where `author` came from: our database, never the ticket's text or the model. Use both defences, since a hook guards only the tools that it names: this one would still let the model read Boris's *ticket*.
 #
