@@ -307,7 +307,7 @@ print(_("the answer says that the money ran out:"), "money_limit" in run.text)
 #
 # ## Spokes of spokes
 #
-# Give a spoke the `Task` tool, and it can delegate too. Here is a deputy that is able to search, but is staged to pass the job on whenever it can. Each one takes a single step before it waits, and none repeats itself, so no step limit or circuit breaker will ever notice. The count has to travel down the tree: each `Task` knows how deep it stands, and gives its spoke one that stands a level deeper.
+# Give a spoke the `Task` tool, and it can delegate too. Here is a deputy that is able to search, but is staged to pass the job on whenever it can. Each one takes a single step before it waits, and none repeats itself, so no step limit or circuit breaker will ever notice. We have to count levels: each `Task` knows how deep it stands, and gives its spoke one that stands a level deeper.
 #
 # **Predict:** with a **depth limit** of four, who does the work?
 

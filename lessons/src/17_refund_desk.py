@@ -165,7 +165,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 #
 # The rest of the staff work like this one. They follow rules of ours and are not language models, so here is what they understand:
 #
-# - **A spoke** does the job of the tool that it holds, if the tool keeps its name. It takes the ticket, the customer, the order and the amount from its brief, in ordinary words ("order 612", "\$20") or as JSON. If one that it needs is missing, it says so. The spoke with `get_order` applies rules 2 and 3 by itself, though in the last check it sometimes slips.
+# - **A spoke** does the job of the tool that it holds, if the tool keeps its name. It takes the ticket, the customer, the order and the amount from its brief, in ordinary words ("order 612", "\$20") or as JSON. If one that it needs is missing, it says so. The spoke with `get_order` applies rules 2 and 3 by itself, though in 17.4's check it sometimes slips.
 # - **Its report** is one line of JSON with the numbers that it knows (`ticket_id`, `customer_id`, `order_id`, `amount`) and a `verdict`: `read`, `verified`, `allowed`, `refunded`, `refused`, `needs_person` or `escalated`. If a ticket names no order or no amount, that key is missing and the verdict is `needs_person`. It adds all that it has read, unless its prompt limits the report: "report only…", "never quote…".
 # - **A hub** is any agent with a tool that delegates, such as lesson 15's `Task`. Tell it the ticket's number. It picks spokes by their names and descriptions, goes through reading, verifying, checking the terms and paying, and turns to a person when a spoke fails.
 

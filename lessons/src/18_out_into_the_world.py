@@ -408,7 +408,7 @@ compare(over_mcp)
 # - `setting_sources=[]` keeps it from loading your own and the project's settings.
 # - `on_failure="block"`, on a hook, asks for lesson 14's rule, that a hook which crashes denies.
 #
-# **This notebook does not run it,** and we have no stress score for it. The package is a large optional extra, and its program reads your environment and may reach the network.
+# **This notebook does not run the package,** and we have no stress score for it. It is a large optional extra, and its program reads your environment and may reach the network.
 #
 # <details><summary>Our support desk in it: a subagent, a hook and a fork</summary>
 #
@@ -469,7 +469,7 @@ compare(over_mcp)
 # print("a separate conversation:", fork != first)
 # ```
 #
-# Against the simulator, with `claude-agent-sdk` 0.2.205, it printed:
+# Against the simulator, with `claude-agent-sdk` 0.2.205, the program printed:
 #
 # ```text
 # hub Agent Close tickets 201 and 106.
