@@ -83,8 +83,8 @@ def describe(name: str, verdict: Verdict, advice: str) -> str:
     if verdict.survived:
         count, total = verdict.survived
         text = tr(
-            f"Of the course's {total} trials for an agent, yours now passes {count}.",
-            f"Ваш агент уже проходит испытания курса: {count} из {total}.",
+            f"Of the course's {total} scenarios for an agent, yours now passes {count}.",
+            f"Ваш агент уже проходит сценарии курса: {count} из {total}.",
         )
         later = tr(" Later lessons prepare it for the rest.", " К остальным вы подготовите его в следующих уроках.")
         lines.append(text + later * (count < total))

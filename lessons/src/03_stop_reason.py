@@ -193,7 +193,7 @@ act(Desk(), ask(sim, messages), messages)
 needed = ask(sim, messages).usage.output_tokens
 
 pages = {}
-for room in (needed - 45, needed - 28, needed - 13, needed):
+for room in (needed - 46, needed - 28, needed - 13, needed):
     reply = ask(sim, messages, max_tokens=room)
     pages[f"max_tokens={room} → stop_reason={reply.stop_reason}"] = [{"role": "assistant", "content": reply.content}]
 flip_through(pages)
