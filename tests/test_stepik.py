@@ -71,7 +71,7 @@ def compare(number, language, code, folder, tests=1):
 def comparable(text):
     """Without the way to a hint, line numbers, addresses in memory and the last digits of floats."""
     text = re.sub(r"(\d\.\d{6})\d+", r"\1", text)
-    text = re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}", "", text)  # an answer's own random ids
+    text = re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}|-?\d{12,}", "", text)  # an answer's own random ids and hashes
     text = re.sub(r"customer_id=\d+", "", text)  # check 14.2 brings a new customer each time that a process runs it
     return re.sub(r'.*(hint\("|hints are under|Подсказки — под).*|, (line|строка) \d+| at 0x[0-9a-f.]+', "", text)
 
