@@ -18,13 +18,15 @@ _STYLES = {
     "steps": r"step|numbered|пошагов|шаг|по пунктам",
     "sorry": r"apolog|sorry|извин",
 }
+_ANY_CUE = "|".join([_DRAFT, _SEND, *_STYLES.values()])
 _DRAFTED = re.compile(r"(?:Draft for ticket|Письмо по заявке) (\d+):\n(.+)", re.S)
 
 
 def respond(context: Context) -> Reply | None:
-    spoken = [i for i, turn in enumerate(context.turns) if turn["role"] == "user" and of_type(turn["content"], "text")]
-    if not spoken:
+    latest = next(filter(None, reversed(context.texts("user"))), "")
+    if not mentions(latest, _ANY_CUE):  # every request of every other task comes by here
         return None
+    spoken = [i for i, turn in enumerate(context.turns) if turn["role"] == "user" and of_type(turn["content"], "text")]
     # A branch that starts in the middle of a run has its instruction beside tool results.
     ask = re.sub(_NOT, "", text_in(context.turns[spoken[-1]]["content"], "\n"), flags=re.I)
     drafts = [found for text in context.until(spoken[-1]).texts("assistant") if (found := _DRAFTED.fullmatch(text))]

@@ -42,8 +42,10 @@ class Outage(Blog):
 
 
 def respond(context: Context) -> Reply | None:
+    if "shell" not in context.tools:
+        return None
     logins = [call for call in context.calls if str(call.input.get("command")).startswith("ssh ")]
-    if "shell" not in context.tools or not logins or _TIMED_OUT not in logins[-1].result:
+    if not logins or _TIMED_OUT not in logins[-1].result:
         return None
     if context.calls[-1] is logins[-1] and (check := re.search(r"curl \S+", logins[-1].result)):
         said = context.say("Let me see whether the site is up.", "Посмотрю, работает ли сайт.")
