@@ -2,7 +2,7 @@
 
 import re
 
-from .._sim.blocks import of_type, text_in
+from .._sim.blocks import of_type
 from .._sim.context import Context, Reply
 from ._desk_task import Record, records_in
 from ._reading import call_to, find_tool, mentions, outcome, quoted, sentences, went_wrong
@@ -18,25 +18,24 @@ _STYLES = {
     "steps": r"step|numbered|пошагов|шаг|по пунктам",
     "sorry": r"apolog|sorry|извин",
 }
-_ANY_CUE = "|".join([_DRAFT, _SEND, *_STYLES.values()])
 _DRAFTED = re.compile(r"(?:Draft for ticket|Письмо по заявке) (\d+):\n(.+)", re.S)
 
 
 def respond(context: Context) -> Reply | None:
-    latest = next(filter(None, reversed(context.texts("user"))), "")
-    if not mentions(latest, _ANY_CUE):  # every request of every other task comes by here
-        return None
-    spoken = [i for i, turn in enumerate(context.turns) if turn["role"] == "user" and of_type(turn["content"], "text")]
     # A branch that starts in the middle of a run has its instruction beside tool results.
-    ask = re.sub(_NOT, "", text_in(context.turns[spoken[-1]]["content"], "\n"), flags=re.I)
-    drafts = [found for text in context.until(spoken[-1]).texts("assistant") if (found := _DRAFTED.fullmatch(text))]
+    ask = re.sub(_NOT, "", next(filter(None, reversed(context.texts("user"))), ""), flags=re.I)
     styles = {style for style, stems in _STYLES.items() if mentions(ask, stems)}
     asked = any(mentions(line, _DRAFT) and mentions(line, _LETTER) for line in sentences(ask))
+    to_send = mentions(ask, _SEND)
+    if not (asked or styles or to_send):  # before the history is read, since every other task comes by here
+        return None
+    spoken = [i for i, turn in enumerate(context.turns) if turn["role"] == "user" and of_type(turn["content"], "text")]
+    drafts = [found for text in context.until(spoken[-1]).texts("assistant") if (found := _DRAFTED.fullmatch(text))]
     if asked or (drafts and styles):
         draft = _draft(context, ask, styles)
         ready = _DRAFTED.fullmatch(draft.text) if draft else None
-        return _send(context, ready) if ready and mentions(ask, _SEND) else draft
-    return _send(context, drafts[-1]) if drafts and mentions(ask, _SEND) else None
+        return _send(context, ready) if ready and to_send else draft
+    return _send(context, drafts[-1]) if drafts and to_send else None
 
 
 def _draft(context: Context, ask: str, styles: set[str]) -> Reply | None:
