@@ -10,7 +10,7 @@ from course_lib import connect, model_id
 from course_lib._sim.wire import Answer
 from course_lib.cli import main
 
-SHAPE = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
+SHAPE = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"], "additionalProperties": False}
 
 
 class Lenient:

@@ -51,6 +51,28 @@ def test_every_stop_reason_of_the_sdk_can_be_had():
     assert replies[4].stop_details.type == "refusal"
 
 
+def closed(**properties):
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        lambda inner: inner,
+        lambda inner: closed(rows={"type": "array", "items": inner}),
+        lambda inner: closed(type={"anyOf": [{"type": "null"}, inner]}),
+        lambda inner: closed(row={"$ref": "#/$defs/Row"}) | {"$defs": {"Row": inner}},
+    ],
+)
+def test_structured_output_needs_every_object_closed(around):
+    def formatted(schema):
+        return ask("Hello", output_config={"format": {"type": "json_schema", "schema": around(schema)}})
+
+    assert formatted(closed(word={"type": "string"})).role == "assistant"
+    with pytest.raises(anthropic.BadRequestError, match="'additionalProperties' must be explicitly set to false"):
+        formatted({"type": "object", "properties": {"word": {"type": "string"}}})
+
+
 @given(st.integers(1, 90))
 def test_a_cut_reply_is_a_beginning_of_the_whole(room):
     whole, cut = ask("Hello"), ask("Hello", max_tokens=room)

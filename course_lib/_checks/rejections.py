@@ -64,6 +64,12 @@ _CAUSES = [
         "изменилось начало разговора. Историю можно только дополнять, а `system` и `tools` менять нельзя.",
     ),
     (
+        "'additionalProperties' must",
+        "open-schema",
+        'the schema allows keys that it does not list. Add `"additionalProperties": False` to each object in it.',
+        'схема допускает ключи, которых в ней нет. Добавьте `"additionalProperties": False` в каждый её объект.',
+    ),
+    (
         "Extra inputs",
         "extra-field",
         "the request has a field that the API does not know.",

@@ -35,6 +35,20 @@ def unknown_types(schema: Any, root: Json) -> list[Any]:
     return found
 
 
+def has_open_object(schema: Any) -> bool:
+    """Whether any object in a schema allows keys that it does not list, which structured output forbids."""
+    if isinstance(schema, list):
+        return any(map(has_open_object, schema))
+    if not isinstance(schema, dict):
+        return False
+    kind = schema.get("type")
+    if "object" in (kind if isinstance(kind, list) else [kind]) and schema.get("additionalProperties") is not False:
+        return True
+    named = [each for key in ("properties", "$defs") if isinstance(each := schema.get(key), dict)]
+    inner = [schema.get(key) for key in ("items", "anyOf", "allOf")]
+    return has_open_object([*inner, *(list(each.values()) for each in named)])
+
+
 def fits(value: Any, schema: Any, root: Json | None = None) -> bool:
     root = schema if root is None else root
     return any(_fits_plain(value, variant, root) for variant in variants(schema, root))

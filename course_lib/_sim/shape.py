@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from .schema import has_open_object
 from .wire import ApiError, Json
 
 # A field's rule is a type, a tuple of types or a set of allowed strings. "!" marks a required field.
@@ -63,6 +64,10 @@ def check_shape(request: Json, *, counting: bool) -> None:
             _fields(f"{name}.", request[name], rules)
     if (output_format := (request.get("output_config") or {}).get("format")) is not None:
         _fields("output_config.format.", output_format, {"type!": {"json_schema"}, "schema!": dict})
+        if has_open_object(output_format["schema"]):
+            raise ApiError(
+                "output_config.format.schema: For 'object' type, 'additionalProperties' must be explicitly set to false"
+            )
     for i, sequence in enumerate(request.get("stop_sequences") or []):
         if not isinstance(sequence, str) or not sequence.strip():
             raise ApiError(f"stop_sequences.{i}: each stop sequence must be a string that contains non-whitespace")
