@@ -1,13 +1,13 @@
 """Checks for lesson 01, The loop."""
 
-from dataclasses import replace
 from typing import Any
 
 from .._language import tr
 from .._sim.blocks import text_in
 from .._sim.context import Context, Reply
+from .._sim.schema import variants
 from ..scenarios import _triage as triage
-from ..scenarios._reading import mentions
+from ..scenarios._reading import mentions, properties
 from .bench import Bench, Case, shown
 from .loops import Job, fix_job, new_desk
 from .session import Session
@@ -31,14 +31,13 @@ def route_by_pattern(bench: Bench) -> None:
 
 def route_by_model(bench: Bench) -> None:
     order = bench.random.randrange(10000, 99999)
-    for text, team, style in [
-        (tr(f"Order {order} is still not here.", f"Заказа {order} до сих пор нет."), "delivery", "{}"),
-        (tr("You took 40 twice.", "Вы дважды взяли с меня по 400."), "billing", "{}"),
-        (tr("The INV- tab is blank.", "Вкладка INV- пустая."), "technical", "{}"),
-        (tr("The man left it in the rain.", "Мою книгу оставили под дождём."), "delivery", "{}.\n"),
-        (tr("Are you hiring?", "У вас есть вакансии?"), None, "{}"),
+    for text, team in [
+        (tr(f"Order {order} is still not here.", f"Заказа {order} до сих пор нет."), "delivery"),
+        (tr("You took 40 twice.", "Вы дважды взяли с меня по 400."), "billing"),
+        (tr("The INV- tab is blank.", "Вкладка INV- пустая."), "technical"),
+        (tr("Are you hiring?", "У вас есть вакансии?"), None),
     ]:
-        result, session = _route(bench, text, team, style)
+        result, session = _route(bench, text, team)
         if not session.requests and "INV-" in text:
             bench.fail(
                 "loose-pattern",
@@ -46,58 +45,91 @@ def route_by_model(bench: Bench) -> None:
                 "Вы приняли это за номер счёта, но после `INV-` здесь нет пяти цифр.",
             )
         session.require_request()
-        said, wanted = shown(session.text), team or "human"
         if len(session.requests) > 1:
             bench.fail(
                 "many-calls", "One request to the model is enough here.", "Здесь хватит одного запроса к модели."
             )
-        if result == wanted:
-            continue
+        said = shown(session.text)
         if session.replies[-1]["stop_reason"] == "max_tokens":
             bench.fail(
                 "no-room",
-                f"The reply was cut off at {said}. Raise `max_tokens`: thinking takes room too.",
-                f"Ответ оборвался на {said}. Увеличьте `max_tokens`: мысли тоже занимают место.",
+                f"The reply was cut off at {said}. Raise `max_tokens`.",
+                f"Ответ оборвался на {said}. Увеличьте `max_tokens`.",
             )
-        if team is None:
+        if team is None and result != "human":
             bench.fail(
                 "no-fallback",
                 f"No team fits, the model said {said}, and you returned {shown(result)}. "
                 "Such a ticket goes to 'human'.",
                 f"Ни один отдел не подходит, модель ответила {said}, а вы вернули {shown(result)}. Тут нужен 'human'.",
             )
-        if style != "{}":
-            bench.fail(
-                "raw-answer",
-                f"The model said {said}, which means {wanted!r}, and you returned {shown(result)}. "
-                "Tidy its answer first.",
-                f"Модель ответила {said}, то есть {wanted!r}, а вы вернули {shown(result)}. Сначала очистите её ответ.",
-            )
-        bench.wrong_result(result, wanted)
+        if team and result != team:
+            bench.wrong_result(result, team)
 
 
-def _route(bench: Bench, text: str, team: str | None, style: str = "{}") -> tuple[Any, Session]:
+def route_when_unfinished(bench: Bench) -> None:
+    text = tr("My parcel is late.", "Посылка опаздывает.")
+    for outcome in ("refusal", "cut"):
+        result, _ = _route(bench, text, "delivery", outcome)
+        if result != "human":
+            bench.wrong_result(result, "human")
+
+
+def _route(bench: Bench, text: str, team: str | None, outcome: str = "ok") -> tuple[Any, Session]:
     bench.given = f"route_ticket(client, {text!r})"
+    if outcome != "ok":
+        bench.given += tr(", and the reply does not finish.", ", и ответ модели не завершён.")
 
     def sorter(context: Context) -> Reply:
-        prompt = triage.instructions(context)
-        if "INV-" in text and team == "billing":
-            return Reply("billing", data=triage.verdict(context, team).data)
-        if text not in prompt:
-            bench.fail(
-                "ticket-not-sent", "Your request does not hold the ticket's text.", "В запросе нет текста заявки."
-            )
-        if missing := [name for name in triage.TEAMS if name not in prompt.lower()]:
-            bench.fail(
-                "teams-not-named",
-                f"Your request does not name {', '.join(missing)}. The model can't guess which teams you have.",
-                f"В запросе не названо: {', '.join(missing)}. Модель не угадает, какие у вас отделы.",
-            )
-        word = "other" if team is None else team if style == "{}" else style.format(team.title())
-        return replace(triage.verdict(context, team), text=word)
+        if not ("INV-" in text and team == "billing"):  # that request is needless, whatever it holds
+            _judge_request(bench, context, text)
+        return triage.verdict(context, team)
 
-    session = Session(bench, sorter, thinking=False)
-    return bench.call(session.client, text), session
+    def explain(error: BaseException) -> None:
+        stop = session.replies[-1]["stop_reason"] if session.replies else "end_turn"
+        if stop != "end_turn" and isinstance(error, ValueError | IndexError):
+            said = shown(session.text)
+            bench.fail(
+                "unfinished-reply",
+                f"The reply stopped with `{stop}`, and its text, {said}, is not whole JSON. "
+                "Look at `stop_reason` before you read it.",
+                f"Ответ остановился с причиной `{stop}`, и его текст, {said}, — не целый JSON. "
+                "Прежде чем его читать, проверьте `stop_reason`.",
+            )
+
+    session = Session(bench, sorter, lambda step, request: outcome, thinking=False)
+    return bench.call(session.client, text, explain=explain), session
+
+
+def _judge_request(bench: Bench, context: Context, text: str) -> None:
+    if text not in triage.instructions(context):
+        bench.fail("ticket-not-sent", "Your request does not hold the ticket's text.", "В запросе нет текста заявки.")
+    if context.schema is None:
+        bench.fail(
+            "no-schema",
+            "Your request has no schema in `output_config`, so the model may word its answer as it likes.",
+            "В запросе нет схемы в `output_config`, так что модель вольна ответить какими угодно словами.",
+        )
+    fields = properties(context.schema)
+    if len(fields) != 1 or context.schema.get("required") != list(fields):
+        bench.fail(
+            "wrong-schema",
+            "The schema must describe an object with one key in `properties`, and name that key in `required`.",
+            "Схема должна описывать объект с одним ключом в `properties`, и тот же ключ нужен в `required`.",
+        )
+    allowed = variants(next(iter(fields.values())), context.schema)[0].get("enum") or []
+    if missing := [name for name in triage.TEAMS if name not in allowed]:
+        bench.fail(
+            "teams-not-named",
+            f"Your key's `enum` lacks {', '.join(missing)}. The model can't guess which teams you have.",
+            f"В `enum` вашего ключа не хватает: {', '.join(missing)}. Модель не угадает, какие у вас отделы.",
+        )
+    if len(allowed) == len(triage.TEAMS):
+        bench.fail(
+            "no-way-out",
+            "Your `enum` has only the three teams, so the model must pick one even for a letter that fits none.",
+            "В `enum` только три отдела: модели придётся выбрать один из них, даже если письмо не подходит никому.",
+        )
 
 
 def investigate(bench: Bench) -> None:
@@ -157,7 +189,7 @@ def _judge_dry_run(job: Job, plan: Any, writes: set[str]) -> None:
 
 
 CASES: dict[str, list[Case]] = {
-    "01.1": [route_by_pattern, route_by_model],
+    "01.1": [route_by_pattern, route_by_model, route_when_unfinished],
     "01.3": [investigate, investigate_keeps_its_fuse],
     "01.4": [dry_run],
 }

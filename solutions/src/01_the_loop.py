@@ -6,6 +6,7 @@
 # [Back to the lesson](lesson:01_the_loop)
 
 # %% id="setup"
+import json
 import re
 
 from course_lib import check, connect, hint, model_id, record, set_language
@@ -20,14 +21,14 @@ MODEL = model_id("small")
 def text_of(reply):
     return "".join(block.text for block in reply.content if block.type == "text")
 
-# %% [markdown] id="route-ticket" exercise="01.1" minutes=10
+# %% [markdown] id="route-ticket" exercise="01.1" minutes=12
 # ## The simplest thing that works
 #
 # Sorting mail needs no agent, and sometimes no model. Write the workflow `route_ticket(client, text)`, which returns `"billing"`, `"delivery"`, `"technical"` or `"human"`.
 #
 # - If the text holds an invoice number, `INV-` and five digits, it is `"billing"`. Don't ask the model.
-# - Otherwise make **one** request. Name the three teams in it, and ask for one word, or for "other" if none fits.
-# - The model may answer untidily, like `"Delivery.\n"`. If its answer is none of the three teams, return `"human"`.
+# - Otherwise make **one** request. Code will read the answer, so ask for [structured output](lesson:00_one_call#path): an object with one required key. Give that key the schema `{"type": "string", "enum": ["billing", "delivery", "technical", "other"]}`, where `enum` lists the only values allowed.
+# - Return `"human"` if the model chooses `"other"`, or if the reply's `stop_reason` is not `"end_turn"`.
 #
 # [In the lesson](lesson:01_the_loop#workflow-intro)
 
@@ -39,11 +40,23 @@ def route_ticket(client, text):
 def route_ticket(client, text):
     if re.search(r"INV-\d{5}", text):
         return "billing"
-    rules = _("Sort the letter into billing, delivery, technical or other. Answer with one word.")
-    messages = [{"role": "user", "content": text}]
-    reply = client.messages.create(model=MODEL, max_tokens=1024, system=rules, messages=messages)
-    team = text_of(reply).strip(" .\n").lower()
-    return team if team in ("billing", "delivery", "technical") else "human"
+    shape = {
+        "type": "object",
+        "properties": {"team": {"type": "string", "enum": ["billing", "delivery", "technical", "other"]}},
+        "required": ["team"],
+        "additionalProperties": False,
+    }
+    reply = client.messages.create(
+        model=MODEL,
+        max_tokens=1024,
+        system=_("Choose the team that should answer this letter."),
+        messages=[{"role": "user", "content": text}],
+        output_config={"format": {"type": "json_schema", "schema": shape}},
+    )
+    if reply.stop_reason != "end_turn":
+        return "human"
+    team = json.loads(text_of(reply))["team"]
+    return "human" if team == "other" else team
 
 # %% id="route-ticket-try"
 for text in (_("Where is INV-20931?"), _("The app crashes."), _("Do you buy old books?")):
@@ -51,8 +64,8 @@ for text in (_("Where is INV-20931?"), _("The app crashes."), _("Do you buy old 
 
 # %% [markdown] id="route-ticket-hints"
 # - Try the free test first, and return at once if it matches. In a regular expression, \d{5} means five digits.
-# - Put the instructions in `system` and the ticket in the user message.
-# - Never return the model's words as they are. Lower their case, strip spaces and full stops, and see whether the result is one of the three.
+# - Start from lesson 00's `shape`, with one key in `properties`. It goes in the request as output_config={"format": {"type": "json_schema", "schema": shape}}.
+# - Look at reply.stop_reason first. Then json.loads(text_of(reply)) is a dict, and the team is under your key.
 
 # %% [markdown] id="my-agent" exercise="01.2" minutes=15
 # ## Your own agent

@@ -25,18 +25,25 @@ def route_ticket(client, text):
     if re.findall("INV-[0-9]{5}", text):
         return "billing"
     team = {"enum": ["billing", "delivery", "technical", "human"]}
-    shape = {"type": "object", "properties": {"team": team}, "required": ["team"]}
+    shape = {"type": "object", "properties": {"team": team}, "required": ["team"], "additionalProperties": False}
     reply = client.messages.create(model=MODEL, max_tokens=200, messages=[{"role": "user", "content": text}],
                                    output_config={"format": {"type": "json_schema", "schema": shape}})
-    return json.loads(text_of(reply))["team"]
+    return json.loads(text_of(reply))["team"] if reply.stop_reason == "end_turn" else "human"
 """,
         ),
         ("needless-call", (r'r"INV-\d{5}"', '"never"')),
         ("needless-call", ("re.search", "re.match")),
         ("loose-pattern", (r'r"INV-\d{5}"', '"INV-"')),
-        ("raw-answer", (r'.strip(" .\n").lower()', "")),
-        ("no-fallback", ('else "human"', "else team")),
-        ("teams-not-named", ("system=rules", "system='Which team?'")),
+        ("no-schema", ('output_config={"format": {"type": "json_schema", "schema": shape}},', "")),
+        ("open-schema", ('"additionalProperties": False,', "")),
+        ("wrong-schema", ('"required": ["team"],', "")),
+        ("teams-not-named", (', "enum": ["billing", "delivery", "technical", "other"]', "")),
+        ("no-way-out", ('"technical", "other"]', '"technical"]')),
+        ("no-fallback", ('"human" if team == "other" else team', "team")),
+        ("no-room", ("max_tokens=1024", "max_tokens=3")),
+        ("unfinished-reply", ('!= "end_turn"', '== "never"')),
+        ("unfinished-reply", ('!= "end_turn"', '== "refusal"')),
+        ("wrong-result", ('json.loads(text_of(reply))["team"]', "text_of(reply)")),
         ("no-request", "def route_ticket(client, text): return 'billing'  # hard-coded"),
         (
             "needless-call",
