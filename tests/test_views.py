@@ -5,6 +5,7 @@ from course_lib._transcript import lines_of
 from course_lib.views import _markup as markup
 from course_lib.views import _player as player
 from course_lib.views import _stepper as stepper
+from course_lib.views import _trace as trace
 from course_lib.views import plot_shares
 from course_lib.views._picture import still
 from course_lib.views._plots import wilson
@@ -47,3 +48,11 @@ def test_what_a_tool_wrote_stays_text():
 def test_wilsons_interval():
     assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
     assert repr(plot_shares("title", {"none": [False] * 10})) == "none: 0 of 10: 0% (0%–28%)"
+
+
+@pytest.mark.parametrize(("start", "numbers"), [(0, [0, 1, 2]), (1, [1, 2]), (-1, [2]), (-9, [0, 1, 2]), (9, [])])
+def test_part_of_a_history_keeps_its_numbers(monkeypatch, start, numbers):
+    shown = []
+    monkeypatch.setattr(trace, "display", lambda bundle, raw: shown.append(bundle["text/plain"]))
+    trace.show([user("a"), assistant("b"), user("c")], start=start)
+    assert [int(line.split()[0]) for line in shown[0].splitlines()] == numbers

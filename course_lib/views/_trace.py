@@ -13,16 +13,20 @@ from . import _player as player
 from ._picture import still
 
 
-def _lines(source: Any) -> list[Line]:
+def _messages(source: Any) -> list[Any]:
     """Of a list of messages, a Run, or a Recording's last conversation."""
     if not isinstance(source, Recording):
-        return lines_of(getattr(source, "messages", source))
+        return list(getattr(source, "messages", source))
     answered = [each for each in source.exchanges if each.status == 200 and "content" in each.response]
     if not answered:
         return []
-    return lines_of(
-        [*answered[-1].request["messages"], {"role": "assistant", "content": answered[-1].response["content"]}]
-    )
+    return [*answered[-1].request["messages"], {"role": "assistant", "content": answered[-1].response["content"]}]
+
+
+def _lines(source: Any, start: int = 0) -> list[Line]:
+    messages = _messages(source)
+    wanted = range(len(messages))[start:]
+    return [line for line in lines_of(messages) if line.index in wanted]
 
 
 def _origin(source: Any) -> str:
@@ -34,9 +38,9 @@ def _origin(source: Any) -> str:
     return tr(f"A real run: {models}, {source.date}", f"Настоящий запуск: {models}, {source.date}")
 
 
-def show(source: Any) -> None:
-    """Show a list of messages, a Run or a Recording."""
-    lines, title = _lines(source), _origin(source)
+def show(source: Any, *, start: int = 0) -> None:
+    """Show a list of messages, a Run or a Recording, from `start` on as in a slice. Messages keep their numbers."""
+    lines, title = _lines(source, start), _origin(source)
     html = markup.pane(title, markup.history(lines))
     display({"text/html": html, "text/plain": f"{title}\n{as_text(lines, 200)}".lstrip("\n")}, raw=True)
 
@@ -52,9 +56,9 @@ def replay(source: Any) -> None:
     player.play(count, frame, still({title: as_text(lines, 200)}, f"{title}\n{as_text(lines, 200)}"), interval=4000)
 
 
-def flip_through(histories: Mapping[str, Any]) -> None:
-    """Page through several histories, each under its title."""
-    pages = [(title, _lines(source)) for title, source in histories.items()]
+def flip_through(histories: Mapping[str, Any], *, start: int = 0) -> None:
+    """Page through several histories, each under its title, from `start` on as in `show`."""
+    pages = [(title, _lines(source, start)) for title, source in histories.items()]
     texts = {title: as_text(lines, 200) for title, lines in pages}
     picture = still(texts, "\n".join(f"{title}\n{text}" for title, text in texts.items()))
     player.play(len(pages), lambda i: markup.pane(pages[i][0], markup.history(pages[i][1])), picture)
