@@ -29,11 +29,11 @@ def compare() -> dict[str, Any]:
     try:
         from sentence_transformers import SentenceTransformer
     except ModuleNotFoundError:
-        install = 'pip install ".[embeddings]"'
+        install = "%pip install sentence-transformers"
         raise CourseError(
             tr(
-                f"This needs an extra. In the folder that you installed the course from, run: {install}",
-                f"Нужно дополнение. В папке, из которой вы ставили курс, выполните: {install}",
+                f"This needs one more package. In a notebook's cell, run: {install}",
+                f"Нужен ещё один пакет. Выполните в ячейке блокнота: {install}",
             )
         ) from None
     model, rows = SentenceTransformer(MODEL, device="cpu"), []

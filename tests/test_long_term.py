@@ -88,7 +88,7 @@ def test_the_recorded_comparison_is_of_these_questions_and_this_search():
 
 def test_without_the_extra_a_live_comparison_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(CourseError, match=r"\[embeddings\]"):
+    with pytest.raises(CourseError, match="pip install sentence-transformers"):
         search_comparison.compare()
 
 

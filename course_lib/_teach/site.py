@@ -27,7 +27,7 @@ _STYLE = """.md-grid { max-width: 72rem }
 def export(language: str, out: Path) -> None:
     """Each language gets a folder and a search index of its own. The front page leads to `language`."""
     if not find_spec("material"):
-        raise CourseError('The site needs MkDocs. In the course\'s folder, run: pip install ".[site]"')
+        raise CourseError(f'The site needs MkDocs. Run: "{sys.executable}" -m pip install mkdocs-material')
     for each in LANGUAGES:
         with speaking(each), TemporaryDirectory() as scratch:
             _build(each, Path(scratch), out.resolve() / each)
