@@ -53,8 +53,8 @@ def show_cost() -> None:
         print(
             tr(
                 f"On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of {date}.\n"
-                f"A real model writes more. Only the requests that follow your backend count: {calls}.",
+                f"A real model writes more. Requests counted: {calls}. Those through connect('sim') are free.",
                 f"На Claude этот урок стоил бы около ${dollars:.3f} — по токенам симулятора и ценам на {date}.\n"
-                f"Настоящая модель многословнее. Учтены только запросы, которые идут в выбранный бэкенд: {calls}.",
+                f"Настоящая модель многословнее. Учтено запросов: {calls}. Запросы через connect('sim') бесплатны.",
             )
         )

@@ -204,7 +204,7 @@ try_on_simulator(broken)
 #
 # <details><summary>New to JSON Schema?</summary>
 #
-# A schema is a dict that describes other data. `"type": "object"` means a dict, `properties` lists its keys with their types, `required` names those that must be there, and `"additionalProperties": False` forbids any others.
+# A schema is a dict that describes other data. `"type": "object"` means a dict, `properties` lists its keys with their types, `required` names those that must be there, and `"additionalProperties": False` forbids any others. Structured output requires that ban.
 #
 # </details>
 
@@ -234,6 +234,8 @@ print(json.loads(text_of(reply)) if reply.stop_reason == "end_turn" else reply.s
 # | the "model" | follows fixed rules for the course's tasks | It reads only your request, so your mistakes have real effects. It proves nothing about how clever a real model is. |
 #
 # The simulator matches words and understands nothing, so an unusual wording can fool it. When none of its rules fits, it says so.
+#
+# Whatever answers your requests is called the **backend**. One setting changes it from the simulator to a real model, as the end of this lesson shows.
 
 # %% id="your-own"
 my_question = _("Write a haiku about a late parcel.")

@@ -239,7 +239,7 @@ print(agent(task_for(107), run_tool=guarded))
 #
 # ## What autonomy costs
 #
-# The workflow and the agent both solve ticket 105. `record()` keeps every request made inside its `with` block, so we can compare the bills.
+# The workflow and the agent both solve ticket 105. To compare their bills we use `record()`, which keeps every request made inside its `with` block. Each item of its `exchanges` has the `request`, the `response` and a `status`, which is 200 if the API answered without an error.
 #
 # <details><summary>New to <code>lambda</code>?</summary>
 #

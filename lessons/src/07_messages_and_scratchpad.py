@@ -37,11 +37,11 @@ print(read_log(2))
 #
 # | layer | think of | holds | lasts |
 # |---|---|---|---|
-# | messages | your writing desk | everything, word for word | until the run ends or the desk is full |
+# | messages | your writing desk | everything, word for word | until the run ends or the window is full |
 # | scratchpad | a note on the monitor | the plan, hypotheses tried, findings | the whole task |
 # | long-term memory | the archive | facts worth keeping for next time | across runs ([lesson 08](lesson:08_long_term_memory)) |
 #
-# So far we have had only the desk, and lesson 00 showed its two limits. They hold for an `Agent` too: run the same one twice, and the second run starts with a bare desk.
+# So far we have had only the messages, and lesson 00 showed their two limits. They hold for an `Agent` too: run the same one twice, and the second run starts with none.
 
 # %% id="limits"
 agent = Agent(sim)
@@ -122,7 +122,7 @@ for shorten in (lambda messages: messages[-5:], lambda messages: messages[:1] + 
 # %% [markdown] id="trim-intro"
 # Neither, and each error gives us a rule.
 #
-# 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the message that answers it. The first try began with a result whose call was gone. It threw away the task as well.
+# 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the message that answers it. (That is a piece of a history, unlike an item of `recording.exchanges`, which is a whole request with its reply.) The first try began with a result whose call was gone. It threw away the task as well.
 # 2. **After any edit, remove the thinking.** A thinking block's signature covers everything before it. The second try changed what came before, so the blocks that it kept were no longer valid. The API does accept a history with no thinking at all, so we remove `redacted_thinking` too, which is thinking that arrives encrypted.
 
 # %% id="trim"
@@ -276,7 +276,7 @@ notes.clear()
 picture(work(trim_and_remind, [read_log, write_note], pad=notes))
 
 # %% [markdown] id="field-intro"
-# All three, within the budget, on the crudest method that we have. The old headlines were lost, since nobody wrote them down. The order numbers of days 2 and 6 went to the scratchpad, and came back to the desk from there.
+# All three, within the budget, on the crudest method that we have. The old headlines were lost, since nobody wrote them down. The order numbers of days 2 and 6 went to the scratchpad, and came back into the messages from there.
 #
 # Why not keep the notes in the system prompt? Then every new note would change the prefix, which breaks the cache and every thinking block. Putting the notes back at a trim breaks nothing more, since the trim has already changed the prefix.
 #

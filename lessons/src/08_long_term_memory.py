@@ -294,11 +294,11 @@ def rows(kind):
     return [row for row in comparison["rows"] if (row["kind"], row["language"]) == (kind, _("en"))]
 
 
-scores = {}
-for kind, label in KINDS.items():
-    for method, name in (("full_text", _("full text")), ("embeddings", _("embeddings"))):
-        scores[f"{label}: {name}"] = sum(row[method] == row["right"] for row in rows(kind))
-plot_bars({_("Right answers, of 12"): scores})
+def score(method):
+    return {label: sum(row[method] == row["right"] for row in rows(kind)) for kind, label in KINDS.items()}
+
+
+plot_bars({_("Full text: right, of 12"): score("full_text"), _("Embeddings: right, of 12"): score("embeddings")})
 
 # %% [markdown] id="misses-intro"
 # Each search wins where the other fails. Here is one miss by each.
@@ -317,7 +317,7 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 #
 # <details><summary>To run the comparison yourself</summary>
 #
-# Do `pip install ".[embeddings]"` in the folder that you installed the course from, restart the kernel, and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
+# Run `%pip install sentence-transformers` in a new cell, restart the kernel, and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
 #
 # </details>
 #

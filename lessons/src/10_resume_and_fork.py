@@ -115,7 +115,7 @@ def save_finished(messages):
 
 
 def crash(cut, checkpoint, act=act):
-    """Start the job at a new desk and cut the power. What is left is the desk and the file."""
+    """Start the job at a new support desk and cut the power. What is left is its tickets and the file."""
     desk = Desk()
     with suppress(PowerCut):
         work([{"role": "user", "content": JOB}], desk, checkpoint, cut, act)
@@ -148,7 +148,7 @@ for moment in ("before", "after"):
     print(f"{moment:<7}", letters(desk))
 print(_("The files are the same:"), files["before"] == files["after"])
 print(_(f"Messages in each: {len(load())}. The last one:"))
-show(load()[-1:])
+show(load(), start=-1)
 
 try:
     work(load(), desk)
@@ -265,7 +265,7 @@ at_the_cut = Conversation(path).messages
 
 new_pad = Scratchpad()
 resumed = clerk(new_pad).resume(Conversation(path))
-show(resumed.messages[-5:-1])
+show(resumed.messages[:-1], start=-4)
 print(*resumed.text.splitlines()[-2:], sep="\n")
 print(resumed.status, letters(desk))
 
@@ -300,7 +300,7 @@ with record() as drafts:
 
 shared = len(trunk.messages)
 print(_(f"Messages in the trunk: {shared}. What each branch added:"))
-flip_through({name: branch.messages[shared:] for name, branch in branches.items()})
+flip_through({name: branch.messages for name, branch in branches.items()}, start=shared)
 
 # %% [markdown] id="fork-question" role="number"
 # A conversation of 8 messages is forked into three branches. Each branch gets one new user message and one reply. How many messages does the third branch hold?

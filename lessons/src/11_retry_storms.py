@@ -29,7 +29,7 @@ PRICES = prices_of(MODEL)
 #
 # The `range(40)` is only there so that the cell ends. Imagine `while True`.
 #
-# <details><summary>Primer: two shorthands</summary>
+# <details><summary>New to <code>|</code> and <code>:=</code>?</summary>
 #
 # `run | {"status": "done"}` is a copy of the dict with that key replaced. `if status := wall(run):` stores the result in `status` and tests it, in one line. A function that ends without `return` gives `None`, which counts as false.
 #

@@ -99,7 +99,7 @@ runs = three_jobs(same_call)
 #
 # The poller repeats its *question*, but the *answer* changes. The cook hears answers that he has heard before. So look at pairs, a call with its result, and count how many different ones a run has seen. Here are the three jobs with no new guard. `call.action` is lesson 11's action, the tool and its arguments, as one string.
 #
-# <details><summary>Primer: sets</summary>
+# <details><summary>New to sets?</summary>
 #
 # A set keeps each value once: `{1, 2, 2}` has a length of 2. `set()` is an empty one, and `seen |= other` adds everything in `other` to `seen`.
 #
@@ -167,8 +167,9 @@ till = Till()
 tools = [till.run_tests, till.set_rounding, till.read_rules]
 run = work(till.task, tools, circling, on_alarm=notify)
 report(_("cook"), run)
-ending = run.messages[-8:]
-show([{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"]} for turn in ending])
+task, *turns = run.messages
+turns = [{**turn, "content": [b for b in turn["content"] if b["type"] != "thinking"]} for turn in turns]
+show([task, *turns], start=-8)
 
 # %% [markdown] id="queue-intro"
 # The alarm told the model the one thing that no single result could: that it had been here before. Our simulated model is written to take the hint. A real one may or may not, which is why the wall stands behind the alarm.

@@ -286,7 +286,7 @@ for agent in (second_agent, thrifty_agent):
 # **3.** An agent will pay refunds with nobody watching. Its pass@5 is 99%, and its pass^5 is 60%. Which matters here?
 #
 # - [ ] pass@5, as a failure can be run again :: It can, but the failed attempt has already moved money.
-# - [ ] Both, as their mean is the rate of a single trial :: That rate lies between them, but it is not their mean.
+# - [ ] Both, as their mean is the rate of a single trial :: That rate lies between them, but need not be halfway. Nor does it say how often five runs in a row go well.
 # - [x] pass^5, as no attempt can be thrown away :: Every attempt takes effect, so nobody gets to pick the best of five.
 
 # %% [markdown] id="quiz-4" role="quiz"

@@ -126,8 +126,8 @@ runs = {_("An empty list"): silent, _("Two words"): vague, _("A structured error
 pages = {}
 for title, run in runs.items():
     reports, next_move = run.messages[2:4]
-    pages[title] = [{"role": "user", "content": [reports["content"][1]]}, next_move]
-flip_through(pages)
+    pages[title] = [*run.messages[:2], {"role": "user", "content": [reports["content"][1]]}, next_move]
+flip_through(pages, start=2)
 
 # %% [markdown] id="moves-question" role="matching"
 # The semantic index is down, and the keyword index works. Match what the hub is told with what it does in the simulator.

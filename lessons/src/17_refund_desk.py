@@ -43,7 +43,7 @@ print(shop.get_order(sample.refund["order_id"]))
 #
 # Each is a method of `shop`. For a loop of your own there are `shop.schemas(*names)` and `shop.run_tool(name, arguments)`. Your code, but no agent, may also read the tables with `shop.sql(query)`.
 #
-# <details><summary>Primer: all the SQL that you need</summary>
+# <details><summary>New to SQL? Here is all that you need</summary>
 #
 # `shop.sql("SELECT * FROM refunds")` returns the table's rows as a list of tuples, here `(customer_id, order_id, amount)`. So `len(...)` counts them, and an empty list is false. A value goes in through a question mark: `shop.sql("SELECT * FROM escalations WHERE ticket_id = ?", 7)`.
 #

@@ -483,7 +483,7 @@ compare(over_mcp)
 #
 # The hook held inside the subagent: it asked to close 106, and only 201 was closed. And `success` is our `done`: the turn ended, though ticket 106 is open.
 #
-# To run it yourself, install the package with `pip install claude-agent-sdk`, and save the program as `sdk_desk.py`. Start `course serve --port 8765` in one terminal, and run `python sdk_desk.py` in another.
+# To run it yourself, save the program as `sdk_desk.py`. In a terminal, start the simulator with `course serve --port 8765` (or `python run.py serve --port 8765`). In another, run `pip install claude-agent-sdk`, which is also the course's extra `agent-sdk`, and then `python sdk_desk.py`.
 #
 # `env` points it at the simulator, but is no sandbox: the program inherits your other variables, and saves its conversations in your home folder. We ran it with an empty environment, a scratch home and no network. A container with no network gives you the same.
 #

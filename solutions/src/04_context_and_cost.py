@@ -118,7 +118,8 @@ def sample(log_lines, tools):
 
 samples = [sample(log_lines, tools) for tools in (False, True) for log_lines in (1, 10, 40)]
 print(*samples, sep="\n")
-if estimate := fit_estimator(samples):
+estimate = fit_estimator(samples)
+if estimate:
     unseen = sample(200, True)
     print(_("estimate:"), estimate(unseen["count"], True), "usage:", unseen["input_tokens"])
 

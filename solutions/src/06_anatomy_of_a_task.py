@@ -98,7 +98,8 @@ with record() as recording:
     messages = attempt(client, Blog())  # the lesson's run
 requests = [exchange.request["messages"] for exchange in recording.exchanges]
 
-if found := costliest_result(requests, count_tokens):  # it should not be the draft
+found = costliest_result(requests, count_tokens)  # it should not be the draft
+if found:
     inputs = {call["id"]: call["input"] for call in blocks_of(messages, "tool_use")}
     print(inputs[found[0]], found[1])
 
@@ -139,7 +140,8 @@ def notes_from_run(messages):
 
 # %% id="notes-from-run-try"
 first = attempt(client, Blog())
-if notes := notes_from_run(first):
+notes = notes_from_run(first)
+if notes:
     print(notes, end="\n\n")
     next_week = Blog()
     next_week.notes = notes

@@ -126,12 +126,13 @@ def hypothesis_pad():
     return note, reminder
 
 # %% id="hypothesis-pad-try"
-def hunt(note=None, reminder=str):
+def hunt(note=None, reminder=lambda: ""):
     def note_hypothesis(hypothesis: str, outcome: str) -> str:
         """Note how the test of a hypothesis came out."""
         return note(hypothesis, outcome)
 
-    flaky, pad = FlakyTest(), Layer()
+    flaky = FlakyTest()
+    pad = Layer()  # a layer of memory that does nothing yet
     pad.reminder = reminder  # the Agent puts this text back after each trim
     tools = [flaky.try_without, note_hypothesis] if note else [flaky.try_without]
     run = Agent(client, tools=tools, memory=[pad, Trim(2200)], max_steps=10).run(flaky.task)
@@ -139,7 +140,8 @@ def hunt(note=None, reminder=str):
 
 
 hunt()  # with no pad: Agent notices the repeats, and stops with the status stuck (lesson 11)
-if functions := hypothesis_pad():
+functions = hypothesis_pad()
+if functions:
     hunt(*functions)  # with yours: each suspect should be tried once
 
 # %% [markdown] id="hypothesis-pad-hints"

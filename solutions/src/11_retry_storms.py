@@ -69,7 +69,7 @@ print(worst_night(limits, 8))  # ten jobs "of a dollar at most": should be 6240
 #
 # Any other difference, in words or in numbers, gives different keys: 403 is not 503.
 #
-# <details><summary>Primer: replacing by a pattern</summary>
+# <details><summary>New to replacing by a pattern?</summary>
 #
 # `re.sub(r"\d+ kg\b", "#", text)` replaces each match with `#`. In a pattern, `\d` is a digit, `\w` a letter or a digit, `\.` a dot and `\b` the edge of a word. `+` means one or more, `{2}` exactly two, and `?` makes the thing before it optional, which may be a group in brackets.
 #
