@@ -85,6 +85,7 @@ def _require_history(session: Session, result: Any, ran: int) -> None:
     more = {"role": "user", "content": tr("Go on.", "Продолжай.")}
     bench.make_client(echo).messages.create(model="none", max_tokens=1, messages=[*result["messages"], more])
     request: Json = session.requests[-1] | {"messages": echo.request["messages"], "thinking": {"type": "adaptive"}}
+    bench.sent = request["messages"][:-1]  # so that the verdict shows the history that it speaks of
     if (answer := Simulator(lambda context: Reply("OK")).answer(MESSAGES, request, {})).status != 200:
         problem = answer.body["error"]["message"]
         bench.fail(
@@ -92,7 +93,6 @@ def _require_history(session: Session, result: Any, ran: int) -> None:
             f'Nobody can go on from your "messages". The API says: {problem}',
             f'Продолжить с ваших "messages" нельзя. API отвечает: {problem}',
         )
-    bench.sent = request["messages"][:-1]
     turns = merged(bench.sent)
     if (kept := sum(len(of_type(turn["content"], "tool_result")) for turn in turns)) != ran:
         bench.fail(

@@ -27,7 +27,7 @@ class Verdict:
     message: str = ""
     given: str = ""  # what the function was tried on
     where: str = ""  # the student's own line
-    sent: str = ""  # the end of the last history that the function sent
+    sent: str = ""  # the end of the last history that the function sent or returned
     printed: str = ""
     survived: tuple[int, int] | None = None  # of all the faults that `my_agent` meets in the course
 
@@ -75,7 +75,7 @@ def describe(name: str, verdict: Verdict, advice: str) -> str:
         for title, text in (
             (tr("Your line", "Ваша строка"), verdict.where),
             (tr("Tried on", "На чём проверяли"), verdict.given),
-            (tr("The last history that you sent", "Последняя история, которую вы отправили"), verdict.sent),
+            (tr("Your latest history", "Ваша последняя история"), verdict.sent),
             (tr("Your code printed", "Ваш код напечатал"), verdict.printed),
         ):
             lines += [f"\n{title}:\n{textwrap.indent(text, '  ')}"] if text else []
