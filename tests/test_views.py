@@ -6,8 +6,8 @@ from course_lib.views import _markup as markup
 from course_lib.views import _player as player
 from course_lib.views import _stepper as stepper
 from course_lib.views import _trace as trace
-from course_lib.views import plot_shares
-from course_lib.views._picture import still
+from course_lib.views import plot_bars, plot_shares
+from course_lib.views._picture import Picture, still
 from course_lib.views._plots import wilson
 
 
@@ -56,3 +56,10 @@ def test_part_of_a_history_keeps_its_numbers(monkeypatch, start, numbers):
     monkeypatch.setattr(trace, "display", lambda bundle, raw: shown.append(bundle["text/plain"]))
     trace.show([user("a"), assistant("b"), user("c")], start=start)
     assert [int(line.split()[0]) for line in shown[0].splitlines()] == numbers
+
+
+@pytest.mark.parametrize(("same_scale", "ratio"), [(False, 4), (True, 1)])
+def test_panels_share_a_scale_on_request(monkeypatch, same_scale, ratio):
+    monkeypatch.setattr(Picture, "of", lambda figure, description: figure)
+    left, right = plot_bars({"left": {"a": 12}, "right": {"a": 3}}, same_scale=same_scale).axes
+    assert left.get_xlim()[1] == pytest.approx(ratio * right.get_xlim()[1])

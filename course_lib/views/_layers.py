@@ -18,7 +18,7 @@ def plot_facts(facts: Mapping[str, str], moments: Mapping[str, Mapping[str, obje
     "messages", "scratchpad" and "long_term" held at that moment.
     """
     names = {
-        "messages": tr("in the request (the desk)", "в запросе (рабочий стол)"),
+        "messages": tr("in the request (the writing desk)", "в запросе (рабочий стол)"),
         "scratchpad": tr("on the scratchpad (the note)", "в памятке (бумажка)"),
         "long_term": tr("on disk (the archive)", "на диске (архив)"),
     }

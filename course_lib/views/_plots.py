@@ -11,14 +11,16 @@ from ._picture import Picture
 _BLUE = "#7fb8dc"
 
 
-def plot_bars(panels: Mapping[str, Mapping[str, float]]) -> Picture:
-    """Panels side by side, each with a title and a bar for each label."""
+def plot_bars(panels: Mapping[str, Mapping[str, float]], *, same_scale: bool = False) -> Picture:
+    """Panels side by side, each with a title and a bar for each label. Each has its own scale, unless `same_scale`."""
+    largest = max(value for values in panels.values() for value in values.values())
     figure = Figure(figsize=(8, 0.9 + 0.4 * max(map(len, panels.values()))), layout="constrained")
     for axes, (title, values) in zip(
         figure.subplots(1, len(panels), sharey=True, squeeze=False)[0], panels.items(), strict=True
     ):
         axes.bar_label(axes.barh(list(values), list(values.values()), color=_BLUE), padding=3)
-        axes.set(title=title, xticks=[], xlim=(0, max(*values.values(), 1) * 1.2), ylim=(len(values) - 0.4, -0.6))
+        widest = largest if same_scale else max(values.values())
+        axes.set(title=title, xticks=[], xlim=(0, max(widest, 1) * 1.2), ylim=(len(values) - 0.4, -0.6))
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     return Picture.of(figure, repr({title: dict(values) for title, values in panels.items()}))
 

@@ -70,7 +70,7 @@ for block in reply.content:
     print(block.to_dict())
 
 # %% [markdown] id="first-block"
-# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is the API's seal on those notes. You can ignore it until lesson 07.
+# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is the API's seal on those notes. It ties them to the request that they answered: if you later send them back with that part changed, the API may refuse them. Lesson 07 returns to this.
 #
 # Many tutorials read the answer as `reply.content[0].text`. Try it.
 
@@ -132,7 +132,7 @@ print(text_of(ask([asking])))
 # %% [markdown] id="history-intro"
 # The second request carries no trace of the first. There is no session on the server: **a model knows what it learned in training and what is in this request, and nothing else.**
 #
-# A chat only seems to remember, because the program behind it keeps a list and sends all of it every time, the model's own replies included. We will call that list the **history**.
+# A chat only seems to remember, because the program behind it keeps a list and sends all of it every time, the model's own replies included. We will call that list the **history**. (Below, `[*history, x]` makes a new list: all of `history`, then `x`.)
 
 # %% id="remembers"
 history = [fact, {"role": "assistant", "content": first.content}, asking]
@@ -261,11 +261,11 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 #
 # Choose an answer, then click it.
 #
-# **1.** You set a system prompt in one request and leave it out of the next. How much of it does the model see the second time?
+# **1.** You set a system prompt in one request. Then you ask a new question, and leave the system prompt out. How much of it does the model see the second time?
 #
 # - [ ] All of it, if the client is the same :: A client holds an address and a key. It holds no conversation.
 # - [ ] The gist, which the server keeps :: The server adds nothing from your earlier requests to what the model sees.
-# - [x] None of it, even through the same client :: Each request stands alone. The system prompt must be sent every time, like the history.
+# - [x] None of it, with this client or any other :: Each request stands alone. The system prompt must be sent every time, like the history.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** This history gets a 400 that begins with `messages.1.content.0`. Where do you look?

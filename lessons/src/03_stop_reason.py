@@ -288,7 +288,7 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # **3.** A reply ends with `end_turn`, and says: "I won't close ticket 207, as it holds a real complaint." What does our `agent` do?
 #
 # - [ ] It returns `refusal`: the model has declined :: `refusal` is a stop reason that the API sets. A "no" in words is an ordinary reply.
-# - [x] It returns `done`, though the ticket stays open :: The model finished its turn, and that is all that `done` means. To learn of the task, look at the tickets.
+# - [x] It returns `done`: the model has ended its turn :: That is all that `done` means: the ticket is still open. To learn of the task, look at the tickets.
 # - [ ] It asks again, since the job is not finished yet :: The loop knows nothing of the job. It reads `stop_reason`, and this one ends the run.
 
 # %% [markdown] id="real"

@@ -229,7 +229,7 @@ print(_(f"Before the first word: {rent} tokens, or ${rent * PRICE.input / 1e6:.3
 plot_bars({_("Tokens in the first request"): weights})
 
 # %% [markdown] id="hundred-intro"
-# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called costs as much of it as one that is. These sizes follow a real assistant's, an agent built on Claude Code whose trace is published at zinovev.org: 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes.
+# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called costs as much of it as one that is. These sizes follow a real assistant's, whose trace is published at zinovev.org. It is built on Claude Code, Anthropic's agent for programming, and has 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes.
 #
 # *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
 #

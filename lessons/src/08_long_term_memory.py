@@ -298,7 +298,8 @@ def score(method):
     return {label: sum(row[method] == row["right"] for row in rows(kind)) for kind, label in KINDS.items()}
 
 
-plot_bars({_("Full text: right, of 12"): score("full_text"), _("Embeddings: right, of 12"): score("embeddings")})
+panels = {_("Full text: right, of 12"): score("full_text"), _("Embeddings: right, of 12"): score("embeddings")}
+plot_bars(panels, same_scale=True)
 
 # %% [markdown] id="misses-intro"
 # Each search wins where the other fails. Here is one miss by each.
@@ -389,7 +390,7 @@ plot_facts(FACTS, {
 })
 
 # %% [markdown] id="handover-intro"
-# Only what was written down survives. The test command was pinned, so it is on the desk of every run, in the system prompt. The port waits in the archive, and comes back to the desk when it is recalled.
+# Only what was written down survives. The test command was pinned, so every run has it in the system prompt. The port waits on disk, and enters the history only when it is recalled.
 #
 # The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
 

@@ -277,7 +277,7 @@ print(resumed.status, letters(desk))
 # %% [markdown] id="fork-intro"
 # ## One past, several futures
 #
-# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code, Anthropic's agent for programming, does this with `claude --resume ID --fork-session`.
+# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code does this with `claude --resume ID --fork-session`.
 #
 # Tracing ticket 107 to its fix takes three look-ups. After that we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
 
@@ -335,7 +335,7 @@ for name, exchange in zip(names, drafts.exchanges + fourth.exchanges, strict=Tru
 plot_bars({
     _("Read from the cache, tokens"): cached,
     _("Processed afresh, tokens"): afresh,
-})
+}, same_scale=True)
 
 # %% [markdown] id="undo-intro"
 # None. The system prompt comes before the messages, so changing it changes the prefix. **Put what differs between branches at the end**, and run them while the cache is warm. (Thinking blocks are bound to the system prompt and the tools too. When either changes, `Conversation` leaves the old thinking out, or the API would refuse it.)

@@ -278,7 +278,7 @@ for agent in (second_agent, thrifty_agent):
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** The old prompt passed 16 of 20 trials, and the new one 17 of the same 20. What does that show about the new one?
 #
-# - [x] Nothing: it may even be worse :: So few trials can't tell the prompts apart. Read the worlds where they differ, and run more.
+# - [x] Nothing: it could well be worse :: So few trials can't tell the prompts apart. Read the worlds where they differ, and run more.
 # - [ ] It is probably about five points better :: The intervals are some 30 points wide. One trial either way is what luck gives.
 # - [ ] At least it broke none of the 20 worlds :: Four mended and three broken would give the same totals.
 

@@ -394,7 +394,7 @@ with_approval(supervised)
 # **3.** A hook asks a fraud service about each refund. The service is down, and the hook raises an exception. What should happen?
 #
 # - [ ] Pay, and flag the refund for a person to review :: Then the rule is off whenever the service is down.
-# - [x] Deny the refund, even though the customer may be honest :: The check has not passed. A refund can be paid later, but it can't be taken back.
+# - [x] Deny the refund, and let the customer try again later :: The check has not passed. A refund can be paid later, but it can't be taken back.
 # - [ ] Tell the model, and let it weigh the risk :: That hands the rule back to the one whom it was meant to bind.
 
 # %% [markdown] id="quiz-4" role="quiz"

@@ -153,7 +153,7 @@ for style in briefs_for(FIELDS[0]):
     useful[style] = sum(papers.shelf[number].about_ai for number in set(found))
     repeated[style] = len(found) - len(set(found))
     astray[style] = len(set(found)) - useful[style]
-plot_bars({_("Papers on AI"): useful, _("Repeated reads"): repeated, _("Off the subject"): astray})
+plot_bars({_("Papers on AI"): useful, _("Repeated reads"): repeated, _("Off the subject"): astray}, same_scale=True)
 
 # %% [markdown] id="hub-intro"
 # Each missing piece has its own symptom. Without **its own part**, every spoke does the same work: all three bring the same two general papers. Without **the question**, it can't tell what is relevant, and brings the popcorn along with the AI. Without **what the others cover**, a paper on music for films is read by two. A good test of a brief: could a stranger do the job from this note alone?
