@@ -161,7 +161,7 @@ if notes:
 #
 # Run the next two cells and study the trace. Then mend the function so that **no part of a secret** gets into the block, whether the tool returns or raises.
 #
-# - `secrets` is a dict from names to values. In the tool's own text a value occurs whole or not at all, and in its place the model must see `[name]`.
+# - `secrets` is a dict from names to values, none of which holds another. In the tool's own text a value occurs whole or not at all, and in its place the model must see `[name]`.
 # - A tool returns a string or raises an exception. For an exception, `"is_error"` is true and the model must still get its message, secrets aside: it finds its way by that.
 # - The block's `"content"` is a string of at most `limit` characters. Of a longer text, keep the beginning.
 #

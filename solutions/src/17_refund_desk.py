@@ -20,14 +20,17 @@ set_language(_("en"))
 MODEL = model_id("balanced")
 
 
+def text_of(reply):
+    return "".join(block.text for block in reply.content if block.type == "text")
+
+
 def run_agent(client, system, task, tools, run_tool, max_steps=10):
     """Returns {"status", "text"}. The status is "done", "step_limit" or a stop_reason."""
     messages = [{"role": "user", "content": task}]
     for step in range(max_steps):
         reply = client.messages.create(model=MODEL, max_tokens=2048, system=system, tools=tools, messages=messages)
         if reply.stop_reason != "tool_use":
-            text = "".join(block.text for block in reply.content if block.type == "text")
-            return {"status": "done" if reply.stop_reason == "end_turn" else reply.stop_reason, "text": text}
+            return {"status": "done" if reply.stop_reason == "end_turn" else reply.stop_reason, "text": text_of(reply)}
         results = []
         for call in (block for block in reply.content if block.type == "tool_use"):
             try:
