@@ -134,7 +134,7 @@ def test_a_desk_on_the_library_passes():
 
 
 def test_all_four_stages_pass_on_the_standard_library_alone():
-    loop = CELLS["setup"][CELLS["setup"].index("def run_agent") :]
+    loop = CELLS["setup"][CELLS["setup"].index("def text_of") :]
     script = f"""import json
 from course_lib._checks.runner import judge
 from course_lib._models import model_id
