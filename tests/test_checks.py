@@ -58,6 +58,12 @@ def test_a_crash_shows_the_students_line_and_prints(capsys):
     assert "bench" not in out and "Traceback" not in out
 
 
+def test_a_verdict_on_a_returned_history_shows_the_message_at_fault():
+    verdict = assess("12.4", written("12.4", ("if reply.content:", "if True:")))  # keeps an empty last reply
+    number, role, *_ = verdict.sent.splitlines()[-1].split()
+    assert role == "assistant" and f"messages.{number}:" in verdict.message
+
+
 @pytest.mark.parametrize(("cell", "said"), [("x = 0\n1 / x", "line 2: 1 / x"), ("while True: pass", "still running")])
 def test_a_try_it_cell_survives_its_code(monkeypatch, capsys, cell, said):
     monkeypatch.setattr(try_it, "_SECONDS", 0.5)
