@@ -70,7 +70,7 @@ for block in reply.content:
     print(block.to_dict())
 
 # %% [markdown] id="first-block"
-# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is the API's seal on those notes. It ties them to the request that they answered: if you later send them back with that part changed, the API may refuse them. Lesson 07 returns to this.
+# It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is the API's seal on those notes. It also covers all that came before them, so if you send them back in a conversation whose beginning you have changed, the API may refuse them. Lesson 07 returns to this.
 #
 # Many tutorials read the answer as `reply.content[0].text`. Try it.
 

@@ -79,7 +79,7 @@ print(lost_facts(["4817", "903", "55"], before, before[:1]))  # should be ['903'
 # %% [markdown] id="hypothesis-pad" exercise="07.2" minutes=10
 # ## Stop testing the same thing
 #
-# An agent hunts for the reason why a test fails now and then. After each trim it forgets what it has ruled out, and tries it again. It needs a scratchpad made for hypotheses.
+# An agent hunts for the reason why a test fails now and then. After each trim it forgets what it has ruled out, and tries it again. It needs a scratchpad made for hypotheses. (Our simulator is staged to try the first suspect that the request does not mention.)
 #
 # Write `hypothesis_pad()`, which makes a new, empty pad and returns two functions, `note, reminder`.
 #
