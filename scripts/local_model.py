@@ -17,6 +17,8 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# A commit, since a branch can move: the tests rest on these weights, and the template on this model card.
+REVISION = "31b70e2e869a7173562077fd711b654946d38674"
 NAME = "smollm2-1.7b-instruct"
 HOME = Path(os.environ.get("COURSE_MODEL_HOME") or Path(__file__).resolve().parent.parent / ".local-model")
 
@@ -47,7 +49,7 @@ TOOL_LIST = "[{{ range $i, $tool := .Tools }}{{ if $i }}, {{ end }}{{ $tool }}{{
 
 def import_model(environment: dict[str, str]) -> None:
     files = ["*.json", "merges.txt", "model.safetensors", "README.md"]
-    weights = Path(snapshot_download(REPOSITORY, allow_patterns=files, local_dir=HOME / "weights"))
+    weights = Path(snapshot_download(REPOSITORY, revision=REVISION, allow_patterns=files, local_dir=HOME / "weights"))
     card = (weights / "README.md").read_text(encoding="utf-8")
     prompt = re.findall(r'Template\("""(.*?)"""\)', card, re.S)[0].replace("{{ tools }}", TOOL_LIST)
     modelfile = HOME / "Modelfile"
