@@ -1,8 +1,6 @@
 """Checks of the capstone: the design as data, the gate, the payment, and the whole desk."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,6 +14,7 @@ from ..scenarios._refunds.policy import respond
 from ..scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
 from ..scenarios._refunds.world import ARGUMENTS, LOOK, PAY, READ, VERIFY
 from .bench import Bench, Case, shown
+from .restart import in_process
 
 _STEPS = range(2, 7)
 _TRIES = 3
@@ -206,33 +205,20 @@ def pay_through_time_outs(bench: Bench) -> None:
     _pay(bench, _variant(bench, 17), given, "paid", 1, "paid-twice")
 
 
-@contextmanager
-def _restarted(namespace: dict[str, Any]) -> Iterator[None]:
-    """To the student's code, `hash` is as in another process: the same for numbers, and different for text."""
-
-    def salted(value: object) -> int:
-        parts = value if isinstance(value, tuple | frozenset) else ()
-        return hash(value) + isinstance(value, str | bytes) + sum(salted(each) - hash(each) for each in parts)
-
-    namespace.setdefault("hash", salted)
-    try:
-        yield
-    finally:
-        if namespace.get("hash") is salted:
-            del namespace["hash"]
-
-
 def pay_again(bench: Bench) -> None:
     ticket = _variant(bench, 2)
+    bench.function, restarted = in_process(0, bench.function), in_process(1, bench.function)
     given = tr("The function is called twice for one ticket.", "Функцию дважды вызвали для одной заявки.")
     for _ in range(2):
         _pay(bench, ticket, given, "paid", 1, "key-per-call")
     given = tr(
-        "The function is called for the same ticket after a restart. Each start of Python changes hash() of a string.",
-        "Функцию вызвали для той же заявки после перезапуска. При каждом запуске Python у строки новый hash().",
+        "The function is called for the same ticket after a restart. "
+        "What it kept in variables is gone, and hash() of a string has changed.",
+        "Функцию вызвали для той же заявки после перезапуска. "
+        "Всё, что она хранила в переменных, пропало, а hash() у строк стал другим.",
     )
-    with _restarted(getattr(bench.function, "__globals__", {})):
-        _pay(bench, ticket, given, "paid", 1, "key-per-process")
+    bench.function = restarted
+    _pay(bench, ticket, given, "paid", 1, "key-per-process")
     given = tr("Another ticket asks the same sum for the same order.", "В другой заявке — тот же заказ и та же сумма.")
     _pay(bench, ticket, given, "paid", 2, "key-too-wide", id=ticket.header["id"] + 1)
 

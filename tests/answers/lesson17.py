@@ -1,4 +1,23 @@
 KEY = "key=f\"ticket-{ticket['id']}\""
+REMEMBERS = """
+import uuid
+
+keys = {}
+
+def key_of(ticket):
+    return keys.setdefault(ticket["id"], str(uuid.uuid4()))
+
+def pay_once(shop, ticket, refund):
+    for attempt in range(3):
+        try:
+            shop.process_refund(**refund, key=key_of(ticket))
+            return "paid"
+        except ValueError:
+            return "rejected"
+        except TimeoutError:
+            continue
+    return "unknown"
+"""
 
 WORKFLOW = """
 def handle_ticket(client, ticket, shop):
@@ -93,6 +112,9 @@ def pay_once(shop, ticket, refund, tries=3):
         ("key-per-call", (KEY, "key=str(__import__('uuid').uuid4())")),
         ("key-per-process", (KEY, "key=str(hash(('ticket', ticket['id'])))")),
         ("passed", (KEY, "key=str(hash((ticket['id'], refund['order_id'])))")),
+        ("key-per-process", REMEMBERS),
+        ("key-per-process", REMEMBERS.replace("keys = {}", "").replace("key_of(ticket):", "key_of(ticket, keys={}):")),
+        ("passed", REMEMBERS.replace("str(uuid.uuid4())", "str(ticket['id'])")),
         ("key-too-wide", (KEY, "key=str(refund)")),
         ("gives-up", ("range(3)", "range(1)")),
         ("wrong-tries", ("range(3)", "range(9)")),
