@@ -10,11 +10,13 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
+from traitlets.config import Config
 
 from .._errors import CourseError
 from .._language import LANGUAGES, speaking
 from .._sim.wire import Json
 from . import layout
+from .kernels import own_sockets
 from .source import Cell
 from .translation import translated
 
@@ -72,7 +74,9 @@ def _text(root: Path, path: Path, notebook: Any) -> str:
         resources = {"metadata": {"path": str(root / path.parent)}}
         options: Json = {"timeout": 120, "record_timing": False, "store_widget_state": False, "coalesce_streams": True}
         try:
-            NotebookClient(notebook, resources=resources, **options).execute()
+            with own_sockets() as sockets:
+                config = Config({"KernelManager": sockets})
+                NotebookClient(notebook, resources=resources, config=config, **options).execute()
         except (CellExecutionError, CellTimeoutError) as error:
             raise CourseError(f"{path}: {error}") from None
         notebook.metadata = nbformat.from_dict(_METADATA)
