@@ -14,7 +14,7 @@ from ..scenarios._refunds.policy import respond
 from ..scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
 from ..scenarios._refunds.world import ARGUMENTS, LOOK, PAY, READ, VERIFY
 from .bench import Bench, Case, shown
-from .restart import in_process
+from .restart import other_hash, twin_of
 
 _STEPS = range(2, 7)
 _TRIES = 3
@@ -207,18 +207,20 @@ def pay_through_time_outs(bench: Bench) -> None:
 
 def pay_again(bench: Bench) -> None:
     ticket = _variant(bench, 2)
-    bench.function, restarted = in_process(0, bench.function), in_process(1, bench.function)
+    written = bench.function
+    bench.function = twin_of(written)
     given = tr("The function is called twice for one ticket.", "Функцию дважды вызвали для одной заявки.")
     for _ in range(2):
         _pay(bench, ticket, given, "paid", 1, "key-per-call")
     given = tr(
-        "The function is called for the same ticket after a restart. "
+        "The function is called for the same ticket after a simulated restart. "
         "What it kept in variables is gone, and hash() of a string has changed.",
-        "Функцию вызвали для той же заявки после перезапуска. "
+        "Функцию вызвали для той же заявки после симулированного перезапуска. "
         "Всё, что она хранила в переменных, пропало, а hash() у строк стал другим.",
     )
-    bench.function = restarted
-    _pay(bench, ticket, given, "paid", 1, "key-per-process")
+    with other_hash(getattr(written, "__globals__", {})):
+        bench.function = twin_of(written)
+        _pay(bench, ticket, given, "paid", 1, "key-per-process")
     given = tr("Another ticket asks the same sum for the same order.", "В другой заявке — тот же заказ и та же сумма.")
     _pay(bench, ticket, given, "paid", 2, "key-too-wide", id=ticket.header["id"] + 1)
 

@@ -1,4 +1,5 @@
 KEY = "key=f\"ticket-{ticket['id']}\""
+DEF = "def pay_once("
 REMEMBERS = """
 import uuid
 
@@ -111,6 +112,10 @@ def pay_once(shop, ticket, refund, tries=3):
         ("paid-twice", ("(**payment)", "(**refund, key=f\"{ticket['id']}-{attempt}\")")),
         ("key-per-call", (KEY, "key=str(__import__('uuid').uuid4())")),
         ("key-per-process", (KEY, "key=str(hash(('ticket', ticket['id'])))")),
+        ("key-per-process", (KEY, "key=str(hash(str(ticket)))",
+            DEF, "def logged(f):\n    return lambda *args: f(*args)\n\n@logged\n" + DEF)),
+        ("key-per-process", (KEY, "key=Keys().of(ticket)",
+            DEF, "class Keys:\n    def of(self, ticket):\n        return str(hash(str(ticket)))\n\n" + DEF)),
         ("passed", (KEY, "key=str(hash((ticket['id'], refund['order_id'])))")),
         ("key-per-process", REMEMBERS),
         ("key-per-process", REMEMBERS.replace("keys = {}", "").replace("key_of(ticket):", "key_of(ticket, keys={}):")),
