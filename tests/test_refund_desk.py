@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from answers.lesson17 import REMEMBERS
+from answers.lesson17 import remembering
 from helpers import ROOT, cells_of, define
 
 from course_lib import Agent, set_language
@@ -216,7 +216,7 @@ def test_a_failed_ticket_opens_as_a_trace(capsys):
 
 
 def test_keys_kept_in_memory_fail_however_often_they_are_checked():
-    notebook = define(REMEMBERS, {})
+    notebook = solved(*remembering("uuid.uuid4()"))
     keys, names = notebook["keys"], set(notebook)
     assert [judge("17.3", notebook["pay_once"]).code for _ in range(2)] == ["key-per-process"] * 2
     assert notebook["keys"] is keys and set(notebook) == names

@@ -1,24 +1,12 @@
 KEY = "key=f\"ticket-{ticket['id']}\""
 DEF = "def pay_once("
-REMEMBERS = """
-import uuid
 
-keys = {}
 
-def key_of(ticket):
-    return keys.setdefault(ticket["id"], str(uuid.uuid4()))
+def remembering(key, store="keys = {}", parameters="ticket"):
+    """Changes to the solution of 17.3, so that a helper keeps each ticket's key in a dict."""
+    helper = f"def key_of({parameters}):\n    return keys.setdefault(ticket['id'], str({key}))"
+    return (KEY, "key=key_of(ticket)", DEF, "\n\n".join(["import uuid", store, helper, DEF]))
 
-def pay_once(shop, ticket, refund):
-    for attempt in range(3):
-        try:
-            shop.process_refund(**refund, key=key_of(ticket))
-            return "paid"
-        except ValueError:
-            return "rejected"
-        except TimeoutError:
-            continue
-    return "unknown"
-"""
 
 WORKFLOW = """
 def handle_ticket(client, ticket, shop):
@@ -117,9 +105,9 @@ def pay_once(shop, ticket, refund, tries=3):
         ("key-per-process", (KEY, "key=Keys().of(ticket)",
             DEF, "class Keys:\n    def of(self, ticket):\n        return str(hash(str(ticket)))\n\n" + DEF)),
         ("passed", (KEY, "key=str(hash((ticket['id'], refund['order_id'])))")),
-        ("key-per-process", REMEMBERS),
-        ("key-per-process", REMEMBERS.replace("keys = {}", "").replace("key_of(ticket):", "key_of(ticket, keys={}):")),
-        ("passed", REMEMBERS.replace("str(uuid.uuid4())", "str(ticket['id'])")),
+        ("key-per-process", remembering("uuid.uuid4()")),
+        ("key-per-process", remembering("uuid.uuid4()", store="", parameters="ticket, keys={}")),
+        ("passed", remembering("ticket['id']")),
         ("key-too-wide", (KEY, "key=str(refund)")),
         ("gives-up", ("range(3)", "range(1)")),
         ("wrong-tries", ("range(3)", "range(9)")),
