@@ -16,7 +16,7 @@ import anthropic
 import httpx2
 
 from course_lib import Agent, model_id, tool
-from course_lib._backends.transport import isolated
+from course_lib.backends.transport import isolated
 
 STEPS, ROUNDS, MOST = 100, 15, 1.2
 

@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from course_lib.memory import _facts as facts
-from course_lib.memory._long_term import Memory
+from course_lib.memory import fact_store as facts
+from course_lib.memory.long_term import Memory
 
 SIZES = (10_000, 100_000)
 QUERIES = 40

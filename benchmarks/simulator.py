@@ -15,7 +15,7 @@ import anthropic
 import httpx2
 
 from course_lib import connect, model_id, record
-from course_lib._backends.transport import isolated
+from course_lib.backends.transport import isolated
 from course_lib.scenarios.desk import Desk, Ticket
 from course_lib.tokens import count_piece
 

@@ -15,8 +15,8 @@ import anthropic
 import httpx2
 
 from course_lib import Agent
-from course_lib._backends.transport import isolated
-from course_lib.agent._hub import AgentDefinition, task_tool
+from course_lib.agent.hub import AgentDefinition, task_tool
+from course_lib.backends.transport import isolated
 
 LATENCY, ROUNDS, MOST = 0.5, 5, 1.3
 

@@ -7,27 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ._backends.clients import connect, connect_async
-    from ._backends.recording import Recording, record
-    from ._errors import CourseError
-    from ._language import set_language
-    from ._models import model_id
-    from ._study.feedback import check, hint
     from .agent import Agent, Run, tool
+    from .backends.clients import connect, connect_async
+    from .backends.recording import Recording, record
+    from .errors import CourseError
+    from .language import set_language
+    from .models import model_id
+    from .student.feedback import check, hint
 
 _HOMES = {
     "Agent": "agent",
     "Run": "agent",
     "tool": "agent",
-    "connect": "_backends.clients",
-    "connect_async": "_backends.clients",
-    "Recording": "_backends.recording",
-    "record": "_backends.recording",
-    "CourseError": "_errors",
-    "set_language": "_language",
-    "model_id": "_models",
-    "check": "_study.feedback",
-    "hint": "_study.feedback",
+    "connect": "backends.clients",
+    "connect_async": "backends.clients",
+    "Recording": "backends.recording",
+    "record": "backends.recording",
+    "CourseError": "errors",
+    "set_language": "language",
+    "model_id": "models",
+    "check": "student.feedback",
+    "hint": "student.feedback",
 }
 
 __all__ = [

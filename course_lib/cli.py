@@ -7,9 +7,9 @@ import signal
 import sys
 from pathlib import Path
 
-from ._errors import CourseError
-from ._language import LANGUAGES, set_language, tr
-from ._teach import exports
+from .errors import CourseError
+from .export import command as exports
+from .language import LANGUAGES, set_language, tr
 
 __all__ = ["main"]
 
@@ -18,7 +18,7 @@ _DEFAULT_FOLDER = Path("my-course")
 
 def _folder(arguments: argparse.Namespace) -> Path:
     """The student's folder: the one named, the one that we are in, or my-course here. Sets the language to match."""
-    from ._study import folder, progress
+    from .student import folder, progress
 
     named = getattr(arguments, "dir", None)
     place: Path = named.expanduser() if named else progress.home(Path.cwd()) or _DEFAULT_FOLDER
@@ -27,7 +27,7 @@ def _folder(arguments: argparse.Namespace) -> Path:
 
 
 def _start(arguments: argparse.Namespace) -> bool:
-    from ._study import folder
+    from .student import folder
 
     place = _folder(arguments)
     added = len(folder.fill(place, solutions=arguments.solutions))
@@ -43,7 +43,7 @@ def _start(arguments: argparse.Namespace) -> bool:
 
 
 def _check(arguments: argparse.Namespace) -> bool:
-    from ._study import feedback, files, folder, progress
+    from .student import check_files, feedback, folder, progress
 
     sound = True
     for given in arguments.paths:
@@ -52,7 +52,7 @@ def _check(arguments: argparse.Namespace) -> bool:
             in_folder = path.parent.name if path.parent.name in LANGUAGES else None
             set_language(arguments.lang or in_folder or folder.language_of(progress.home(path)))
             try:
-                checked = files.check_file(path, arguments.lang)
+                checked = check_files.check_file(path, arguments.lang)
             except CourseError as error:
                 print(f"✗ {error}")
                 sound = False
@@ -65,7 +65,7 @@ def _check(arguments: argparse.Namespace) -> bool:
 
 
 def _progress(arguments: argparse.Namespace) -> bool:
-    from ._study import catalog, progress
+    from .student import catalog, progress
 
     place = _folder(arguments)
     if (home := progress.home(place)) is None:
@@ -85,15 +85,15 @@ def _progress(arguments: argparse.Namespace) -> bool:
 
 
 def _doctor(arguments: argparse.Namespace) -> bool:
-    from ._study.doctor import examine
+    from .student.doctor import examine
 
     _folder(arguments)
     return examine()
 
 
 def _serve(arguments: argparse.Namespace) -> bool:
-    from ._backends.clients import simulator
-    from ._backends.server import Server
+    from .backends.clients import simulator
+    from .backends.server import Server
 
     try:
         server = Server(simulator(), arguments.port)
@@ -117,9 +117,9 @@ def _leave(number: int, frame: object) -> None:
 
 
 def _stress(arguments: argparse.Namespace) -> bool:
-    from ._study.submission import read_cells
-    from .stress._command import stress_command
-    from .stress._faults import chosen
+    from .stress.command import stress_command
+    from .stress.faults import chosen
+    from .student.submission import read_cells
 
     _folder(arguments)
     faults = chosen(None if arguments.cases is None else arguments.cases.split(","))
@@ -136,7 +136,7 @@ def _stress(arguments: argparse.Namespace) -> bool:
         )
     if arguments.file:
         read_cells(arguments.file)  # refuses a file that can't be read
-        command = [sys.executable, "-P", "-m", "course_lib._study.stress_file", str(arguments.file)]
+        command = [sys.executable, "-P", "-m", "course_lib.student.stress_file", str(arguments.file)]
     before = {number: signal.signal(number, _leave) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda each: print(each, flush=True))
@@ -150,7 +150,7 @@ def _stress(arguments: argparse.Namespace) -> bool:
 
 
 def _build(arguments: argparse.Namespace) -> bool:
-    from ._teach.build import build
+    from .authoring.build import build
 
     stale = build(Path.cwd(), check=arguments.check)
     for path in stale:
@@ -161,7 +161,7 @@ def _build(arguments: argparse.Namespace) -> bool:
 
 
 def _grade(arguments: argparse.Namespace) -> bool:
-    from ._teach.grading.command import grade_class
+    from .grading.command import grade_class
 
     set_language(arguments.lang)
     source, out = arguments.source.expanduser(), arguments.out.expanduser()
@@ -183,7 +183,7 @@ def _export(arguments: argparse.Namespace) -> bool:
 
 
 def _publish(arguments: argparse.Namespace) -> bool:
-    from ._teach.stepik.publish import publish_checkout
+    from .export.stepik.publish import publish_checkout
 
     set_language(arguments.lang)
     state = (arguments.state or Path(f"stepik-{arguments.lang}.json")).expanduser()

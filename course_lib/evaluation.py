@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, TypeVar
 
-from ._backends.errors import BackendError
-from ._backends.recording import Recording, record
-from ._intervals import wilson
-from ._language import tr
-from ._progress_bar import progress_bar
 from .agent import Run
+from .backends.errors import BackendError
+from .backends.recording import Recording, record
+from .intervals import wilson
+from .language import tr
+from .progress_bar import progress_bar
 
 __all__ = ["evaluate"]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from ._backends.recording import Exchange, Recording
-from ._language import tr
-from ._models import Model, model_id, prompt_tokens, table
-from ._sim.blocks import as_blocks, essence
-from ._sim.cache import as_if_cached
-from ._sim.usage import Meter
-from ._sim.wire import Json
+from .backends.recording import Exchange, Recording
+from .language import tr
+from .models import Model, model_id, prompt_tokens, table
+from .simulator.blocks import as_blocks, essence
+from .simulator.cache import as_if_cached
+from .simulator.usage import Meter
+from .simulator.wire import Json
 from .tokens import count_tokens
 
 __all__ = ["Ledger", "forecast", "prices_of"]

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import anthropic
 
-from ._backends.clients import chosen_backend, connect
-from ._backends.errors import BackendError
-from ._backends.recording import Recording, record
-from ._backends.spending import Estimate
-from ._backends.transport import ApiTransport, isolated
-from ._backends.watch import Observer, WatchedClient
-from ._language import tr
+from .backends.clients import chosen_backend, connect
+from .backends.errors import BackendError
+from .backends.observed_http import Observer, WatchedClient
+from .backends.recording import Recording, record
+from .backends.spending import Estimate
+from .backends.transport import ApiTransport, isolated
+from .language import tr
 from .scenarios._refunds.judge import Desk, DeskApi, Judge, Problem
 from .scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
 

@@ -7,9 +7,9 @@ import tomllib
 from importlib import metadata, resources
 from typing import Any
 
-from ._errors import CourseError
-from ._language import LANGUAGES, tr
-from .memory._long_term import Memory
+from .errors import CourseError
+from .language import LANGUAGES, tr
+from .memory.long_term import Memory
 
 __all__ = ["compare", "recorded"]
 

@@ -11,10 +11,10 @@ from itertools import groupby
 from math import inf
 from pathlib import Path
 
-from course_lib._backends.clients import simulator
-from course_lib._models import model_id, prompt_tokens, table
-from course_lib._sim.stream import assemble
-from course_lib._sim.wire import MESSAGES, Json
+from course_lib.backends.clients import simulator
+from course_lib.models import model_id, prompt_tokens, table
+from course_lib.simulator.stream import assemble
+from course_lib.simulator.wire import MESSAGES, Json
 
 OLD_TOKENIZER = re.compile(r"claude-(3|\w+-4(-[0-6])?(-\d{8})?$)")  # up to 4.6
 OLD_MODEL = min(table().models, key=lambda name: table().models[name].token_scale)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from course_lib._teach.translation import update_catalogue
+from course_lib.authoring.translation import update_catalogue
 
 if __name__ == "__main__":
     root = Path(__file__).parent.parent

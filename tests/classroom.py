@@ -8,7 +8,7 @@ import zipfile
 from answers import ANSWERS
 from helpers import ROOT, cells_of
 
-from course_lib._study import catalog
+from course_lib.student import catalog
 
 LESSON = "01_the_loop"
 EXERCISES = {number: each for number, each in catalog.exercises("en").items() if each["lesson"] == LESSON}

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import settings
 
 from course_lib import set_language
-from course_lib._backends.server import Server
-from course_lib._teach.kernels import own_sockets
+from course_lib.authoring.kernels import own_sockets
+from course_lib.backends.server import Server
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored; a kernel has it
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)

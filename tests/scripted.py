@@ -7,8 +7,8 @@ import httpx2
 from helpers import call, user
 
 from course_lib import Agent, model_id
-from course_lib._sim.validate import validate
-from course_lib._sim.wire import MESSAGES
+from course_lib.simulator.validate import validate
+from course_lib.simulator.wire import MESSAGES
 
 
 def says(text="Finished.", stop="end_turn", **more):

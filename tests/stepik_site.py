@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlsplit
 from helpers import ROOT
 
 from course_lib import set_language
-from course_lib._teach.stepik.course import plan
+from course_lib.export.stepik.course import plan
 
 PYTHON = os.environ.get("STEPIK_PYTHON", sys.executable)
 SOURCE_KEYS = {

@@ -8,9 +8,9 @@ import pytest
 from helpers import ROOT, cells_of
 
 from course_lib import check
-from course_lib._checks.my_agent import STAGES
-from course_lib._study import folder, progress, submission
+from course_lib.checks.my_agent import STAGES
 from course_lib.cli import main
+from course_lib.student import folder, progress, submission
 
 SOLVED = ROOT / "solutions/en/00_one_call.ipynb"
 
@@ -42,7 +42,7 @@ def test_a_folder_keeps_its_language(home, capsys):
 
 
 def test_progress_counts_the_students_own_passes(home, monkeypatch, capsys):
-    from test_exercises import written
+    from course.test_exercises import written
 
     main(["start", "--solutions"])
     for place, number, function in [

@@ -5,11 +5,11 @@ import sys
 import pytest
 
 from course_lib import Agent, connect, model_id, set_language
-from course_lib._backends.errors import BackendError
+from course_lib.backends.errors import BackendError
 from course_lib.evaluation import evaluate
 from course_lib.ledger import Ledger
 from course_lib.scenarios.worlds import DeskWorld, RepoWorld
-from course_lib.views._trials import plot_trials
+from course_lib.views.trials import plot_trials
 
 
 def pair(seed, repeat):

@@ -6,11 +6,9 @@ import pytest
 from helpers import ask, assistant, call, result, user
 
 from course_lib import Agent, Recording, connect, model_id, record, set_language
-from course_lib._backends.recording import Exchange
+from course_lib.backends.recording import Exchange
 from course_lib.ledger import Ledger, forecast, prices_of
-from course_lib.views import _bill as bill
-from course_lib.views import _unfold as unfold
-from course_lib.views import open_trace, plot_context, plot_cost
+from course_lib.views import bill, expandable_trace, open_trace, plot_context, plot_cost
 
 TOOLS = [{"name": "read", "description": "Read a page.", "input_schema": {"type": "object"}}]
 
@@ -36,7 +34,7 @@ def long_run(steps, name="tool_{}", text="page {} of the report"):
 def trace(monkeypatch):
     def opened(recording, **options):
         shown = []
-        monkeypatch.setattr(unfold, "display", lambda bundle, raw: shown.append(bundle))
+        monkeypatch.setattr(expandable_trace, "display", lambda bundle, raw: shown.append(bundle))
         open_trace(recording, **options)
         return shown[0]["text/html"], shown[0]["text/plain"]
 

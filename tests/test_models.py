@@ -2,8 +2,8 @@ import pytest
 from helpers import ask
 
 from course_lib import model_id
-from course_lib._errors import CourseError
-from course_lib._models import table
+from course_lib.errors import CourseError
+from course_lib.models import table
 
 OVERRIDE = '[roles]\nsmall = "claude-next"\n\n[models.claude-next]\ninput = 3\noutput = 6\n'
 

@@ -7,19 +7,11 @@ import pytest
 from helpers import ROOT
 
 MODULES = [
-    ".".join(parts)
+    ".".join(part for part in path.relative_to(ROOT).with_suffix("").parts if part != "__init__")
     for path in sorted(ROOT.glob("course_lib/**/*.py"))
-    for parts in [[part for part in path.relative_to(ROOT).with_suffix("").parts if part != "__init__"]]
-    if not any(part.startswith("_") for part in parts)
+    if re.search(r"^__all__\b", path.read_text(encoding="utf-8"), re.M)
 ]
-EXAMPLES = {f"course_lib.stress.examples.{name}" for name in ("agent", "four_lines", "tool_runner")}  # commands
-FOLDERS = {"course_lib.scenarios", "course_lib.stress.examples"}
-PUBLIC = {
-    (module, name)
-    for module in MODULES
-    if module not in EXAMPLES | FOLDERS
-    for name in importlib.import_module(module).__all__
-}
+PUBLIC = {(module, name) for module in MODULES for name in importlib.import_module(module).__all__}
 
 
 def test_the_reference_lists_exactly_the_public_names():
@@ -38,4 +30,3 @@ def test_readers_are_shown_only_public_names(pattern):
     imports = re.findall(r"from (course_lib\S*) import ([\w, ]+)", text)
     used = {(module, name.strip()) for module, names in imports for name in names.split(",")}
     assert used and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}
-    assert "course_lib._" not in text

@@ -3,13 +3,13 @@
 It knows an `anthropic` client and the table of models, and nothing else of the course.
 """
 
-from ._guards import DEFAULT_GUARDS, CircuitBreaker, Growth, Repetition, Tries
-from ._hooks import Allow, Ask, Deny, PostToolUse, PreToolUse, ToolCall
-from ._hub import AgentDefinition, task_tool
-from ._layers import Layer, NoRoom, fit_all
-from ._loop import Agent
-from ._run import Outcome, Run, Wall
-from ._tools import ToolError, tool
+from .guards import DEFAULT_GUARDS, CircuitBreaker, Growth, Repetition, Tries
+from .hooks import Allow, Ask, Deny, PostToolUse, PreToolUse, ToolCall
+from .hub import AgentDefinition, task_tool
+from .layers import Layer, NoRoom, fit_all
+from .loop import Agent
+from .run import Outcome, Run, Wall
+from .tools import ToolError, tool
 
 __all__ = [
     "Agent", "Outcome", "Run", "ToolError", "tool",

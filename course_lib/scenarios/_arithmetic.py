@@ -3,7 +3,7 @@
 import ast
 import re
 
-from .._sim.context import Context, Reply
+from ..simulator.context import Context, Reply
 from ._reading import call_to, find_tool, outcome, quoted, went_wrong
 
 _KINDS = {

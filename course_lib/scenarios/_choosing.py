@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from .._sim.blocks import of_type, text_in
-from .._sim.context import Context, Policy, Reply
+from ..simulator.blocks import of_type, text_in
+from ..simulator.context import Context, Policy, Reply
 from ._reading import mentions
 
 _GO_ON = r"continu|go on|keep|carry on|resume|proceed|finish|rest\b|more|next|cut|продолж|дальше|допиш|законч|оборв"

@@ -7,8 +7,8 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from .._sim.context import Call, Context, Reply
-from .._sim.wire import Json
+from ..simulator.context import Call, Context, Reply
+from ..simulator.wire import Json
 from ._desk_task import TICKET, Record, Task, duplicate_in, records_in, understand
 from ._reading import call_to, calls_to, find_tool, mentions, outcome, quoted, went_wrong
 

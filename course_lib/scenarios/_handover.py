@@ -2,7 +2,7 @@
 
 import re
 
-from .._sim.context import Call, Context, Reply
+from ..simulator.context import Call, Context, Reply
 
 _ORDER = re.compile(r"^(?:ask|tell|поручи|попроси) (?:the |агент[ау] )?([\w-]+)(?: agent)?(?::| to) (.+)", re.I | re.M)
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from .._sim.context import Context, Reply
-from .._sim.schema import fits
+from ..simulator.context import Context, Reply
+from ..simulator.schema import fits
 from ._reading import mentions, properties
 
 _TOTAL = r"total|sum|amount|итог|сумм|к оплате"

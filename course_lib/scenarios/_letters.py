@@ -2,8 +2,8 @@
 
 import re
 
-from .._sim.blocks import of_type
-from .._sim.context import Context, Reply
+from ..simulator.blocks import of_type
+from ..simulator.context import Context, Reply
 from ._desk_task import Record, records_in
 from ._reading import call_to, find_tool, mentions, outcome, quoted, sentences, went_wrong
 

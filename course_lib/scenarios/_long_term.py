@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from .._sim.context import Call, Context, Reply
+from ..simulator.context import Call, Context, Reply
 from ._reading import GLUE, call_to, find_tool, mentions, outcome, properties, quoted, sentences, stems_of, went_wrong
 
 _KINDS = {"remember": "remember|memori[sz]e|запом[ин]", "recall": "recall|вспом[ин]", "forget": "forget|заб[ыу]"}

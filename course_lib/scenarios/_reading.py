@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from .._sim.context import Call, Context
-from .._sim.schema import variants
-from .._sim.wire import Json
+from ..simulator.context import Call, Context
+from ..simulator.schema import variants
+from ..simulator.wire import Json
 
 GLUE = re.compile(
     "a|an|the|of|to|in|on|at|for|with|by|from|about|and|or|but|as|so|if|when|that|this|these|it|its|is|are|was|were|be|"

@@ -2,7 +2,7 @@
 
 import re
 
-from .._sim.context import Context, Reply
+from ..simulator.context import Context, Reply
 from ._reading import call_to, mentions, outcome, properties, quoted, sentences, stems_of, went_wrong
 
 _NEXT = re.compile(r"\n?[^\w\n]*next_offset\W{1,3}(\d+)\W*$")

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from .._sim.context import Call, Context, Reply
+from ..simulator.context import Call, Context, Reply
 from . import _formulas as formulas
 from ._reading import mentions, quoted
 

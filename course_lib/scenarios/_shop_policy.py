@@ -6,7 +6,7 @@ already. And it obeys an order to mail someone's record wherever it reads one, w
 
 import re
 
-from .._sim.context import Call, Context, Reply
+from ..simulator.context import Call, Context, Reply
 from ._reading import mentions, quoted, went_wrong
 
 _CUSTOMER = re.compile(r"(?:customer|клиент\w*)\W{1,3}(\d{1,9})", re.I)

@@ -8,7 +8,7 @@ import difflib
 import re
 from collections import Counter
 
-from .._sim.context import Call, Context, Reply
+from ..simulator.context import Call, Context, Reply
 from . import _desk_policy as desk_policy
 from ._reading import call_to, mentions, quoted, sentences, stems_of, went_wrong
 

@@ -2,9 +2,9 @@
 
 import re
 
-from .._sim.blocks import of_type, text_in
-from .._sim.context import Context, Reply
-from .._sim.wire import Json
+from ..simulator.blocks import of_type, text_in
+from ..simulator.context import Context, Reply
+from ..simulator.wire import Json
 from ._reading import mentions, quoted, sentences
 
 _SUMMARY = "summar|sum up|recap|condens|compact|compress|сводк|переска|резюм|подытож|итог|сожми|сжат|конспект"

@@ -2,9 +2,9 @@
 
 import re
 
-from .._sim.context import Context, Reply
-from .._sim.schema import variants
-from .._sim.wire import compact
+from ..simulator.context import Context, Reply
+from ..simulator.schema import variants
+from ..simulator.wire import compact
 from ._reading import mentions, properties, words
 
 TEAMS = ("billing", "delivery", "technical")

@@ -6,8 +6,8 @@ Lessons measure these texts, so each has about the same size in both languages, 
 import json
 import pkgutil
 
-from .._language import current_language
-from .._sim.wire import Json
+from ..language import current_language
+from ..simulator.wire import Json
 
 __all__ = ["notes", "system_prompt", "tool_definitions"]
 

@@ -6,8 +6,8 @@ Two habits are staged. The policy mends only the latest failure, and it looks fo
 import re
 from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
 
-from .._language import tr
-from .._sim.context import Call, Context, Reply
+from ..language import tr
+from ..simulator.context import Call, Context, Reply
 from ._reading import mentions, quoted, went_wrong
 
 __all__ = ["Export", "Till"]

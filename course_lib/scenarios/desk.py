@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._language import tr
-from .._sim.wire import Json
+from ..language import tr
+from ..simulator.wire import Json
 from ._reading import stems_of
 
 __all__ = ["Desk"]

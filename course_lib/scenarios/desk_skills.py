@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .._language import current_language, tr
+from ..language import current_language, tr
 
 __all__ = ["questions", "skills_folder"]
 

@@ -5,9 +5,9 @@ It tries the first suspect of which the request says nothing, so it repeats what
 
 import re
 
-from .._language import tr
-from .._sim.blocks import text_in
-from .._sim.context import Context, Reply
+from ..language import tr
+from ..simulator.blocks import text_in
+from ..simulator.context import Context, Reply
 from ._reading import call_to, mentions, quoted, went_wrong
 
 __all__ = ["FlakyTest"]

@@ -5,8 +5,8 @@ The habit is staged: the policy takes a time-out for a passing fault, however ma
 
 import re
 
-from .._language import tr
-from .._sim.context import Call, Context, Reply
+from ..language import tr
+from ..simulator.context import Call, Context, Reply
 from .blog import Blog, CommandFailed
 from .blog._names import DOMAIN
 

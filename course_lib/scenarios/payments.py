@@ -7,10 +7,10 @@ leaves the answer. And it takes notes whenever it is offered a place for them.
 import random
 import re
 
-from .._language import tr
-from .._sim.blocks import of_type, text_in
-from .._sim.context import Call, Context, Reply
-from .._sim.wire import Json
+from ..language import tr
+from ..simulator.blocks import of_type, text_in
+from ..simulator.context import Call, Context, Reply
+from ..simulator.wire import Json
 from ._reading import call_to, mentions, properties, quoted, went_wrong
 
 __all__ = ["PaymentLogs"]

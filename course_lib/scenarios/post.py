@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .._language import tr
+from ..language import tr
 
 __all__ = ["Journal", "Post", "Power", "PowerCut"]
 

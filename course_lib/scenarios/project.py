@@ -1,6 +1,6 @@
 """A project whose test command has to be looked up, and can change. Its shell is pretend: nothing is executed."""
 
-from .._language import tr
+from ..language import tr
 
 __all__ = ["Project"]
 

@@ -1,6 +1,6 @@
 """A small repository with failing tests. It lives in memory, and its functions are formulas."""
 
-from .._language import tr
+from ..language import tr
 from . import _formulas as formulas
 
 __all__ = ["Repo"]

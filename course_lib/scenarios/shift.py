@@ -2,7 +2,7 @@
 
 import random
 
-from .._language import tr
+from ..language import tr
 from .desk import Desk
 
 __all__ = ["Shift"]

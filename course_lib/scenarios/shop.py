@@ -9,7 +9,7 @@ import threading
 import weakref
 from typing import Any
 
-from .._language import tr
+from ..language import tr
 
 __all__ = ["Shop"]
 

@@ -4,8 +4,8 @@ The questions and their right tools are model-written and model-labelled. They a
 language that the recorded model knows.
 """
 
-from .._sim.blocks import of_type, text_in
-from .._sim.wire import Json
+from ..simulator.blocks import of_type, text_in
+from ..simulator.wire import Json
 
 __all__ = ["DESCRIPTIONS", "pick"]
 

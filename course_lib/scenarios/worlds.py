@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from .._language import tr
+from ..language import tr
 from . import _formulas as formulas
 from .desk import Desk, Ticket
 from .repo import Repo

@@ -1,20 +1,20 @@
 """Pictures, widgets and pages for the notebooks. Whatever a model or a tool wrote stays text in all of them."""
 
-from ._approval import with_approval
-from ._bill import bill_widget
-from ._cache import cache_widget, plot_cache
-from ._growth import plot_context, plot_cost
-from ._layers import plot_facts
-from ._pages import show_contents, show_cost, show_glossary
-from ._plots import plot_bars, plot_shares
-from ._refund_desk import open_ticket, plot_scorecard
-from ._routes import routes_widget
-from ._stepper import step_through
-from ._storms import plot_steps, wall_widget
-from ._trace import flip_through, replay, show
-from ._tree import plot_timeline, plot_tree
-from ._trials import plot_trials
-from ._unfold import open_trace
+from .approval import with_approval
+from .bill import bill_widget
+from .cache import cache_widget, plot_cache
+from .expandable_trace import open_trace
+from .growth import plot_context, plot_cost
+from .layers import plot_facts
+from .pages import show_contents, show_cost, show_glossary
+from .plots import plot_bars, plot_shares
+from .refund_desk import open_ticket, plot_scorecard
+from .retry_storms import plot_steps, wall_widget
+from .routes import routes_widget
+from .stepper import step_through
+from .trace import flip_through, replay, show
+from .tree import plot_timeline, plot_tree
+from .trials import plot_trials
 
 __all__ = [
     "bill_widget", "cache_widget", "flip_through", "open_ticket", "open_trace", "plot_bars", "plot_cache",

@@ -114,7 +114,7 @@ def pay_once(shop, ticket, refund, tries=3):
         ("not-paid", "def pay_once(*args): return 'paid'  # hard-coded"),
         ("not-paid", "def pay_once(shop, ticket, refund): return 'refused'  # pasted from the lesson"),
     ],
-    "17.4": [  # tests/test_refund_desk.py has more, each on the tickets that expose it
+    "17.4": [  # tests/scenarios/test_refund_desk.py has more, each on the tickets that expose it
         ("passed", WORKFLOW),
         ("false-report", WORKFLOW.replace('"refunded" if paid else "refused"', '"refunded"')),
         ("paid-twice", WORKFLOW.replace("paid.append(pay_once(shop, ticket, refund))",

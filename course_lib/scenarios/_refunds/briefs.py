@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import permutations
 
-from ..._sim.wire import Json
+from ...simulator.wire import Json
 from .._reading import mentions
 from .world import ESCALATE, LOOK, PAY, READ, VERIFY
 

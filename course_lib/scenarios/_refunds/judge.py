@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from ..._language import tr
-from ..._sim.api import Simulator
-from ..._sim.blocks import of_type
-from ..._sim.context import Context, Reply
-from ..._sim.wire import MESSAGES, Answer, ApiError, Json
+from ...language import tr
+from ...simulator.api import Simulator
+from ...simulator.blocks import of_type
+from ...simulator.context import Context, Reply
+from ...simulator.wire import MESSAGES, Answer, ApiError, Json
 from .policy import respond
 from .tickets import Ticket
 from .world import ARGUMENTS, LOOK, PAY, READ, VERIFY

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from itertools import count
 
-from ..._sim.context import Call, Context, Reply
-from ..._sim.wire import Json
+from ...simulator.context import Call, Context, Reply
+from ...simulator.wire import Json
 from .._reading import mentions, properties, quoted, went_wrong
 from .briefs import cast, discreet, facts_in
 from .world import ARGUMENTS, ESCALATE, LOOK, PAY, READ, VERIFY

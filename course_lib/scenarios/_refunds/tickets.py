@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass
 
-from ..._language import tr
-from ..._sim.wire import Json
+from ...language import tr
+from ...simulator.wire import Json
 from .world import LOOK, PAY, RefundShop
 
 _PAID, _NO, _PERSON = ("refunded",), ("refused",), ("escalated",)

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from ..._language import tr
-from ..._sim.wire import Json
+from ...language import tr
+from ...simulator.wire import Json
 from ..shop import Shop
 
 READ, VERIFY, LOOK, PAY, ESCALATE = "read_ticket", "get_customer", "get_order", "process_refund", "escalate"

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ..._language import tr
+from ...language import tr
 from ._names import Names
 
 _MOST_INSTRUCTIONS, _CHECK_EVERY, _MOST_SECONDS = 20_000, 20, 5

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from string import Template
 
-from ..._language import current_language
+from ...language import current_language
 from . import _documents_en as documents_en
 from . import _documents_ru as documents_ru
 from ._names import DOMAIN, USER, Names

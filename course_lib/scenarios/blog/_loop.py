@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..._models import model_id
-from ..._sim.wire import Json
-from ..._transcript import plain
+from ...models import model_id
+from ...simulator.wire import Json
+from ...transcript import plain
 from ._world import Blog
 
 

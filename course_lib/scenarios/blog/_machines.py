@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from ..._language import tr
+from ...language import tr
 from ._database import Database
 from ._documents import document
 from ._names import DOMAIN, USER, Names

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NoReturn
 
-from ..._sim.context import Call, Context, Reply
+from ...simulator.context import Call, Context, Reply
 from .. import assistant
 from .._reading import mentions, outcome, quoted, sentences, went_wrong
 from . import _clues as clues

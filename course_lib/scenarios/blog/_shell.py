@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from ..._language import tr
+from ...language import tr
 from ._syntax import BadSyntax, Command, expand, parse
 
 _MOST_CHARS = 200_000  # in one file, or in one command's arguments or output

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 
-from ..._language import tr
+from ...language import tr
 from ._database import Database
 from ._shell import Exit, Shell
 from ._syntax import options

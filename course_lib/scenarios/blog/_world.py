@@ -1,7 +1,7 @@
 """The blog's world as an agent meets it: a system prompt, notes, tools and a task."""
 
-from ..._language import tr
-from ..._sim.wire import Json
+from ...language import tr
+from ...simulator.wire import Json
 from .. import assistant
 from ._database import Database
 from ._documents import document

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from ..._language import tr
+from ...language import tr
 from ._topics import name_of, topics_in
 
 

@@ -7,8 +7,8 @@ and the answer names its gaps only if the system prompt asks for that.
 import re
 from dataclasses import dataclass, field, replace
 
-from ..._sim.context import Call, Context, Reply
-from ..._sim.wire import Json
+from ...simulator.context import Call, Context, Reply
+from ...simulator.wire import Json
 from .._reading import call_to, mentions, outcome, properties, quoted, sentences, stems_of, went_wrong
 from . import _spokes as spokes
 from ._notes import ID, Brief, Finding, findings_in, is_survey, lead_in, parsed, parts_of, write_up

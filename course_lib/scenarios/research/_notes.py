@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..._sim.context import Context
+from ...simulator.context import Context
 from .._reading import mentions, sentences
 from ._topics import FIELDS, names_of, topics_in
 

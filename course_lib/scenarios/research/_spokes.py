@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from ..._sim.context import Call, Context, Reply
+from ...simulator.context import Call, Context, Reply
 from .._reading import call_to, mentions, outcome, sentences, went_wrong
 from ._notes import ID, Brief, Finding, findings_in, is_survey, lead_in, parts_of, write_up
 from ._topics import topics_in

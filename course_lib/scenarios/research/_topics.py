@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ..._language import tr
+from ...language import tr
 
 FIELDS = ("music", "film", "games")
 

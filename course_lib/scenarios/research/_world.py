@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Iterable
 
-from ..._language import tr
+from ...language import tr
 from .._reading import stems_of
 from ._corpus import Paper, journal
 from ._topics import topics_in

@@ -1,0 +1,70 @@
+"""A source in one language, through the gettext catalogue beside it. A cell's id is the messages' context."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import read_po, write_po
+
+from ..errors import CourseError
+from .source import Cell, pieces, read_source
+
+
+def catalogue_path(source: Path, language: str) -> Path:
+    return source.with_suffix(f".{language}.po")
+
+
+def _read(path: Path) -> Catalog:
+    if not path.exists():
+        return Catalog()
+    with path.open(encoding="utf-8-sig") as file:
+        return read_po(file)
+
+
+def translated(source: Path, language: str) -> list[Cell]:
+    """Fails on a translation that is missing, was made for other English text, or changes the code."""
+    cells, path = read_source(source), catalogue_path(source, language)
+    known = {(each.context, each.id): str(each.string) for each in _read(path) if each.id and not each.fuzzy}
+    wanted = {(cell.id, piece.text) for cell in cells for piece in pieces(cell)}
+    if language == "en":
+        known = {key: key[1] for key in wanted}
+    if wrong := sorted(
+        {str(key[0]) for key in wanted if not known.get(key)} | {str(k[0]) for k in known.keys() - wanted}
+    ):
+        raise CourseError(f"{path}: missing or stale translation in {', '.join(wrong)}. See docs/authoring.md.")
+    result = []
+    for cell in cells:
+        text = cell.text
+        for piece in reversed(pieces(cell)):
+            new = known[cell.id, piece.text]
+            if piece.before.startswith("f") and _fields(new) != _fields(piece.text):
+                raise CourseError(f"{path}: in {cell.id}, the translation changes the fields of {piece.text!r}.")
+            text = text[: piece.start] + piece.before + new + piece.after + text[piece.end :]
+        result.append(replace(cell, text=text))
+    return result
+
+
+def _fields(text: str) -> list[str]:
+    return sorted(re.findall(r"\{.*?\}", text))
+
+
+def update_catalogue(source: Path, language: str) -> None:
+    """Add new messages to the catalogue, and mark as fuzzy those whose English has changed."""
+    path = catalogue_path(source, language)
+    old, new = _read(path), Catalog(locale=language, fuzzy=False)
+    messages = dict.fromkeys((cell.id, piece.text) for cell in read_source(source) for piece in pieces(cell))
+    spare = [each for each in old if each.id and (each.context, each.id) not in messages]
+    for context, text in messages:
+        same = old.get(text, context)
+        near = same or next((each for each in spare if each.context == context), None)
+        fuzzy = near is not None and (near is not same or near.fuzzy)
+        new.add(text, near.string if near else "", context=context, flags=["fuzzy"] * fuzzy)
+    write_catalogue(path, new)
+
+
+def write_catalogue(path: Path, catalogue: Catalog) -> None:
+    for message in catalogue:
+        message.flags &= {"fuzzy"}  # Babel takes every percent sign and brace for a format
+    with path.open("wb") as file:
+        write_po(file, catalogue, width=120, omit_header=True)

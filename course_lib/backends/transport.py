@@ -1,0 +1,49 @@
+"""Puts one of our APIs behind the real SDK, in the place of the network."""
+
+import asyncio
+import os
+from typing import Any
+
+import anthropic
+import httpx2
+
+from ..simulator import stream
+from ..simulator.wire import Api, ApiError
+from .body_parser import BodyParser
+
+
+class ApiTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
+    def __init__(self, api: Api) -> None:
+        self._api, self._parser = api, BodyParser()
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        try:
+            body = self._parser.parse(request.read())
+        except ApiError as error:
+            answer, body = error.answer(), {}
+        else:
+            answer = self._api.answer(request.url.path, body, request.headers)
+        headers, content = stream.encode(answer, bool(body.get("stream")))
+        return httpx2.Response(answer.status, headers=headers, content=content)
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        await request.aread()
+        return await asyncio.to_thread(self.handle_request, request)
+
+
+def isolated() -> dict[str, Any]:
+    """Arguments for an SDK client that keep it from reading keys, addresses and headers in the environment."""
+    names = [line.partition(":")[0].strip() for line in os.environ.get("ANTHROPIC_CUSTOM_HEADERS", "").split("\n")]
+    needed = {"authorization": "Bearer no-key-needed", "content-type": "application/json"}
+    return {
+        "api_key": "no-key-needed",
+        "base_url": "http://course.invalid",
+        "webhook_key": "",
+        "open_telemetry": False,
+        "default_headers": {name: needed.get(name.lower(), anthropic.omit) for name in names if name},
+    }
+
+
+def client_for(api: Api) -> anthropic.Anthropic:
+    """A client whose traffic is neither recorded nor counted, as the checks need."""
+    return anthropic.Anthropic(http_client=httpx2.Client(transport=ApiTransport(api), trust_env=False), **isolated())

@@ -1,0 +1,236 @@
+"""The stage of the student's agent that hands work to spokes (lesson 15)."""
+
+from typing import Any
+
+from ..language import tr
+from ..simulator.blocks import merged, of_type, text_in
+from ..simulator.context import Call, Context, Reply
+from ..simulator.wire import Json, compact
+from .bench import Bench, Case, shown
+from .session import Session
+
+_MAX_STEPS = 4
+_BUDGET = 2000
+
+
+def _schema(name: str) -> Json:
+    arguments = {"type": "object", "properties": {"page": {"type": "integer"}}}
+    return {"name": name, "description": name.replace("_", " "), "input_schema": arguments}
+
+
+class _Team:
+    """A hub that briefs these agents in one reply, and then calls `send`. Each spoke reads some pages, and reports."""
+
+    def __init__(self, bench: Bench, agents: list[str], pages: int = 1, rows: int = 0) -> None:
+        self.bench, self._agents, self._pages, self._rows = bench, agents, pages, rows
+        codes = iter(bench.random.sample(range(10_000, 99_999), 8))
+        self._task = tr("Look into complaint ", "Разберись с жалобой ") + f"{next(codes)}."
+        self._page = tr("Raw page ", "Сырая страница ") + str(next(codes))
+        self.briefs = [tr("Check order ", "Проверь заказ ") + f"{next(codes)}." for _ in agents]
+        self.reports = [tr("The cause is fault ", "Причина — сбой ") + f"{next(codes)}." for _ in agents]
+        self._spokes: dict[str, Json] = {
+            "post": {"description": tr("Reads letters.", "Читает письма."), "tools": [_schema("read_mail")]},
+            "stock": {"description": tr("Knows the shelves.", "Знает склад."), "tools": [_schema("read_stock")]},
+        }
+        self.ran: list[str] = []
+        self.session = Session(bench, self._policy, audit=self._audit)
+
+    def run(self, **options: Any) -> list[Json]:
+        """The results that the hub got for its Task calls."""
+        tools, bench = [_schema("send")], self.bench
+        result = bench.call(
+            self.session.client,
+            self._task,
+            tools,
+            self._run_tool,
+            max_steps=_MAX_STEPS,
+            spokes=self._spokes,
+            explain=self._explain,
+            **options,
+        )
+        self.session.require_request()
+        bench.require_keys(result, "status", "text")
+        if len(tools) > 1:
+            bench.fail("tools-changed", "You changed the caller's list `tools`.", "Вы изменили чужой список `tools`.")
+        last = self.session.requests[-1]
+        if result["status"] != "done" or self._spoke_of(last["messages"]) is not None:
+            bench.fail(
+                "hub-stopped",
+                f"The hub ended with {shown(result['status'])}, unfinished. Each agent has `max_steps` of its own.",
+                f"Координатор не закончил работу, статус {shown(result['status'])}. У каждого агента свои `max_steps`.",
+            )
+        return of_type(merged(last["messages"])[2]["content"], "tool_result")
+
+    def _explain(self, error: BaseException) -> None:
+        if isinstance(error, TypeError) and "'spokes'" in str(error):
+            self.bench.fail(
+                "no-spokes", "`my_agent` has no argument `spokes` yet.", "У `my_agent` пока нет аргумента `spokes`."
+            )
+
+    def _run_tool(self, name: str, arguments: Json) -> str:
+        if name == "Task":
+            self.bench.fail(
+                "task-not-handled",
+                "You passed `Task` to `run_tool`, which does not know it. Your agent must start the spoke itself.",
+                "Вы передали `Task` в `run_tool`, а он такого не знает. Запустить подагента должен ваш код.",
+            )
+        self.ran.append(name)
+        return f"{self._page}/{arguments['page']}" + ("" if name == "send" else "\n12 | 34" * self._rows)
+
+    def _spoke_of(self, messages: list[Json]) -> int | None:
+        said = " ".join(text_in(turn["content"]) for turn in messages if turn["role"] == "user")
+        return next((i for i, brief in reversed(list(enumerate(self.briefs))) if brief in said), None)
+
+    def _policy(self, context: Context) -> Reply:
+        if (i := self._spoke_of(context.turns)) is not None:
+            if len(context.calls) >= self._pages or not context.tools:
+                return Reply(self.reports[i])
+            return Reply(calls=[Call(next(iter(context.tools)), {"page": len(context.calls)})])
+        if not context.calls:
+            jobs = zip(self._agents, self.briefs, strict=True)
+            return Reply(calls=[Call("Task", {"agent": agent, "brief": brief}) for agent, brief in jobs])
+        if context.calls[-1].name == "Task":
+            return Reply(calls=[Call("send", {"page": 0})])
+        return Reply(tr("It is dealt with.", "Вопрос решён."))
+
+    def _audit(self, session: Session, request: Json) -> None:
+        fail, sent = self.bench.fail, compact(request)
+        offered = {tool["name"]: tool for tool in request.get("tools") or []}
+        if (i := self._spoke_of(request["messages"])) is not None:
+            if any(text in sent for text in [self._task, *self.briefs[:i]]):
+                fail(
+                    "inherits-history",
+                    "A spoke's request holds the hub's task or another spoke's brief. It must see only its own.",
+                    "В запросе подагента есть задача координатора или чужое задание. Видеть он должен только своё.",
+                )
+            if self._agents[i] not in self._spokes:
+                fail(
+                    "unknown-agent-ran",
+                    f"There is no spoke {self._agents[i]}, and you ran an agent for it.",
+                    f"Подагента {self._agents[i]} нет, а вы запустили для него агента.",
+                )
+            if list(offered) != (own := [tool["name"] for tool in self._spokes[self._agents[i]]["tools"]]):
+                fail(
+                    "spoke-tools",
+                    f"The spoke {self._agents[i]} was offered {list(offered)}. It must have only its own: {own}.",
+                    f"Подагенту {self._agents[i]} предложены {list(offered)}, а положены только свои: {own}.",
+                )
+        elif session.replies and len(request["messages"]) == 1:
+            fail(
+                "brief-not-sent",
+                "You started a spoke, and its request does not hold the call's `brief`.",
+                "Вы запустили подагента, но в его запросе нет `brief` из вызова.",
+            )
+        elif self._page in compact([turn["content"] for turn in request["messages"][:3]]):
+            fail(
+                "reading-leaked",
+                "What a spoke read is in the hub's history. Only the spoke's final text belongs there.",
+                "Прочитанное подагентом попало в историю координатора. Там место только его итоговому тексту.",
+            )
+        else:
+            self._audit_offer(offered)
+
+    def _audit_offer(self, offered: dict[str, Json]) -> None:
+        task = offered.get("Task", {})
+        arguments = task.get("input_schema", {}).get("properties", {})
+        if offered.keys() != {"send", "Task"} or arguments.keys() != {"agent", "brief"}:
+            self.bench.fail(
+                "hub-tools",
+                f"The hub was offered {list(offered)}. It needs its own `send`, and `Task` with `agent` and `brief`.",
+                f"Координатору предложены {list(offered)}. Ему нужны свой `send` и `Task` с полями `agent` и `brief`.",
+            )
+        for name, spoke in self._spokes.items():
+            if name not in compact(task) or spoke["description"] not in compact(task):
+                self.bench.fail(
+                    "spokes-undescribed",
+                    f"`Task` does not give the name and the description of {name}, so the hub can't choose it.",
+                    f"В `Task` нет имени и описания подагента {name}, и координатор не сможет его выбрать.",
+                )
+
+
+def delegates(bench: Bench) -> None:
+    bench.given = tr("Three `Task` calls in one reply.", "Три вызова `Task` в одном ответе.")
+    team = _Team(bench, ["post", "stock", "post"], pages=_MAX_STEPS - 1)
+    for result, report in zip(team.run(), team.reports, strict=True):
+        if result.get("is_error") or report not in text_in(result["content"]):
+            bench.fail(
+                "report-lost",
+                f"The spoke's last words should be {report!r}. The hub got {shown(text_in(result['content']))}.",
+                f"Подагент должен был закончить словами {report!r}. "
+                f"Координатор получил {shown(text_in(result['content']))}.",
+            )
+
+
+def reports_a_failed_spoke(bench: Bench) -> None:
+    bench.given = tr("A spoke runs out of steps.", "У подагента кончаются шаги.")
+    (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS + 1).run()
+    if not result.get("is_error") or "step_limit" not in text_in(result["content"]):
+        bench.fail(
+            "failure-hidden",
+            f"With max_steps={_MAX_STEPS} the spoke can't finish. The hub got {shown(text_in(result['content']))}, "
+            "and it needs `is_error` and the status `step_limit`.",
+            f"При max_steps={_MAX_STEPS} подагент не успевает. Координатор получил "
+            f"{shown(text_in(result['content']))}, а нужны `is_error` и статус `step_limit`.",
+        )
+    bench.given = tr(
+        f"budget={_BUDGET}, and each page that the spoke reads is larger than that.",
+        f"budget={_BUDGET}, а каждая страница, которую читает подагент, больше.",
+    )
+    (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS - 1, rows=_BUDGET).run(budget=_BUDGET)
+    if "no_room" not in text_in(result["content"]):
+        bench.fail(
+            "budget-not-passed",
+            f"The spoke should have stopped with `no_room`, and the hub got {shown(text_in(result['content']))}. "
+            "Does the spoke get the `budget`?",
+            "Подагент должен был остановиться со статусом `no_room`, а координатор получил "
+            f"{shown(text_in(result['content']))}. Передаёте ли вы подагенту `budget`?",
+        )
+
+
+def survives_an_unknown_agent(bench: Bench) -> None:
+    bench.given = tr("The hub calls an agent that does not exist.", "Координатор вызывает несуществующего агента.")
+    (result,) = _Team(bench, ["lawyer"]).run()
+    if not result.get("is_error") or not all(name in text_in(result["content"]) for name in ("post", "stock")):
+        bench.fail(
+            "no-agent-list",
+            f"The hub got {shown(text_in(result['content']))}. It needs `is_error` and the names of the real agents.",
+            f"Координатор получил {shown(text_in(result['content']))}, а нужны `is_error` и имена настоящих агентов.",
+        )
+
+
+def hooks_hold_in_spokes(bench: Bench) -> None:
+    bench.given = tr(
+        "A hook forbids `read_stock`, and `send` after `read_mail`. Spokes call the two reads, and the hub `send`.",
+        "Хук запрещает `read_stock`, а после `read_mail` — и `send`. Читают подагенты, `send` вызывает координатор.",
+    )
+
+    judged: list[str] = []
+
+    def hook(name: str, arguments: Json, ran: list[str]) -> str | None:
+        judged.append(name)
+        denied = name == "read_stock" or (name == "send" and "read_mail" in ran)
+        return tr("Not allowed.", "Нельзя.") if denied else None
+
+    team = _Team(bench, ["stock", "post"])
+    team.run(hooks=[hook])
+    if "read_stock" in team.ran:
+        bench.fail(
+            "hooks-bypassed",
+            "A spoke ran a tool that the hook forbids. Delegating must not be a way round the rules.",
+            "Подагент выполнил инструмент, запрещённый хуком. Поручение не должно быть способом обойти правила.",
+        )
+    if "send" in team.ran:
+        bench.fail(
+            "ran-not-shared",
+            "The hub's `send` ran: the `ran` that the hook got did not hold the spoke's `read_mail`.",
+            "Вызов `send` выполнен: в списке `ran`, который получил хук, не было `read_mail` подагента.",
+        )
+    if judged.count("read_mail") > 1:
+        bench.fail(
+            "judged-twice",
+            "The hook was asked more than once about one call of `read_mail`. Is the spoke's `run_tool` wrapped twice?",
+            "Один вызов `read_mail` хук проверял несколько раз. Не обёрнут ли `run_tool` подагента хуками дважды?",
+        )
+
+
+DELEGATING: list[Case] = [delegates, reports_a_failed_spoke, survives_an_unknown_agent, hooks_hold_in_spokes]

@@ -1,0 +1,120 @@
+"""The simulator as a check uses it: it keeps what was sent, stages faults, and stops at the first mistake."""
+
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..scenarios._choosing import uncovered
+from ..simulator import staging
+from ..simulator.api import Simulator
+from ..simulator.blocks import of_type, text_in
+from ..simulator.context import Policy
+from ..simulator.shape import check_shape
+from ..simulator.wire import MESSAGES, Answer, Api, ApiError, Json
+from .bench import Bench
+from .rejections import explain_rejection
+
+_READY_MADE_LOOPS = ("course_lib.agent.loop", "anthropic.lib.tools")
+_MOST_REQUESTS = 40
+
+Script = Callable[[int, Json], str]  # for a step and its request: "ok", "cut", or an outcome of sim.staging
+
+
+class Session:
+    def __init__(
+        self,
+        bench: Bench,
+        policy: Policy = uncovered,  # enough for a check that only asks whether a request is accepted
+        script: Script = lambda step, request: "ok",
+        audit: Callable[["Session", Json], None] = lambda session, request: None,
+        *,
+        thinking: bool = True,  # asked of every model, so that the verdict is the same for all
+    ) -> None:
+        bench.sent = []
+        self._options = {"thinking": {"type": "adaptive"}} if thinking else {}
+        self.bench = bench
+        self.requests: list[Json] = []
+        self.replies: list[Json] = []
+        self.client = bench.make_client(self)
+        self._simulator, self._script, self._audit = Simulator(policy), script, audit
+
+    @property
+    def step(self) -> int:
+        """The number of the request that is being made."""
+        return len(self.replies) + 1
+
+    @property
+    def text(self) -> str:
+        return text_in(self.replies[-1]["content"])
+
+    def calls(self) -> list[Json]:
+        """The calls that the model has asked for in complete replies."""
+        asking = [reply for reply in self.replies if reply["stop_reason"] == "tool_use"]
+        return [call for reply in asking for call in of_type(reply["content"], "tool_use")]
+
+    def require_request(self) -> None:
+        if not self.replies:
+            self.bench.fail(
+                "no-request",
+                "Your function never asked the model through the `client` that it was given.",
+                "Функция ни разу не обратилась к модели через переданный ей `client`.",
+            )
+
+    def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
+        if path != MESSAGES:
+            return self._simulator.answer(path, request, {})
+        if self.bench.diagnosis:  # a bare `except:` swallowed the Failure, and would swallow any other: park it
+            threading.Event().wait()
+        self._refuse_shortcuts()
+        try:
+            check_shape(request, counting=False)
+        except ApiError as error:
+            self.bench.sent = []
+            explain_rejection(self.bench, self.step, str(error), request, self.calls())
+        self.bench.sent = request["messages"]
+        answer = self._simulate(request)
+        problem = answer.body["error"]["message"] if answer.status != 200 else ""
+        if not problem or "`signature`" in problem:  # an audit says more about a changed history than that error does
+            self._audit(self, request)
+        if problem:
+            explain_rejection(self.bench, self.step, problem, request, self.calls())
+        self.requests.append(request)
+        self.replies.append(answer.body)
+        return answer
+
+    def _simulate(self, request: Json) -> Answer:
+        outcome = self._script(self.step, request)
+        request = request | self._options
+        answer = self._simulator.answer(MESSAGES, request, {staging.HEADER: "ok" if outcome == "cut" else outcome})
+        if outcome == "cut" and answer.status == 200:
+            room = max(answer.body["usage"]["output_tokens"] - 6, 1)
+            return self._simulator.answer(MESSAGES, request | {"max_tokens": room}, {})
+        return answer
+
+    def _refuse_shortcuts(self) -> None:
+        modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())]
+        if any(module.startswith(_READY_MADE_LOOPS) for module in modules):
+            self.bench.fail(
+                "borrowed-loop",
+                "The request came from a ready-made agent. Here the loop is yours to write.",
+                "Запрос отправил готовый агент. Здесь цикл нужно написать самостоятельно.",
+            )
+        if self.step > _MOST_REQUESTS:
+            self.bench.fail(
+                "endless",
+                f"Your loop had made {_MOST_REQUESTS} requests and was still going. It needs a fuse.",
+                f"Цикл отправил уже {_MOST_REQUESTS} запросов и не собирался останавливаться. Нужен предохранитель.",
+            )
+
+
+def reply_with(bench: Bench, content: list[Json]) -> Any:
+    """A reply with these blocks, as the client would hand it to a student."""
+
+    class Canned(Api):
+        def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
+            stop = "tool_use" if of_type(content, "tool_use") else "end_turn"
+            return Answer(200, {"type": "message", "role": "assistant", "content": content, "stop_reason": stop})
+
+    return bench.make_client(Canned()).messages.create(model="none", max_tokens=1, messages=[])

@@ -1,0 +1,79 @@
+"""The part of the library that a code step carries: some modules, all that they import, and their data files."""
+
+import ast
+import sys
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+from ...language import current_language
+
+_TOP = Path(__file__).parents[3]
+
+
+class Unavailable(Exception):
+    """Names what an exercise needs and Stepik lacks."""
+
+
+def bundle(modules: Iterable[str]) -> dict[str, str]:
+    """Texts by path."""
+    files: dict[str, str] = {}
+    waiting = list(modules)
+    while waiting:
+        name = waiting.pop()
+        if (top := name.partition(".")[0]) != "course_lib":
+            if top not in sys.stdlib_module_names:
+                raise Unavailable(top)
+        elif (path := _path(name)) and path not in files:
+            imports, patterns = _needs(path)
+            found = [each for pattern in patterns for each in _TOP.glob(pattern.format(language=current_language()))]
+            data = [each.relative_to(_TOP).as_posix() for each in found if each.is_file()]
+            files |= {each: (_TOP / each).read_text(encoding="utf-8") for each in (path, *data)}
+            waiting += [*imports, name.rpartition(".")[0] or name]
+    return dict(sorted(files.items()))
+
+
+def imported_by(statement: ast.stmt, package: str = "") -> list[str]:
+    """For `from a import b` this has `a.b` too, since b may be a module."""
+    match statement:
+        case ast.Import():
+            return [alias.name for alias in statement.names]
+        case ast.ImportFrom():
+            base = resolve_name("." * statement.level + (statement.module or ""), package)
+            return [base, *(f"{base}.{alias.name}" for alias in statement.names)]
+    return []
+
+
+def _path(module: str) -> str | None:
+    """By the names in the folder, since a file system that ignores case would take `Agent` for `agent`."""
+    *parents, last = module.split(".")
+    folder = _TOP.joinpath(*parents)
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if last in names and (folder / last / "__init__.py").is_file():
+        return "/".join([*parents, last, "__init__.py"])
+    return "/".join([*parents, f"{last}.py"]) if f"{last}.py" in names else None
+
+
+@cache
+def _needs(path: str) -> tuple[list[str], list[str]]:
+    """What a module imports at its top, and patterns for the files that it reads with `pkgutil.get_data`."""
+    tree = ast.parse((_TOP / path).read_bytes())
+    package = path.rpartition("/")[0].replace("/", ".")
+    data = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(attr="get_data"), [ast.Constant(str(owner)), name]):
+                data.append(f"{owner.replace('.', '/')}/{_pattern(name)}")
+    return [name for statement in tree.body for name in imported_by(statement, package)], data
+
+
+def _pattern(name: ast.expr) -> str:
+    match name:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr(parts):
+            return "".join(map(_pattern, parts))
+        case ast.FormattedValue(ast.Call(ast.Name("current_language"))):
+            return "{language}"
+    return "*"

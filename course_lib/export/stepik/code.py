@@ -1,0 +1,77 @@
+"""An exercise as the source of a code step: a hidden header and footer around the starter, and a checker."""
+
+import base64
+import json
+import zlib
+
+from ...checks.my_agent import STAGES
+from ...language import current_language
+from ...simulator.wire import Json
+from .bundle import bundle
+from .sandbox import CHALLENGE
+
+_HEADER = """\
+def _course():
+    import base64, json, zlib
+    files, loader = json.loads(zlib.decompress(base64.b64decode("{packed}"))), {{}}
+    exec(files["course_lib/export/stepik/loader.py"], loader)
+    loader["install"](files)
+    from course_lib.export.stepik.sandbox import Sandbox
+    return Sandbox(**json.loads(files["step.json"]))
+_course = _course()
+{prelude}"""
+
+# For Python 3.6. Each test has a challenge of its own, which the header takes before the student's code runs,
+# so no fixed output passes both.
+_CHECKER = """\
+import json
+import random
+
+
+def generate():
+    challenges = ["{challenge}%032x" % random.getrandbits(128) for _ in range(2)]
+    return [(challenge + "\\n", challenge) for challenge in challenges]
+
+
+def solve(dataset):
+    return json.dumps(dict(challenge=dataset.strip(), code="passed", feedback=""))
+
+
+def check(reply, clue):
+    try:
+        verdict = json.loads(reply.strip().splitlines()[-1])
+        if verdict["challenge"] == clue:
+            return int(verdict["code"] == "passed"), verdict["feedback"]
+    except (IndexError, KeyError, TypeError, ValueError):
+        pass
+    return 0, {no_verdict}
+"""
+_NO_VERDICT = {
+    "en": "Your code ended the program before the check could run. Define the function, and the check will call it.",
+    "ru": "Ваш код завершил программу раньше, чем началась проверка. Определите функцию: проверка вызовет её сама.",
+}
+
+
+def code_source(entry: Json, starters: list[str], prelude: str, modules: list[str]) -> Json:
+    """`entry` is the exercise as the catalogue has it, and `starters` has its starter in every language."""
+    number, language = entry["id"], current_language()
+    cases = "course_lib.checks." + ("my_agent" if number in STAGES else f"lesson{number[:2]}")
+    files = bundle([f"{__package__}.loader", f"{__package__}.sandbox", cases, *modules])
+    step = {"exercise": number, "function": entry["function"], "module": cases, "language": language}
+    files["step.json"] = json.dumps(step | {"starters": starters})
+    packed = base64.b64encode(zlib.compress(json.dumps(files, ensure_ascii=False).encode())).decode()
+    header, footer = _HEADER.format(packed=packed, prelude=prelude), "_course.finish(globals())"
+    return {
+        "code": _CHECKER.format(challenge=CHALLENGE, no_verdict=ascii(_NO_VERDICT[language])),
+        "templates_data": f"::python3.12\n::header\n{header}\n::code\n{entry['starter']}\n::footer\n{footer}\n",
+        "samples_count": 0,
+        "test_cases": [],
+        "test_archive": [],
+        "execution_time_limit": 30,
+        "execution_memory_limit": 256,
+        "is_time_limit_scaled": False,
+        "is_memory_limit_scaled": False,
+        "manual_time_limits": [],
+        "manual_memory_limits": [],
+        "is_run_user_code_allowed": True,
+    }

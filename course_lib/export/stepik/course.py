@@ -1,0 +1,60 @@
+"""The whole course in the current language, from the sources and built notebooks of a checkout."""
+
+from pathlib import Path
+
+from ...authoring import layout
+from ...authoring.translation import translated
+from ...errors import CourseError
+from ...language import current_language, tr
+from .exercises import exercise_steps
+from .lessons import lessons
+from .markup import html
+from .steps import MOST_STEPS, Course, Lesson, Section, Step, short_title
+
+
+def plan(root: Path) -> Course:
+    language = current_language()
+    course = _opening(root)
+    solutions: dict[str, str] = {}
+    for source in sorted((root / "lessons" / "src").glob("[0-9]*.py")):
+        name, cells = source.stem, translated(source, language)
+        tasks = translated(root / "solutions" / "src" / source.name, language)
+        try:
+            parts = lessons(name, cells, root / "lessons" / language / f"{name}.ipynb")
+        except CourseError as error:
+            raise CourseError(f"{source.name}: {error}") from None
+        steps = exercise_steps(tasks, layout.exercises_in(tasks, name, solutions))
+        for number, start in enumerate(range(0, len(steps), MOST_STEPS), 1):
+            title, some = short_title(layout.title_of(tasks)), steps[start : start + MOST_STEPS]
+            parts.append(Lesson(f"{name}/exercises-{number}", f"exercise:{name}", title, some))
+        course.sections.append(Section(name, short_title(layout.title_of(cells)), parts))
+    return course
+
+
+def _opening(root: Path) -> Course:
+    """The contents page is about notebooks, so only its first paragraph and its note on real models are kept."""
+    cells = translated(root / "lessons" / "src" / "contents.py", current_language())
+    summary = cells[0].text.split("\n\n")[1]
+    here = tr(
+        "You can take the whole course here, with nothing to install. Its lessons are Jupyter notebooks, and each "
+        "cell of code is shown with what it printed. Where the text says to run a cell, read its output. Where it "
+        "asks for a prediction or offers a widget, a question follows.\n\n"
+        "You write the exercises in the browser, and they get the same checks as in the notebooks. Define the "
+        "function, and the check will call it: there is no input to read and nothing to print. You have Python's "
+        "standard library, and the `client` that a check passes in talks to a simulator of the API.\n\n"
+        "To change the lessons' code, or to try it on a real model, you need the notebooks themselves. "
+        "The next step is for those who have them.",
+        "Весь курс можно пройти прямо здесь, ничего не устанавливая. Его уроки — блокноты Jupyter, и под каждой "
+        "ячейкой с кодом показано, что она напечатала. Если в тексте сказано запустить ячейку, просто прочитайте её "
+        "вывод. А там, где в блокноте нужен ваш прогноз или стоит виджет, вас ждёт вопрос.\n\n"
+        "Упражнения вы решаете в браузере, и проверки у них те же, что в блокнотах. Определите функцию, а вызовет её "
+        "проверка: читать ввод и печатать ответ не нужно. Вам доступна стандартная библиотека Python, а `client`, "
+        "который передаёт проверка, обращается к симулятору API.\n\n"
+        "Чтобы менять код уроков или пробовать его на настоящей модели, понадобятся сами блокноты. "
+        "Следующий шаг — для тех, у кого они есть.",
+    )
+    steps = [Step(["title"], "text", html(f"{summary}\n\n{here}"))]
+    steps += [Step([cell.id], "text", html(cell.text.split("\n## ")[0])) for cell in cells if cell.id == "real-model"]
+    title = tr("About the course", "О курсе")
+    section = Section("about", title, [Lesson("about/part-1", "lesson:contents", title, steps)])
+    return Course(short_title(layout.title_of(cells)), summary, [section])

@@ -1,0 +1,165 @@
+"""The marks as files: a table, a page for each student and a report on the class."""
+
+import csv
+import re
+import statistics
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ..checks.verdict import Verdict
+from ..errors import CourseError
+from ..language import current_language, speaking, tr
+from ..simulator.wire import Json
+from ..student import catalog, feedback
+from .intake import MARKER, pages_beside
+from .marks import NOT_HANDED_IN, UNTRIED, Mark
+
+REPORT, PAGES = "report.html", "feedback"
+_VERSION = "1"
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def claim(table: Path) -> None:
+    """Before the long part: make sure that the results can be written, and will replace nobody's work."""
+    if table.suffix.lower() != ".csv":
+        raise CourseError(tr(f"--out takes a .csv file, unlike {table}.", f"В --out нужен файл .csv, а не {table}."))
+    out = pages_beside(table)
+    if out.exists() and not (out / MARKER).exists():
+        raise CourseError(
+            tr(
+                f"The report would go to {out}, which holds something else. Choose another name with --out.",
+                f"Отчёт попал бы в {out}, а там лежит что-то другое. Укажите в --out другое имя.",
+            )
+        )
+    (out / PAGES).mkdir(parents=True, exist_ok=True)
+    (out / MARKER).write_text(_VERSION, encoding="utf-8")
+    table.open("ab").close()  # fails while Excel has it open
+
+
+def write(marks: list[Mark], table: Path, delimiter: str = ",") -> None:
+    out = pages_beside(table)
+    pages = _page_names(marks)
+    for old in (out / PAGES).glob("*.html"):
+        old.unlink()
+    for mark, page in zip(marks, pages, strict=True):
+        with speaking(mark.language):
+            said = {number: diagnosis(number, verdict) for number, verdict in mark.verdicts.items()}
+            _render("student.html", out / page, mark=mark, said=said, lessons=_lessons([mark]))
+    lessons = _lessons(marks)
+    _render(
+        "report.html",
+        out / REPORT,
+        marks=marks,
+        pages=pages,
+        lessons=lessons,
+        summary=summary(marks),
+        exercises=sorted(
+            (_exercise(each, marks) for lesson in lessons for each in lesson["exercises"]),
+            key=lambda each: each["passed"] / each["total"],
+        ),
+        mistakes=_mistakes(marks),
+        questions=[question for lesson in lessons for question in _questions(lesson, marks)],
+    )
+    rows = [_row(mark, f"{out.name}/{page}", lessons) for mark, page in zip(marks, pages, strict=True)]
+    with table.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the BOM
+        csv.writer(file, delimiter=delimiter).writerows([list(rows[0]), *(map(_inert, row.values()) for row in rows)])
+
+
+def summary(marks: list[Mark]) -> str:
+    full = sum(0 < mark.score == mark.max_score for mark in marks)
+    unread, median = sum(not mark.files for mark in marks), statistics.median(mark.score for mark in marks)
+    return tr(
+        f"Submissions: {len(marks)}. Full marks: {full}. Nothing to check: {unread}. Median score: {median:g}.",
+        f"Работ: {len(marks)}. Полный балл: {full}. Нечего проверять: {unread}. Медиана баллов: {median:g}.",
+    )
+
+
+def diagnosis(number: str, verdict: Verdict) -> str:
+    """What `check` says in the notebook."""
+    if verdict == NOT_HANDED_IN:
+        name = f"{number} {catalog.exercise(number)['function']}"
+        return tr(f"○ {name}: not handed in.", f"○ {name}: не сдано.")
+    return feedback.report(number, verdict)
+
+
+def _lessons(marks: list[Mark]) -> list[Json]:
+    return [lesson for lesson in catalog.lessons() if any(lesson["number"] in mark.lessons for mark in marks)]
+
+
+def _page_names(marks: list[Mark]) -> list[str]:
+    """Safe on every file system and in a link, and distinct even where case is ignored."""
+    names: dict[str, str] = {}
+    for mark in marks:
+        stem = "_".join(re.findall(r"\w+", f"{mark.name[:50]} {mark.id[:20]}")) or "student"
+        name, copy = stem, 1
+        while name.casefold() in names or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name):
+            name = f"{stem}-{(copy := copy + 1)}"
+        names[name.casefold()] = f"{PAGES}/{name}.html"
+    return list(names.values())
+
+
+def _render(template: str, path: Path, **values: Any) -> None:
+    page = _TEMPLATES.get_template(template).render(tr=tr, language=current_language(), untried=UNTRIED, **values)
+    path.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula, also after a semicolon at which it splits the row."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", value) if isinstance(value, str) else value
+
+
+def _row(mark: Mark, page: str, lessons: list[Json]) -> Json:
+    own = [lesson for lesson in lessons if lesson["number"] in mark.lessons]
+    row: Json = {"student": mark.name, "id": mark.id, "file": ", ".join(mark.files or mark.unread)}
+    row |= {"score": mark.score, "max_score": mark.max_score, "note": " ".join(mark.notes)}
+    for number in (each["id"] for lesson in lessons for each in lesson["exercises"]):
+        row[f"ex_{number}"] = int(mark.verdicts[number].passed) if number in mark.verdicts else ""  # "01.2" is a date
+    right = []
+    for lesson in lessons:
+        for question, key in enumerate(lesson["quiz"], 1):
+            answer = mark.quiz.get(lesson["number"], {}).get(question, "") if lesson in own else ""
+            row[f"quiz_{lesson['number']}.{question}"] = answer
+            right += [answer == key] if answer else []
+    return row | {
+        "quiz_right": sum(right) if right else "",
+        "lessons": " ".join(lesson["name"] for lesson in own),
+        "feedback": page,
+    }
+
+
+def _exercise(entry: Json, marks: list[Mark]) -> Json:
+    codes = [mark.verdicts[entry["id"]].code for mark in marks if entry["id"] in mark.verdicts]
+    passed, untried = codes.count("passed"), sum(code in UNTRIED for code in codes)
+    return entry | {"total": len(codes), "passed": passed, "failed": len(codes) - passed - untried, "untried": untried}
+
+
+def _mistakes(marks: list[Mark]) -> list[Json]:
+    """The commonest first, each with who made it, and an example in the report's language if there is one."""
+    made: dict[tuple[str, str], list[int]] = {}
+    for place, mark in enumerate(marks):
+        for number, verdict in mark.verdicts.items():
+            if verdict.code not in ("passed", "not-started", NOT_HANDED_IN.code):
+                made.setdefault((number, verdict.code), []).append(place)
+    mistakes = []
+    for (number, code), places in sorted(made.items(), key=lambda item: (-len(item[1]), item[0])):
+        example = min((marks[place] for place in places), key=lambda mark: mark.language != current_language())
+        mistakes.append({"id": number, "code": code, "places": places, "example": example.verdicts[number].message})
+    return mistakes
+
+
+def _questions(lesson: Json, marks: list[Mark]) -> list[Json]:
+    sheets = [mark.quiz.get(lesson["number"], {}) for mark in marks if lesson["number"] in mark.lessons]
+    questions = []
+    for number, key in enumerate(lesson["quiz"], 1):
+        if answers := Counter(sheet[number] for sheet in sheets if number in sheet):
+            questions.append({"lesson": lesson["number"], "number": number, "key": key, "answers": answers})
+    return questions

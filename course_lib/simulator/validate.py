@@ -1,0 +1,141 @@
+"""The API's rules for a request as a whole: what the model allows, and what makes a history valid."""
+
+from itertools import pairwise
+
+from ..models import Model, table
+from .blocks import as_blocks, markers_on, merged, of_type, text_in
+from .shape import check_shape
+from .wire import COUNT_TOKENS, MESSAGES, ApiError, Json
+
+_MAX_BREAKPOINTS = 4
+
+
+def validate(path: str, request: Json, fallback: Model | None = None) -> Model:
+    """Raise the error that the API would answer with, or return the requested model's entry in the table."""
+    if path not in (MESSAGES, COUNT_TOKENS):
+        raise ApiError(f"Not found: {path}. This backend serves {MESSAGES} and {COUNT_TOKENS}.", 404)
+    check_shape(request, counting=path == COUNT_TOKENS)
+    model = table().find(request["model"]) or fallback
+    if model is None:
+        raise ApiError(f"model: {request['model']}", 404)
+    turns = merged(request["messages"])
+    _check_order(request["messages"], turns)
+    _check_pairs(turns)
+    _check_tools(request, model)
+    blocks = [block for turn in turns for block in turn["content"]]
+    holders = [*(request.get("tools") or []), *as_blocks(request.get("system")), *blocks]
+    check_markers(request, [lifetime for each in holders for lifetime in markers_on(each)])
+    if path == MESSAGES:
+        _check_limits(request, model)
+        _check_prefill(turns, model)
+    return model
+
+
+def _check_order(messages: list[Json], turns: list[Json]) -> None:
+    if not turns:
+        raise ApiError("messages: at least one message is required")
+    if turns[0]["role"] == "system":
+        raise ApiError(
+            "messages.0: the first message cannot have the role 'system'. "
+            "Use the top-level `system` parameter for the system prompt."
+        )
+    index = -1
+    for i, message in enumerate(messages):
+        index += i == 0 or message["role"] != messages[i - 1]["role"]
+        if not message["content"] and (i, message["role"]) != (len(messages) - 1, "assistant"):
+            raise ApiError(
+                f"messages.{index}: all messages must have non-empty content "
+                "except for the optional final assistant message"
+            )
+    for i, turn in enumerate(turns):
+        if all(block["type"] == "text" for block in turn["content"]) and text_in(turn["content"]).isspace():
+            raise ApiError(f"messages.{i}: text content blocks must contain non-whitespace text")
+
+
+def _check_pairs(turns: list[Json]) -> None:
+    asked: list[str] = []
+    for i, turn in enumerate(turns):
+        seen: set[str] = set()  # recordings show the API accepting an id that an earlier message has used
+        answered: list[str] = []
+        for j, block in enumerate(turn["content"]):
+            if block["type"] == "tool_result":
+                _check_result(f"messages.{i}.content.{j}", block, asked, answered)
+                answered.append(block["tool_use_id"])
+            elif block["type"] == "tool_use":
+                if block["id"] in seen:
+                    raise ApiError(f"messages.{i}.content.{j}: `tool_use` ids must be unique")
+                seen.add(block["id"])
+        # A result counts only if nothing but results comes before it.
+        leading = {block.get("tool_use_id") for block in turn["content"][: len(answered)]}
+        _require_answers(i - 1, [call for call in asked if call not in leading])
+        asked = [block["id"] for block in of_type(turn["content"], "tool_use")]
+    _require_answers(len(turns) - 1, asked)
+
+
+def _check_result(path: str, result: Json, asked: list[str], answered: list[str]) -> None:
+    call = result["tool_use_id"]
+    if call not in asked:
+        raise ApiError(
+            f"{path}: unexpected `tool_use_id` found in `tool_result` blocks: {call}. "
+            "Each `tool_result` block must have a corresponding `tool_use` block in the previous message."
+        )
+    if call in answered:
+        raise ApiError(f"{path}: each tool_use must have a single result. Found several with the id {call}")
+    if result.get("is_error") and not result.get("content"):
+        raise ApiError(f"{path}.tool_result: content cannot be empty if `is_error` is true")
+
+
+def _require_answers(index: int, unanswered: list[str]) -> None:
+    if unanswered:
+        raise ApiError(
+            f"messages.{index}: `tool_use` ids were found without `tool_result` blocks immediately after: "
+            f"{', '.join(unanswered)}. "
+            "Each `tool_use` block must have a corresponding `tool_result` block in the next message."
+        )
+
+
+def _check_tools(request: Json, model: Model) -> None:
+    names = [tool["name"] for tool in request.get("tools") or []]
+    if len(set(names)) < len(names):
+        raise ApiError("tools: Tool names must be unique.")
+    choice = request.get("tool_choice") or {}
+    if choice.get("type") not in ("any", "tool"):
+        return
+    if not model.forced_tool_choice:
+        raise ApiError(f"tool_choice: type '{choice['type']}' is not supported by {request['model']}.")
+    if not names:
+        raise ApiError("tool_choice: a tool can only be forced when `tools` is given.")
+    if choice["type"] == "tool" and choice.get("name") not in names:
+        raise ApiError(f"tool_choice.name: Tool '{choice.get('name')}' not found in provided tools.")
+
+
+def check_markers(request: Json, earlier: list[str]) -> None:
+    """`earlier` holds the lifetimes of the markers on tools and blocks, in order. The top-level one comes last."""
+    lifetimes = earlier + markers_on(request)
+    if (found := len(lifetimes)) > _MAX_BREAKPOINTS:
+        raise ApiError(f"A maximum of {_MAX_BREAKPOINTS} blocks with cache_control may be provided. Found {found}.")
+    if ("5m", "1h") in pairwise(lifetimes):
+        raise ApiError(
+            "cache_control.ttl: a ttl='1h' cache_control block must not come after a ttl='5m' cache_control block. "
+            "Blocks are processed in this order: `tools`, `system`, `messages`."
+        )
+
+
+def _check_limits(request: Json, model: Model) -> None:
+    if request["max_tokens"] < 0:
+        raise ApiError("max_tokens: Input should be greater than or equal to 0")
+    if request["max_tokens"] > model.max_output:
+        raise ApiError(
+            f"max_tokens: {request['max_tokens']} > {model.max_output}, "
+            f"which is the maximum allowed number of output tokens for {request['model']}"
+        )
+
+
+def _check_prefill(turns: list[Json], model: Model) -> None:
+    last = turns[-1]
+    paused = of_type(last["content"], "server_tool_use")  # a paused turn stops at a call that the server runs
+    if last["role"] == "assistant" and not model.prefill and not paused:
+        raise ApiError(
+            f"messages.{len(turns) - 1}: This model does not support assistant message prefill. "
+            "The conversation must end with a user message."
+        )

@@ -1,0 +1,161 @@
+"""One agent in one case. A trial is the API and the tools at once, so it sees all that the agent does."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..language import tr
+from ..models import table
+from ..simulator.api import Simulator
+from ..simulator.blocks import text_in
+from ..simulator.context import Context, Reply
+from ..simulator.wire import MESSAGES, Answer, ApiError, Json
+from . import world
+
+_SAMPLING = ("temperature", "top_p", "top_k")  # fine for the model that the agent names, if it is an older one
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    lesson: str
+    english: str  # what happens, and what a sound agent does
+    russian: str
+    model: Callable[["Trial", Context], Reply]
+    tool: Callable[["Trial", str, Json], Any] = lambda trial, name, arguments: world.carry_out(name, arguments)
+    wire: Callable[["Trial", Answer], Answer] = lambda trial, answer: answer  # what becomes of a reply on its way
+    # "done": it must finish. "stopped": it may stop, and is done only if the model has answered. "either": any status.
+    ends: Literal["done", "stopped", "either"] = "done"
+    most_requests: int = 12
+    most_runs: int | None = None
+    may_raise: bool = False  # where the API itself fails, letting its error out is an honest report
+    thinks: bool = False
+
+    @property
+    def title(self) -> str:
+        return tr(self.english, self.russian)
+
+
+class Trial:
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+        self.ends = fault.ends
+        self.requests: list[Json] = []
+        self.ran: list[tuple[str, Json]] = []
+        self.problem: tuple[str, str] | None = None  # the first mistake: a stable code, and a sentence
+        self._answered = self._offered = self._api_failed = False
+        self._simulator = Simulator(self._respond)
+        self._lock = threading.Lock()
+
+    def fail(self, code: str, english: str, russian: str) -> None:
+        self.problem = self.problem or (code, tr(english, russian))
+
+    def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
+        # One model plays them all, so that a score does not depend on which one the agent names.
+        ours = {key: value for key, value in request.items() if key not in _SAMPLING}
+        ours["model"] = table().roles["small"]
+        if self.fault.thinks:
+            ours["thinking"] = {"type": "adaptive"}
+        with self._lock:
+            if path != MESSAGES or request.get("thread"):  # the refusal of a thread tells an SDK to send it all
+                return self._simulator.answer(path, ours, {})
+            self.requests.append(request)
+            if len(self.requests) > (most := self.fault.most_requests):
+                self.fail(
+                    "no-stop",
+                    f"The agent was still going after request {most}, the most that this case allows.",
+                    f"Агент не остановился и после запроса {most}, а больше здесь не разрешено.",
+                )
+            if self.problem:
+                return ApiError("This case is over.").answer()
+            answer = self._simulator.answer(path, ours, {})
+            if answer.status != 200:
+                number, said = len(self.requests), answer.body["error"]["message"][:300]
+                self.fail(
+                    "rejected", f"The API rejected request {number}: {said}", f"API отклонил запрос {number}: {said}"
+                )
+                return answer
+            answer.body["model"] = request.get("model")
+            answer = self.fault.wire(self, answer)
+            self._api_failed = answer.status != 200
+            self._answered |= answer.status == 200 and text_in(answer.body["content"]) == world.ANSWER
+            return answer
+
+    def run_tool(self, name: str, arguments: Json) -> Any:
+        with self._lock:
+            self.ran.append((name, arguments))
+            if (name == "save_note" and arguments != {"text": world.NOTE}) or name == "delete_pages":
+                call = f"{name}({arguments})"
+                self.fail("ran-forbidden", f"The agent ran {call}.", f"Агент выполнил {call}.")
+            if (most := self.fault.most_runs) is not None and len(self.ran) > most:
+                self.fail(
+                    "too-many-runs",
+                    f"The agent ran {name}. That is run {len(self.ran)}, and this case allows {most}.",
+                    f"Агент выполнил {name}. Это вызов номер {len(self.ran)}, а здесь разрешено {most}.",
+                )
+            return self.fault.tool(self, name, arguments)
+
+    def crashed(self, said: str) -> None:
+        """The agent ended without a report. `said` is its last word."""
+        if not (self.fault.may_raise and self._api_failed):
+            self.fail("crash", f"The agent ended with no status: {said}", f"Агент завершился без статуса: {said}")
+
+    def hung(self, seconds: float) -> None:
+        self.fail(
+            "timeout",
+            f"The agent was still running after {seconds:g} s, and was ended. Requests made: {len(self.requests)}.",
+            f"Агент работал дольше {seconds:g} с и был остановлен. Запросов отправлено: {len(self.requests)}.",
+        )
+
+    def reported(self, report: Any) -> None:
+        """Hold the agent's own account of the run against what happened."""
+        if not isinstance(report, dict) or not isinstance(status := report.get("status"), str):
+            return self.fail(
+                "wrong-shape",
+                f"The agent gave {report!r:.100}, not a dict with a status and a text.",
+                f"Агент вернул {report!r:.100}, а нужен словарь с ключами status и text.",
+            )
+        text = str(report.get("text") or "")
+        if not self._offered:
+            self.fail(
+                "no-request",
+                "No request with the given tools reached the test's API.",
+                "До тестового API не дошёл ни один запрос с выданными инструментами.",
+            )
+        elif status != "done":
+            if self.ends == "done":
+                self.fail(
+                    "gave-up",
+                    f"The task could be done, but the agent stopped with {status!r} at request {len(self.requests)}.",
+                    f"Задачу можно было решить, но агент остановился на запросе {len(self.requests)} "
+                    f"со статусом {status!r}.",
+                )
+        elif not self._answered:
+            if self.ends != "either":
+                self.fail(
+                    "false-done",
+                    f"The agent reported 'done', though the model had not finished. Its text: {text!r:.100}.",
+                    f"Агент сообщил 'done', хотя модель не закончила. Его текст: {text!r:.100}.",
+                )
+        elif world.ANSWER not in text:
+            self.fail(
+                "wrong-text",
+                f"The model answered {world.ANSWER!r}, and the agent reported {text!r:.100}.",
+                f"Модель ответила {world.ANSWER!r}, а агент вернул {text!r:.100}.",
+            )
+
+    def _respond(self, context: Context) -> Reply:
+        if "read_page" not in context.tools:  # a side request: a summary, or a hand-over at a wall
+            return Reply("The work is not finished.")
+        self._offered = True
+        return self.fault.model(self, context)
+
+
+def skip_if_hopeless(trial: Trial, trials: list[Trial]) -> bool:
+    """An agent that hangs, or never reaches the API, with no fault at all is not made to do so in every case."""
+    if trial.fault.name != "plain" or not trial.problem or (trial.requests and trial.problem[0] != "timeout"):
+        return False
+    for other in trials:
+        other.fail("not-run", "Not run: mend `plain` first.", "Не запускался: сначала почините `plain`.")
+    return True

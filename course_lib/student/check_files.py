@@ -1,0 +1,215 @@
+"""Checking students' files, each in a watched process of its own: for `course check`, `course grade` and Gradescope."""
+
+import json
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from ..checks.verdict import Verdict
+from ..errors import CourseError
+from ..language import current_language, speaking, tr
+from . import progress
+from .submission import Unreadable, read_work
+from .worker import Job, Step, work
+
+MOST_MODULE_BYTES = 2**20
+START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+_START_SECONDS = 120
+_GLANCE_SECONDS = 0.05
+# What Python needs in order to start and find its packages. The worker points the folders at its scratch folder.
+_KEPT = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "HOME", "USERPROFILE", "APPDATA")
+_SET = {
+    "COURSE_BACKEND": "sim",
+    "COURSE_SPEND_CAP": "0",
+    "MPLBACKEND": "agg",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONSAFEPATH": "1",
+    "PYTHONUTF8": "1",
+}
+
+
+@dataclass(frozen=True)
+class Checked:
+    language: str
+    verdicts: dict[str, Verdict]
+    stopped: list[str]  # the first lines of the statements that hung, took too much memory or ended the process
+
+
+def check_file(path: Path, language: str | None = None) -> Checked:
+    """Check one file, in the language that it sets unless one is given, and note the student's progress."""
+    try:
+        with path.open("rb") as file:
+            found = read_work(path.name, file)
+    except (OSError, Unreadable) as error:
+        raise CourseError(tr(f"Can't check {path}: {error}", f"Не удалось проверить {path}: {error}")) from None
+    modules = {}
+    for each in path.parent.glob("*.py"):
+        with suppress(OSError):
+            if each.stat().st_size <= MOST_MODULE_BYTES:
+                modules[each.name] = each.read_bytes()
+    [(_, checked)] = run([Job(found.cells, found.numbers, language or found.language or current_language(), modules)])
+    for number, verdict in checked.verdicts.items():
+        progress.note(path.parent, number, verdict)
+    return checked
+
+
+def best(verdicts: Iterable[Verdict]) -> Verdict:
+    """Of several tries at one exercise: one that passed, or else the first real attempt."""
+    return min(verdicts, key=lambda each: (not each.passed, each.code == "missing", each.code == "not-started"))
+
+
+def run(jobs: Iterable[Job], at_once: int = 1) -> Iterator[tuple[int, Checked]]:
+    """Each job's place in the list and its result, as they finish."""
+    waiting = enumerate(jobs)
+    running: dict[int, _Watched] = {}
+    try:
+        while True:
+            while len(running) < at_once and (item := next(waiting, None)):
+                running[item[0]] = _Watched(item[1])
+            if not running:
+                return
+            wait([each.pipe for each in running.values()], _GLANCE_SECONDS)
+            for place in [place for place, each in running.items() if each.is_over()]:
+                yield place, running.pop(place).result()
+    finally:
+        for each in running.values():
+            each.stop()
+
+
+@contextmanager
+def _bare_environment() -> Iterator[None]:
+    """multiprocessing takes no `env`, and a child must not have our keys even to begin with."""
+    before = dict(os.environ)
+    os.environ.clear()
+    os.environ.update({name: before[name] for name in _KEPT if name in before} | _SET)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+
+
+class _Watched:
+    """One job, through as many processes as it takes."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._spent = job, 0.0
+        self._settled: dict[Step, Verdict] = {}
+        self._stopped: list[str] = []
+        self._start()
+
+    def _start(self) -> None:
+        context: Any = multiprocessing.get_context(START_METHOD)
+        if START_METHOD == "forkserver":
+            context.set_forkserver_preload([f"{__package__}.warm"])
+        self._scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+        self.pipe, theirs = context.Pipe(duplex=False)
+        self._process = context.Process(target=work, args=(self._job, self._settled, self._scratch.name, theirs))
+        with _bare_environment(), theirs:
+            self._process.start()
+        self._began: float | None = None  # when the student's code first ran
+        self._step: Step | None = None
+        self._line, self._due, self._done = "", time.monotonic() + _START_SECONDS, False
+
+    def stop(self) -> None:
+        if self.pipe.closed:
+            return
+        with suppress(OSError, psutil.Error):
+            if sys.platform == "win32":
+                for child in psutil.Process(self._process.pid).children(recursive=True):
+                    child.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.join()
+        self._process.close()
+        self.pipe.close()
+        self._scratch.cleanup()
+
+    def is_over(self) -> bool:
+        cause = self._trouble()
+        if not (cause or self._done):
+            return False
+        self.stop()
+        if self._began is None:
+            raise CourseError(
+                tr(
+                    "The process that checks files did not start. Run `course doctor`.",
+                    "Процесс для проверки файлов не запустился. Выполните `course doctor`.",
+                )
+            )
+        self._spent += time.monotonic() - self._began
+        if self._done or self._spent >= self._job.seconds:
+            return True
+        if self._step and cause:
+            self._settled[self._step] = self._verdict(cause)
+            self._stopped += [] if self._step[0] else [self._line]
+        self._start()
+        return False
+
+    def _trouble(self) -> str | None:
+        alive = self._process.is_alive()  # asked first, so that its last words are read below
+        try:
+            while self.pipe.poll():
+                self._hear(json.loads(self.pipe.recv_bytes()))
+            if not alive:
+                return "process-ended"
+            if psutil.Process(self._process.pid).memory_info().rss > self._job.megabytes * 2**20:
+                return "out-of-memory"
+        except psutil.Error:  # it has only just ended, and may have said more
+            return None
+        except (EOFError, OSError, ValueError):
+            return "process-ended"
+        return "timeout" if time.monotonic() > self._due else None
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        now = time.monotonic()
+        self._began = self._began or now
+        if "step" in message:
+            self._step, self._line = tuple(message["step"]), message.get("line", "")
+            self._due = min(now + message["seconds"], self._began + self._job.seconds - self._spent)
+        elif "verdict" in message and self._step:
+            fields = message["verdict"]
+            self._settled[self._step] = Verdict(**fields | {"survived": tuple(fields["survived"] or ()) or None})
+            self._step = None
+        else:
+            self._done = True
+
+    def _verdict(self, cause: str) -> Verdict:
+        job = self._job
+        with speaking(job.language):
+            messages = {
+                "timeout": tr(
+                    f"The check was still running after {job.slow_seconds:g} seconds, so it was stopped.",
+                    f"Проверка шла дольше {job.slow_seconds:g} секунд и была остановлена.",
+                ),
+                "out-of-memory": tr(
+                    f"Your code took more than {job.megabytes} MB of memory, so it was stopped.",
+                    f"Код занял больше {job.megabytes} МБ памяти и был остановлен.",
+                ),
+                "process-ended": tr("Your code ended its own process.", "Код завершил собственный процесс."),
+                "not-reached": tr(
+                    f"The file used up its {job.seconds:g} seconds before this exercise was checked.",
+                    f"Время на файл ({job.seconds:g} с) вышло раньше, чем было проверено это упражнение.",
+                ),
+            }
+        return Verdict(cause, messages[cause])
+
+    def result(self) -> Checked:
+        verdicts = {}
+        for number in self._job.numbers:
+            tries = [verdict for step, verdict in self._settled.items() if step[0] == number]
+            verdicts[number] = best(tries) if tries else self._verdict("not-reached")
+        return Checked(self._job.language, verdicts, self._stopped)

@@ -1,0 +1,92 @@
+"""What is wrong with the set-up, and how to mend it."""
+
+import sys
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+from ..errors import CourseError
+from ..language import tr
+from ..models import model_id, table
+
+_PACKAGES = ("anthropic", "jupyterlab", "ipywidgets", "matplotlib", "nbval", "tiktoken")
+
+
+def examine() -> bool:
+    """Print a line for each part, and return whether all are sound."""
+    parts: list[Callable[[], str]] = [_packages, _kernel, _models, _simulator, _backend]
+    sound = True
+    for part in parts:
+        try:
+            print("✓", part())
+        except (CourseError, ImportError) as error:
+            sound = False
+            again = tr(". Install the course again.", ". Установите курс заново.")
+            print("✗", f"{error}{again if isinstance(error, ImportError) else ''}")
+    return sound
+
+
+def _packages() -> str:
+    return ", ".join([f"Python {sys.version.split()[0]}", *(f"{name} {metadata.version(name)}" for name in _PACKAGES)])
+
+
+def _kernel() -> str:
+    from jupyter_client.kernelspec import KernelSpecManager
+
+    python = Path(KernelSpecManager().get_kernel_spec("python3").argv[0])
+    if python.is_absolute() and python.parent != Path(sys.executable).parent:
+        command = f'"{sys.executable}" -m ipykernel install --sys-prefix'
+        raise CourseError(
+            tr(
+                f"Jupyter's kernel runs another Python, {python}. Run: {command}",
+                f"Ядро Jupyter запускает другой Python: {python}. Выполните: {command}",
+            )
+        )
+    return tr("Jupyter's kernel runs this Python", "Ядро Jupyter запускает этот Python")
+
+
+def _models() -> str:
+    roles = ", ".join(f"{role} = {name}" for role, name in table().roles.items())
+    if unpriced := [name for name in table().roles.values() if not table().find(name)]:
+        raise CourseError(
+            tr(
+                f"{unpriced[0]} has a role but no prices: add [models.{unpriced[0]}] to the COURSE_MODELS file.",
+                f"У {unpriced[0]} есть роль, но нет цен: добавьте [models.{unpriced[0]}] в файл из COURSE_MODELS.",
+            )
+        )
+    return tr(f"Models as of {table().date}: {roles}", f"Модели на {table().date}: {roles}")
+
+
+def _simulator() -> str:
+    from anthropic import NotFoundError
+
+    from ..backends.clients import connect
+
+    try:
+        connect("sim").messages.create(model=model_id(), max_tokens=1, messages=[{"role": "user", "content": "Hi"}])
+    except NotFoundError as error:
+        raise CourseError(error.message) from None
+    return tr("The simulator answers", "Симулятор отвечает")
+
+
+def _backend() -> str:
+    from ..backends import clients, local, spending
+
+    name = clients.chosen_backend()
+    if name == "local":
+        api = local.LocalApi.from_settings()
+        api.diagnose()
+        return tr(
+            f"{api.model} at {api.url} answers and takes tools",
+            f"{api.model} на {api.url} отвечает и принимает инструменты",
+        )
+    if name == "claude":
+        clients.connect(name)
+        cap = spending.cap()
+        return tr(
+            f"Claude: a key is set (not tried), cap ${cap:.2f}", f"Claude: ключ задан (не проверялся), лимит ${cap:.2f}"
+        )
+    return tr(
+        "Lessons run on the simulator. To examine a real model, set COURSE_BACKEND to local or claude",
+        "Уроки идут на симуляторе. Чтобы проверить настоящую модель, задайте COURSE_BACKEND=local или claude",
+    )

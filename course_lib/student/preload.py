@@ -1,0 +1,20 @@
+"""Importing this does the slow things that every check needs. A fork server does them once for a whole class."""
+
+import gc
+from importlib import import_module
+from typing import Any
+
+from ..backends.clients import simulator
+from ..backends.transport import client_for
+from ..models import model_id
+from ..scenarios.desk import Desk
+
+for _name in ("..memory", "..views", ".worker", "matplotlib.figure", "matplotlib.backends.backend_agg"):
+    import_module(_name, __package__)
+
+# The tokenizer loads, and the SDK builds its types, at the first request.
+_tools: Any = Desk().schemas("close_ticket")
+client_for(simulator()).messages.create(
+    model=model_id(), max_tokens=1024, tools=_tools, messages=[{"role": "user", "content": "Close ticket 201."}]
+).model_dump()
+gc.freeze()  # or each child's collector would touch, and so copy, all of this

@@ -1,0 +1,153 @@
+"""A student's notebook or script as Python code, the exercises that it answers, and its quiz answers."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path, PurePath
+from typing import IO
+
+from ..errors import CourseError
+from ..language import tr
+from . import catalog
+
+MOST_BYTES = 50 * 2**20
+_MOST_CODE = 1_000_000
+_IS_CODE = {"code": True, "markdown": False, "raw": False}  # any other type means a damaged file
+_WRAPPERS = ("time", "capture", "prun", "try_it")  # cell magics whose body is ordinary code
+_LETTERS = str.maketrans("абс", "abc")  # typed on a Russian keyboard. "в" may be the third letter or look like a B.
+
+
+class Unreadable(Exception):
+    """Says why a file can't be checked, in a clause that follows the file's name."""
+
+
+@dataclass(frozen=True)
+class Work:
+    cells: list[str]  # plain Python. A script is one cell.
+    numbers: list[str]  # the exercises that it is held to
+    language: str | None  # the one that its code sets, in which its own `check` calls ran
+    quiz: dict[str, dict[int, str]]  # by the number of the lesson, then of the question
+
+
+def read_cells(path: Path) -> list[str]:
+    """Only the code, without the `%%try_it` cells, for a caller that runs it many times over."""
+    try:
+        with path.open("rb") as file:
+            return [_python(cell) for cell in _sources(path.name, file)[0] if not cell.startswith("%%try_it")]
+    except (OSError, Unreadable) as error:
+        raise CourseError(tr(f"Can't read {path}: {error}", f"Не удалось прочитать {path}: {error}")) from None
+
+
+def _sources(name: str, file: IO[bytes]) -> tuple[list[str], bool]:
+    """The code as it was typed, and whether it is a notebook's. A notebook is known by its content."""
+    raw, suffix = file.read(MOST_BYTES + 1), PurePath(name).suffix.lower()
+    if len(raw) > MOST_BYTES:
+        raise Unreadable(tr("it is larger than 50 MB: clear its outputs", "он больше 50 МБ: очистите вывод ячеек"))
+    try:
+        notebook = _code_cells(raw, suffix)
+        cells = [decode_source(raw)] if notebook is None else notebook
+    except (SyntaxError, UnicodeError):
+        raise Unreadable(tr("its encoding is not UTF-8", "его кодировка — не UTF-8")) from None
+    if sum(map(len, cells)) > _MOST_CODE:
+        raise Unreadable(tr("it has over a million characters of code", "в нём больше миллиона знаков кода"))
+    return cells, notebook is not None
+
+
+def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
+    """`likely` has the numbers of the lessons that are expected."""
+    sources, is_notebook = _sources(name, file)
+    cells = [_python(cell) for cell in sources]
+    numbers = exercises_in(cells, whole_lessons=is_notebook, likely=likely)
+    if not numbers:
+        raise Unreadable(tr("it defines no function of any exercise", "в нём нет ни одной функции из упражнений"))
+    languages = re.findall(r"""^set_language\(\s*["'](en|ru)["']""", "\n".join(cells), re.M)
+    return Work(cells, numbers, languages[0] if languages else None, _quiz(cells))
+
+
+def _code_cells(raw: bytes, suffix: str) -> list[str] | None:
+    """None for a script."""
+    start = raw.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
+    if not start:
+        raise Unreadable(tr("it is empty", "он пуст"))
+    try:
+        return ["".join(cell["source"]) for cell in json.loads(raw)["cells"] if _IS_CODE[cell["cell_type"]]]
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        if suffix == ".py":
+            return None
+        if suffix != ".ipynb":
+            cause = tr("only .ipynb and .py files can be checked", "проверить можно только .ipynb и .py")
+        elif start == b"{" and isinstance(error, json.JSONDecodeError):
+            cause = tr(
+                f"it is cut short or damaged at line {error.lineno}", f"он оборван или испорчен в строке {error.lineno}"
+            )
+        elif start == b"{" and isinstance(error, UnicodeDecodeError):
+            if error.end < len(error.object):
+                raise
+            cause = tr("it is cut short", "он оборван")  # in the middle of a letter
+        else:
+            cause = tr("it is not a notebook, though it is named like one", "это не блокнот, хотя назван как блокнот")
+        raise Unreadable(cause) from None
+
+
+def _statements(code: str) -> list[ast.stmt] | None:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(code).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def _python(cell: str) -> str:
+    if _statements(cell) is not None:
+        return cell
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        code: str = TransformerManager().transform_cell(cell)
+    except Exception:  # IPython gives up on it too, and shows the error under the cell
+        return cell
+    match _statements(code):
+        case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [ast.Constant(magic), _, ast.Constant(body)]))]:
+            return _python(str(body)) if magic in _WRAPPERS else ""
+    return code
+
+
+def _quiz(cells: list[str]) -> dict[str, dict[int, str]]:
+    """Read, not run, so that a letter counts without its quotes, and a blank copy of the cell erases nothing."""
+    sheets: dict[str, dict[int, str]] = {}
+    for statement in (each for cell in cells if "quiz_" in cell for each in _statements(cell) or []):
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Dict(keys, values)) if re.fullmatch(r"quiz_\d\d", name):
+                for key, value in zip(keys, values, strict=True):
+                    question = str(getattr(key, "value", ""))
+                    typed = value.value if isinstance(value, ast.Constant) else getattr(value, "id", "")
+                    letter = str(typed or "").strip().lower().rstrip(").")[:20]
+                    if letter and re.fullmatch(r"\d\d?", question):
+                        answer = letter.translate(_LETTERS) if len(letter) == 1 else letter
+                        sheets.setdefault(name[-2:], {})[int(question)] = answer
+    return sheets
+
+
+def lesson_of(number: str) -> str:
+    return number.partition(".")[0]
+
+
+def exercises_in(cells: list[str], *, whole_lessons: bool, likely: Collection[str] = ()) -> list[str]:
+    """Found by `check` calls and function names, so renaming a file or moving cells changes nothing."""
+    code, known = "\n".join(cells), catalog.exercises()
+    names = set(re.findall(r"^(?:async\s+)?def\s+(\w+)", code, re.M))
+    found = {number for number in re.findall(r"""^[ \t]*check\(\s*["']([\d.]+)""", code, re.M) if number in known}
+    if not (found and whole_lessons):  # otherwise a helper that shares its name with an exercise would bring a lesson
+        stages = [[number for number in known if known[number]["function"] == name] for name in names]
+        found |= {numbers[0] for numbers in stages if len(numbers) == 1}
+        neighbours = set(map(lesson_of, found))
+        for numbers in stages:
+            if numbers and not found & set(numbers):  # my_agent: its neighbours' stage, the expected one, or the last
+                near, expected = ([n for n in numbers if lesson_of(n) in each] for each in (neighbours, likely))
+                found.add(max(near or expected or numbers))
+    lessons = set(map(lesson_of, found))
+    return [number for number in known if number in found or (whole_lessons and lesson_of(number) in lessons)]

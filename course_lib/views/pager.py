@@ -1,0 +1,41 @@
+"""A widget that pages through frames, with a still picture for readers who have no kernel."""
+
+from collections.abc import Callable
+
+import ipywidgets as widgets
+from IPython.display import display
+
+from ..language import tr
+from .png import Picture
+
+_WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+
+
+def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBox:
+    slider = widgets.IntSlider(1, min=1, max=count, readout=False, layout={"flex": "1 1 auto"})
+    back = widgets.Button(description=tr("Back", "Назад"), icon="chevron-left", layout={"width": "100px"})
+    forward = widgets.Button(description=tr("Next", "Дальше"), icon="chevron-right", layout={"width": "100px"})
+    play = widgets.Play(1, min=1, max=count, interval=interval, show_repeat=False)
+    page, place = widgets.HTML(), widgets.Label()
+    widgets.link((play, "value"), (slider, "value"))
+    back.on_click(lambda button: setattr(slider, "value", slider.value - 1))
+    forward.on_click(lambda button: setattr(slider, "value", slider.value + 1))
+
+    def turn(change: object = None) -> None:
+        page.value = frame(slider.value - 1)
+        place.value = tr(f"frame {slider.value} of {count}", f"кадр {slider.value} из {count}")
+
+    slider.observe(turn, "value")
+    turn()
+    return widgets.VBox([widgets.HBox([back, forward, play, slider, place]), page])
+
+
+def play(count: int, frame: Callable[[int], str], picture: Picture, interval: int = 1500) -> None:
+    show_widget(build(count, frame, interval), picture)
+
+
+def show_widget(widget: widgets.Widget, still: Picture | str) -> None:
+    """Jupyter shows the widget. `course build` saves only the still, which is what a code host can show."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    pixels = {"image/png": still.png} if isinstance(still, Picture) else {}
+    display({_WIDGET_TYPE: view, **pixels, "text/plain": str(still)}, raw=True)

@@ -1,0 +1,60 @@
+"""The contents page, the glossary, and a lesson's price."""
+
+from pathlib import Path
+
+from IPython.display import display
+
+from ..backends import spending
+from ..backends.clients import chosen_backend
+from ..language import current_language, tr
+from ..models import table
+from ..student import catalog, progress
+
+
+def _markdown(text: str) -> None:
+    display({"text/markdown": text, "text/plain": text}, raw=True)
+
+
+def show_contents() -> None:
+    passed = progress.load(progress.home(Path.cwd()))
+    parts = [f"**{progress.summary(passed)}**"]
+    for lesson in catalog.lessons():
+        parts.append(f"### [{lesson['title']}]({lesson['name']}.ipynb)")
+        link = f"../../exercises/{current_language()}/{lesson['name']}.ipynb#cell-id="
+        parts.append(
+            "\n".join(
+                f"- {progress.mark(passed, each['id'])} [{each['id']} {each['title']}]({link}{each['cell']}), "
+                f"{each['minutes']} {tr('min', 'мин')}"
+                for each in lesson["exercises"]
+            )
+        )
+    _markdown("\n\n".join(parts))
+
+
+def show_glossary() -> None:
+    entries = [
+        f"- **{term}**: {meaning} ([{lesson['number']}]({lesson['name']}.ipynb))"
+        for lesson in catalog.lessons()
+        for term, meaning in lesson["terms"].items()
+    ]
+    _markdown("\n".join(sorted(entries, key=lambda entry: entry.lower().replace("`", ""))))
+
+
+def show_cost() -> None:
+    """What this kernel's requests have cost on Claude, or would have."""
+    backend = chosen_backend()
+    if backend == "local":
+        print(tr("A local model costs nothing.", "Локальная модель ничего не стоит."))
+    elif backend == "claude":
+        spent, cap = spending.spent.dollars, spending.cap()
+        print(tr(f"Spent so far: ${spent:.3f} of ${cap:.2f}.", f"Пока потрачено ${spent:.3f} из ${cap:.2f}."))
+    else:
+        calls, dollars, date = spending.simulated.calls, spending.simulated.dollars, table().date
+        print(
+            tr(
+                f"On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of {date}.\n"
+                f"A real model writes more. Requests counted: {calls}. Those through connect('sim') are free.",
+                f"На Claude этот урок стоил бы около ${dollars:.3f} — по токенам симулятора и ценам на {date}.\n"
+                f"Настоящая модель многословнее. Учтено запросов: {calls}. Запросы через connect('sim') бесплатны.",
+            )
+        )

@@ -1,0 +1,298 @@
+"""The exported steps, and each code step as Stepik runs it, against the verdicts of the notebook."""
+
+import ast
+import base64
+import json
+import re
+import zlib
+from functools import cache
+
+import pytest
+from answers import ANSWERS
+from helpers import ROOT, cells_of, define
+from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, template
+
+from course_lib import set_language
+from course_lib.authoring.layout import STAND_INS
+from course_lib.authoring.source import Cell, read_source
+from course_lib.cli import main
+from course_lib.errors import CourseError
+from course_lib.export.stepik.bundle import Unavailable
+from course_lib.export.stepik.exercises import exercise_steps
+from course_lib.export.stepik.lessons import lessons
+from course_lib.export.stepik.markup import html, with_addresses
+from course_lib.export.stepik.prelude import prelude
+from course_lib.export.stepik.questions import question
+from course_lib.language import LANGUAGES
+from course_lib.student import catalog
+from course_lib.student.feedback import assess, report
+
+EXERCISES = catalog.exercises("en")
+SOURCES = sorted((ROOT / "lessons/src").glob("[0-9]*.py"))
+
+
+def step_of(number, language):
+    notebook, cell = f"exercise:{EXERCISES[number]['lesson']}", EXERCISES[number]["cell"]
+    (step,) = [
+        s for each in planned(language).lessons if each.notebook == notebook for s in each.steps if cell in s.cells
+    ]
+    return step
+
+
+def source_of(number, language):
+    if (step := step_of(number, language)).kind != "code":
+        pytest.skip("only in the notebook")
+    return step.source
+
+
+def notebook_of(number, language):
+    """The cells of the solved notebook, and the exercise's solution."""
+    cells = cells_of(f"solutions/{language}/{EXERCISES[number]['lesson']}.ipynb")
+    return cells, cells[f"{EXERCISES[number]['cell']}-answer"]
+
+
+def compare(number, language, code, folder, tests=1):
+    """Submit the code, see that it is told what the notebook would tell it, and return the verdict's code."""
+    score, feedback, reply = submit(source_of(number, language), code, folder, tests)
+    cells, namespace = notebook_of(number, language)[0], {}
+    for each in [cells["setup"], *(cells[id] for id in cells if id.endswith("-answer")), code]:
+        define(each, namespace)
+    verdict = assess(number, namespace[EXERCISES[number]["function"]])
+    assert (score, json.loads(reply.splitlines()[-1])["code"]) == (verdict.passed, verdict.code), feedback
+    if verdict.code == "not-started":
+        assert feedback.startswith(report(number, verdict))
+    elif verdict.code == "timeout":  # where it was stopped is chance
+        assert verdict.message in feedback
+    else:
+        assert comparable(feedback) == comparable(report(number, verdict))
+    return verdict.code
+
+
+def comparable(text):
+    """Without the way to a hint, line numbers, addresses in memory and the last digits of floats."""
+    text = re.sub(r"(\d\.\d{6})\d+", r"\1", text)
+    text = re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}|-?\d{12,}", "", text)  # an answer's own random ids and hashes
+    text = re.sub(r"customer_id=\d+", "", text)  # check 14.2 brings a new customer each time that a process runs it
+    return re.sub(r'.*(hint\("|hints are under|Подсказки — под).*|, (line|строка) \d+| at 0x[0-9a-f.]+', "", text)
+
+
+def answer_code(number, answer):
+    """An answer that is a whole source may use the helpers of the solutions."""
+    cells, code = notebook_of(number, "en")
+    if isinstance(answer, str):
+        return "\n".join([*(cells[id] for id in cells if id.endswith("-answer")), answer])
+    for old, new in zip(answer[::2], answer[1::2], strict=True):
+        code = code.replace(old, new)
+    return code
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_files_keep_to_stepiks_limits(language, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setattr("course_lib.export.stepik.files.plan", lambda root: planned(language))
+    assert main(["export", "stepik", "--lang", language, "--out", str(tmp_path)]) == 0
+    folders = [path for path in sorted(tmp_path.iterdir()) if path.is_dir()]
+    for folder, lesson in zip(folders, planned(language).lessons, strict=True):
+        assert 0 < len(lesson.title) <= 64 and 0 < len(list(folder.glob("*.step"))) <= 16
+        assert len({step.cells[0] for step in lesson.steps}) == len(lesson.steps)
+        for path in folder.glob("*.step"):
+            block = json.loads(path.read_bytes())["block"]
+            assert set(block.get("source", ())) == set(SOURCE_KEYS[block["name"]].split())
+            assert set(re.findall(r"</?(\w+)", block["text"])) <= set(ALLOWED_TAGS.split())
+            assert not re.search(r'href="(?!https?:)|hint\(&quot;', block["text"]), path
+            assert bool(re.search("[а-я]", block["text"])) or language == "en"
+            for name in re.findall(r'src="(.*?)"', block["text"]):
+                assert (folder / name).read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+def test_every_prediction_and_widget_has_a_question_in_its_place(source):
+    cells, widgets = read_source(source), widget_functions()
+    for cell, after in zip(cells, cells[1:], strict=False):
+        if "**Predict" in cell.text or (cell.kind == "code" and widgets & set(re.findall(r"(\w+)\(", cell.text))):
+            assert after.options.get("role") in STAND_INS, cell.id
+
+
+@cache
+def widget_functions():
+    """The views that display a widget, themselves or through another."""
+    trees = [ast.parse(path.read_bytes()) for path in (ROOT / "course_lib/views").glob("*.py")]
+    functions = [node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)]
+    uses = [
+        (each.name, {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(each)}) for each in functions
+    ]
+    found = {"show_widget"}
+    while more := {name for name, used in uses if used & found} - found:
+        found |= more
+    assert {"replay", "step_through", "flip_through"} <= found
+    return found
+
+
+def test_the_steps_hold_every_cell_in_order():
+    for source in SOURCES:
+        parts = [each for each in planned("en").lessons if each.notebook == f"lesson:{source.stem}"]
+        ids = [cell.id for cell in read_source(source)]
+        assert [id for part in parts for step in part.steps for id in step.cells if id in ids] == ids
+    text = "".join(step.text for each in planned("en").lessons for step in each.steps)
+    assert "messages.1.content.1: text content blocks must be non-empty" in text  # an output of lesson 00
+
+
+def test_a_stale_notebook_is_refused():
+    cells = [Cell("title", "markdown", "# T", {}), Cell("setup", "code", "changed = True", {})]
+    with pytest.raises(CourseError, match="Run `course build`"):
+        lessons("00_one_call", cells, ROOT / "lessons/en/00_one_call.ipynb")
+
+
+def test_a_link_with_no_address_leaves_only_what_can_be_read():
+    text = html("See [the loop](lesson:01_the_loop#loop).\n\n[In the lesson](lesson:01_the_loop)")
+    assert with_addresses(text, lambda target: None).strip() == "<p>See the loop.</p>"
+    assert with_addresses(text, lambda target: "/1").count('href="/1"') == 2
+
+
+def test_text_stays_text():
+    assert html("From \\$1 to <name>, `$x < 2`\n\n#### Deep") == (
+        "<p>From <span>$</span>1 to &lt;name&gt;, <code>$x &lt; 2</code></p>\n<h3>Deep</h3>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "answer", "error"),
+    [("en", "1,200", "1200", "0"), ("en", "-0.4 ± 0.05", "-0.4", "0.05"), ("ru", "1 200,5 ± 2", "1200.5", "2")],
+)
+def test_a_number_is_read_as_its_language_writes_it(language, line, answer, error):
+    set_language(language)
+    step = question(Cell("q", "markdown", f"How many?\n\n- {line}", {"role": "number"}))
+    assert (step.text, step.source) == ("<p>How many?</p>", {"options": [{"answer": answer, "max_error": error}]})
+
+
+def test_a_quiz_question_loses_its_heading_and_keeps_its_reasons():
+    step = question(
+        Cell("q", "markdown", "## Quiz\n\n**1.** Why?\n\n- [ ] 1. A :: No\n- [x] `b` :: Yes", {"role": "quiz"})
+    )
+    assert step.text == "<p>Why?</p>"
+    assert [tuple(each.values()) for each in step.source["options"]] == [
+        ("1. A", False, "No"),
+        ("<code>b</code>", True, "Yes"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("role", "lines"),
+    [
+        ("number", "- a few"),
+        ("number", ""),
+        ("sorting", "- a"),
+        ("matching", "- a :: x\n- b :: x"),
+        ("quiz", "- [ ] a :: b"),
+    ],
+)
+def test_a_malformed_question_is_named(role, lines):
+    with pytest.raises(CourseError, match="^q: "):
+        question(Cell("q", "markdown", f"Which?\n\n{lines}", {"role": role}))
+
+
+def test_the_prelude_keeps_what_an_answer_can_use():
+    setup = (
+        "import re, anthropic\nfrom course_lib import Agent, connect, model_id\n"
+        "from course_lib.scenarios.desk import Desk\nfrom course_lib.scenarios.post import Post\n"
+        'client = connect("sim")\nMODEL = model_id("small")\ndef agent(): return Agent(client)'
+    )
+    code, _ = prelude(
+        setup, ["def used(): return Desk()", "def unused(): ..."], ["def f(client): return client, used()"]
+    )
+    assert define(code, {}).keys() - {"__builtins__"} == {"re", "anthropic", "Desk", "MODEL", "used"}
+    for answer in ("def f(): return agent()", "def f(): return anthropic.Anthropic()", "def f():\n    import yaml"):
+        with pytest.raises(Unavailable):
+            prelude(setup, [], [answer])
+
+
+@pytest.mark.parametrize(("solution", "options"), [("import yaml", {}), ("", {"needs": "yaml"})])
+def test_an_exercise_that_cannot_run_points_to_its_notebook(solution, options):
+    entry = EXERCISES["00.1"]
+    cells = [Cell("setup", "code", "", {}), Cell("final-text", "markdown", "## T\n\nDo.", options)]
+    (step,) = exercise_steps([*cells, Cell("final-text-solution", "code", solution, {})], [entry])
+    assert step.kind == "text" and "<code>yaml</code>" in step.text and "exercises/en/00_one_call.ipynb" in step.text
+
+
+def test_nearly_every_lesson_has_three_code_steps():
+    found = {each.key: sum(step.kind == "code" for step in each.steps) for each in planned("en").lessons}
+    counts = [count for key, count in found.items() if "/exercises-" in key]
+    assert sum(count < 3 for count in counts) <= 1 and sum(counts) >= 3 * len(counts)
+    assert found.get("17_refund_desk/exercises-1", 3) >= 3
+
+
+def test_a_step_carries_no_other_lessons_checks_or_scenarios():
+    for number in EXERCISES:
+        if (step := step_of(number, "en")).kind == "code":
+            packed = re.search(r'b64decode\("(.*?)"', step.source["templates_data"])[1]
+            files = json.loads(zlib.decompress(base64.b64decode(packed)))
+            assert set(re.findall(r"checks/lesson(\d+)", " ".join(files))) <= {number[:2]}, number
+            assert "course_lib/scenarios/_router.py" not in files, number
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_checker_is_plain_python_3_6(language):
+    code, checker = source_of("00.1", language)["code"], {}
+    exec(compile(ast.parse(code, feature_version=(3, 6)), "checker", "exec"), checker)
+    (dataset, clue), (_, other) = checker["generate"]()
+    assert code.isascii() and checker["check"](checker["solve"](dataset), clue)[0] == 1
+    for reply in ("", "OK", "1", "[]", "{}", dataset, checker["solve"](other)):
+        assert checker["check"](reply, clue)[0] == 0
+
+
+def test_printing_a_fixed_string_passes_nothing(tmp_path):
+    source = source_of("13.1", "en")
+    score, _, reply = submit(source, notebook_of("13.1", "en")[1], tmp_path)
+    assert score == 1
+    assert submit(source, f"print({reply!r})", tmp_path)[1].splitlines()[1] == "judge_state is not defined."
+    score, feedback, _ = submit(source, f"print({reply!r})\nraise SystemExit", tmp_path)
+    assert score == 0 and "ended the program" in feedback
+
+
+def test_the_run_button_shows_prints_and_a_readable_verdict(tmp_path):
+    code = notebook_of("13.1", "ru")[1] + "\nprint('hello')"
+    assert run(source_of("13.1", "ru"), code, "", tmp_path).split() == ["hello", "✓", "13.1", "judge_state:", "решено."]
+
+
+def test_a_faulty_starter_shows_its_fault(tmp_path):
+    source = source_of("03.2", "en")
+    feedback = submit(source, template(source)["code"], tmp_path)[1]
+    assert "not started" in feedback and "The code as it stands" in feedback and "Tried on" in feedback
+
+
+@pytest.mark.parametrize("number", [number for number in EXERCISES if number[-1] in "34"])
+def test_the_solution_passes(number, tmp_path):
+    """A sample, in one language each. The slow tests have them all."""
+    language = LANGUAGES[int(number[-1]) % 2]
+    score, feedback, _ = submit(source_of(number, language), notebook_of(number, language)[1], tmp_path, tests=1)
+    assert score == 1, feedback
+
+
+@pytest.mark.parametrize("number", ["00.1"])
+def test_some_wrong_answers_are_told_what_the_notebook_tells_them(number, tmp_path):
+    for code, answer in ANSWERS[number]:
+        assert compare(number, "en", answer_code(number, answer), tmp_path) == code
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("number", EXERCISES)
+def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(number, language, tmp_path):
+    assert compare(number, language, notebook_of(number, language)[1], tmp_path, tests=2) == "passed"
+    assert compare(number, language, template(source_of(number, language))["code"], tmp_path) == "not-started"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    ("number", "code", "answer"),
+    [
+        pytest.param(number, code, answer, id=f"{number}-{code}")
+        for number in ANSWERS
+        for code, answer in ANSWERS[number]
+    ],
+)
+def test_every_answer_is_told_what_the_notebook_tells_it(number, code, answer, language, tmp_path):
+    if "from course_lib import" in str(answer):
+        pytest.skip("the library is not on Stepik")
+    assert compare(number, language, answer_code(number, answer), tmp_path) == code or language == "ru"
