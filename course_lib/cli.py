@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .errors import CourseError
 from .export import command as exports
-from .language import LANGUAGES, set_language, tr
+from .language import languages, set_language, tr
 
 __all__ = ["main"]
 
@@ -32,12 +32,7 @@ def _start(arguments: argparse.Namespace) -> bool:
     place = _folder(arguments)
     added = len(folder.fill(place, solutions=arguments.solutions))
     where = place.resolve()
-    print(
-        tr(
-            f"Your course is in {where}. Notebooks added: {added}.", f"Ваш курс: {where}. Добавлено блокнотов: {added}."
-        ),
-        flush=True,
-    )
+    print(tr("Your course is in {where}. Notebooks added: {added}.", where=where, added=added), flush=True)
     folder.open_lab(place, arguments.port, not arguments.no_browser)
     return True
 
@@ -49,7 +44,7 @@ def _check(arguments: argparse.Namespace) -> bool:
     for given in arguments.paths:
         found = [path for path in sorted(given.rglob("*.ipynb")) if ".ipynb_checkpoints" not in path.parts]
         for path in found or [given]:
-            in_folder = path.parent.name if path.parent.name in LANGUAGES else None
+            in_folder = path.parent.name if path.parent.name in languages() else None
             set_language(arguments.lang or in_folder or folder.language_of(progress.home(path)))
             try:
                 checked = check_files.check_file(path, arguments.lang)
@@ -69,12 +64,7 @@ def _progress(arguments: argparse.Namespace) -> bool:
 
     place = _folder(arguments)
     if (home := progress.home(place)) is None:
-        print(
-            tr(
-                f"There is no course in {place} yet: run `course start`.",
-                f"В {place} ещё нет курса: выполните `course start`.",
-            )
-        )
+        print(tr("There is no course in {place} yet: run `course start`.", place=place))
     passed = progress.load(home)
     for lesson in catalog.lessons():
         print(lesson["title"])
@@ -129,10 +119,7 @@ def _stress(arguments: argparse.Namespace) -> bool:
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
     if bool(command) == bool(arguments.file):
         raise CourseError(
-            tr(
-                "Name one agent: `course stress -- COMMAND`, or `course stress --file FILE` for its my_agent.",
-                "Укажите одного агента: `course stress -- КОМАНДА` или `course stress --file ФАЙЛ` с my_agent.",
-            )
+            tr("Name one agent: `course stress -- COMMAND`, or `course stress --file FILE` for its my_agent.")
         )
     if arguments.file:
         read_cells(arguments.file)  # refuses a file that can't be read
@@ -144,7 +131,7 @@ def _stress(arguments: argparse.Namespace) -> bool:
         for number, handler in before.items():
             signal.signal(number, handler)
     if skipped := sum(score.code == "not-run" for score in card.scores):
-        print(tr(f"Cases not run: {skipped}. Mend `plain` first.", f"Пропущено случаев: {skipped}. Начните с `plain`."))
+        print(tr("Cases not run: {skipped}. Mend `plain` first.", skipped=skipped))
     print("\n" + card.summary)
     return not card.failures
 
@@ -222,7 +209,7 @@ def _parser() -> argparse.ArgumentParser:
         made[run] = commands.add_parser(run.__name__[1:], help=text, description=text)
         made[run].set_defaults(run=run)
     for run in (_start, _check, _progress, _doctor, _stress):
-        made[run].add_argument("--lang", choices=LANGUAGES, help="default: the language of your course folder, or en")
+        made[run].add_argument("--lang", choices=languages(), help="default: the language of your course folder, or en")
     for run in (_start, _progress):
         made[run].add_argument("--dir", type=Path, help="default: the course folder that you are in, or ./my-course")
     made[_start].add_argument("--port", type=_port, help="default: 8888, or the next free one")
@@ -233,7 +220,7 @@ def _parser() -> argparse.ArgumentParser:
     option("source", type=Path, metavar="PATH", help="a folder of notebooks or of students' folders, or a zip of them")
     option("--out", type=Path, default=Path("grades.csv"), metavar="FILE.csv", help="default: grades.csv")
     option("--lessons", help="what was set, such as 03 or 01,04-06; default: what most of the class handed in")
-    option("--lang", choices=LANGUAGES, default="en", help="of the report and the notes; default: en")
+    option("--lang", choices=languages(), default="en", help="of the report and the notes; default: en")
     option("--jobs", type=_jobs, metavar="N", help="files to check at once; default: one for each core, up to 8")
     option("--delimiter", choices=(",", ";"), default=",", metavar="CHAR", help="';' if your Excel expects it")
     made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
@@ -254,11 +241,11 @@ def _parser() -> argparse.ArgumentParser:
     made[_build].add_argument("--check", action="store_true", help="write nothing, and fail if anything is stale")
     add = made[_export].add_argument
     add("target", choices=exports.TARGETS)
-    add("--lang", choices=LANGUAGES, default="en", help="default: en")
+    add("--lang", choices=languages(), default="en", help="default: en")
     add("--out", type=Path, metavar="DIR", help="default: ./export/TARGET-LANG")
     add = made[_publish].add_argument
     add("target", choices=["stepik"])
-    add("--lang", choices=LANGUAGES, default="en", help="default: en")
+    add("--lang", choices=languages(), default="en", help="default: en")
     add("--dry-run", action="store_true", help="only say what would change; needs no account")
     add("--state", type=Path, metavar="FILE", help="where to note what has been made; default: ./stepik-LANG.json")
     add("--url", default="https://stepik.org", help="default: %(default)s")

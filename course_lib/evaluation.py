@@ -82,21 +82,26 @@ class Report:
         passed, rate, span = total - len(self.failures), f"{self.rate:.0%}", f"{low:.0%}–{high:.0%}"
         lines = [
             tr(
-                f"Passed {passed} of {total}: {rate} (95% interval: {span})",
-                f"Пройдено {passed} из {total}: {rate} (95%-й интервал: {span})",
+                "Passed {passed} of {total}: {rate} (95% interval: {span})",
+                passed=passed,
+                total=total,
+                rate=rate,
+                span=span,
             )
         ]
         if total > (tasks := len(self.by_seed)):
             once, always = f"{self.at_least_once:.0%}", f"{self.every_time:.0%}"
             lines.append(
                 tr(
-                    f"Tasks: {tasks}. Passed at least once: {once}, every time: {always}",
-                    f"Задач: {tasks}. Решены хотя бы раз: {once}, каждый раз: {always}",
+                    "Tasks: {tasks}. Passed at least once: {once}, every time: {always}",
+                    tasks=tasks,
+                    once=once,
+                    always=always,
                 )
             )
         lines += [f"{count:>4} × {problem}" for problem, count in self.problems.items()]
         if self.stopped:
-            lines.append(tr("Stopped early. ", "Оценка не закончена. ") + self.stopped)
+            lines.append(tr("Stopped early. ") + self.stopped)
         return "\n".join(lines)
 
 
@@ -129,13 +134,13 @@ def evaluate(
         except (KeyboardInterrupt, BackendError) as error:
             if not trials:
                 raise
-            return Report(trials, str(error) or tr("It was interrupted.", "Её прервали."))
+            return Report(trials, str(error) or tr("It was interrupted."))
         advance(len(trials), _tally(failed))
     return Report(trials)
 
 
 def _tally(failed: int) -> str:
-    return tr(f"(failed: {failed})", f"(провалов: {failed})")
+    return tr("(failed: {failed})", failed=failed)
 
 
 def _trial(
@@ -147,7 +152,7 @@ def _trial(
         except BackendError:  # says nothing about the agent
             raise
         except (Exception, SystemExit) as error:
-            problem = tr("crashed: ", "агент упал: ") + type(error).__name__
+            problem = tr("crashed: ") + type(error).__name__
             return Trial(seed, repeat, [problem], world, None, recording, error)
     if inspect.iscoroutine(result):
         result.close()

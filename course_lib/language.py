@@ -1,22 +1,32 @@
-"""The language of feedback, views and the lessons' worlds.
+"""The language of feedback, views and the lessons' worlds. Code holds English; gettext catalogues hold the rest."""
 
-The library's messages stand in the code as English and Russian pairs: neither half can go missing,
-and a check needs no catalogue file beside it in a grader's sandbox.
-"""
-
+import ast
+import pkgutil
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
-LANGUAGES = ("en", "ru")
+_ENTRY = re.compile(
+    r'^(#,.*fuzzy.*\n)?(?:#.*\n)*(?:msgctxt ((?:".*"\s+)+))?msgid ((?:".*"\s+)+)msgstr ((?:".*"[ \t\r]*\n?)+)', re.M
+)
 
 _current = "en"
 
 
+def languages() -> list[str]:
+    """English, and each language that has a folder in `locale`."""
+    return ["en", *sorted(path.parent.name for path in Path(__file__).with_name("locale").glob("*/course_lib.po"))]
+
+
 def set_language(language: str) -> None:
-    """Choose "en" or "ru" for everything that the library says in this process."""
+    """Choose a language, such as "en" or "ru", for everything that the library says in this process."""
     global _current
-    if language not in LANGUAGES:
-        raise ValueError(f"The language must be one of {', '.join(LANGUAGES)}, not {language!r}.")
+    if language != "en" and not (str(language).isidentifier() and _read(*catalogue_of("course_lib", language))):
+        known = ", ".join(languages())
+        raise ValueError(tr("The language must be one of {known}, not {language!r}.", known=known, language=language))
     _current = language
 
 
@@ -34,5 +44,43 @@ def speaking(language: str) -> Iterator[None]:
         set_language(before)
 
 
-def tr(english: str, russian: str) -> str:
-    return russian if _current == "ru" else english
+def tr(text: str, sense: str = "", /, **fields: object) -> str:
+    """The text in the current language, from the calling module's catalogue, with its {fields} filled in.
+
+    `sense` is gettext's context. It tells apart two uses of one English text that are translated differently.
+    """
+    if _current != "en":
+        text = translation(sys._getframe(1).f_globals["__spec__"].parent, _current, text, sense)
+    return text.format(**fields) if fields else text
+
+
+def N_(text: str) -> str:
+    """Marks a text in a table, which `tr` is given later, by a module with the same catalogue."""
+    return text
+
+
+def translation(package: str, language: str, text: str, sense: str = "") -> str:
+    return _read(*catalogue_of(package, language)).get((sense, text), text)
+
+
+def catalogue_of(package: str, language: str) -> tuple[str, str]:
+    """A package, and the catalogue's path in it. A world and an exercise keep their own; the rest are in `locale`."""
+    top, part, *_ = *package.split("."), "course_lib"
+    if top != "course_lib" or part == "scenarios":
+        return package, f"{language}.po"
+    return top, f"locale/{language}/{part}.po"
+
+
+@cache
+def _read(package: str, path: str) -> dict[tuple[str, str], str]:
+    """Python's gettext reads only compiled catalogues, and a check has the standard library alone."""
+    try:
+        text = (pkgutil.get_data(package, path) or b"").decode("utf-8-sig")
+    except FileNotFoundError:
+        return {}
+    entries = [map(_unquoted, parts) for fuzzy, *parts in _ENTRY.findall(text) if not fuzzy]
+    return {(sense, english): translated for sense, english, translated in entries if english and translated}
+
+
+def _unquoted(lines: str) -> str:
+    return str(ast.literal_eval(f'("" {lines})'))

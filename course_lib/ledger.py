@@ -43,10 +43,7 @@ class Ledger:
         if not isinstance(recording, Recording):
             kind = type(recording).__name__
             raise TypeError(
-                tr(
-                    f"A Recording is needed, not {kind}: run the agent inside `with record() as recording:`.",
-                    f"Нужен объект Recording, а не {kind}: запустите агента внутри `with record() as recording:`.",
-                )
+                tr("A Recording is needed, not {kind}: run the agent inside `with record() as recording:`.", kind=kind)
             )
         answered: list[Exchange] = []
         self.failures: dict[int, list[Exchange]] = {}  # by the number of the step that they came before

@@ -76,7 +76,7 @@ def model_id(role: str = "balanced") -> str:
     roles = table().roles
     if role not in roles:
         known = ", ".join(roles)
-        raise ValueError(tr(f"There is no role {role!r}. Roles: {known}.", f"Роли {role!r} нет. Есть роли: {known}."))
+        raise ValueError(tr("There is no role {role!r}. Roles: {known}.", role=role, known=known))
     return roles[role]
 
 

@@ -32,7 +32,7 @@ def _widget(total: int) -> Callable[[int, str], None]:
     from .views.pager import show_widget
 
     bar, label = widgets.IntProgress(0, max=total), widgets.Label()
-    show_widget(widgets.HBox([bar, label]), tr(f"Trials to run: {total}", f"Всего испытаний: {total}"))
+    show_widget(widgets.HBox([bar, label]), tr("Trials to run: {total}", total=total))
 
     def advance(done: int, note: str) -> None:
         bar.value, label.value = done, f"{done}/{total} {note}"

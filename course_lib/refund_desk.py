@@ -38,8 +38,8 @@ class Scorecard:
     def __repr__(self) -> str:
         total, failed = len(self.results), ", ".join(map(str, self.failed))
         passed = total - len(self.failed)
-        return tr(f"Passed: {passed} of {total}.", f"Пройдено: {passed} из {total}.") + bool(failed) * tr(
-            f" Failed: {failed}.", f" Провалены: {failed}."
+        return tr("Passed: {passed} of {total}.", passed=passed, total=total) + bool(failed) * tr(
+            " Failed: {failed}.", failed=failed
         )
 
 

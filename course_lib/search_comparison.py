@@ -8,8 +8,10 @@ from importlib import metadata, resources
 from typing import Any
 
 from .errors import CourseError
-from .language import LANGUAGES, tr
+from .language import tr
 from .memory.long_term import Memory
+
+_LANGUAGES = ("en", "ru")  # those of the facts and the questions
 
 __all__ = ["compare", "recorded"]
 
@@ -31,13 +33,10 @@ def compare() -> dict[str, Any]:
     except ModuleNotFoundError:
         install = "%pip install sentence-transformers"
         raise CourseError(
-            tr(
-                f"This needs one more package. In a notebook's cell, run: {install}",
-                f"Нужен ещё один пакет. Выполните в ячейке блокнота: {install}",
-            )
+            tr("This needs one more package. In a notebook's cell, run: {install}", install=install)
         ) from None
     model, rows = SentenceTransformer(MODEL, device="cpu"), []
-    for language in LANGUAGES:
+    for language in _LANGUAGES:
         facts, asked = full_text(language)
         vectors = model.encode(facts, normalize_embeddings=True)
         for row in asked:
@@ -58,7 +57,7 @@ def compare() -> dict[str, Any]:
 def full_text(language: str) -> tuple[list[str], list[dict[str, Any]]]:
     """The facts in one language, and a row for each question with the first fact that `Memory.recall` finds."""
     data = tomllib.loads((_FILES / "search_questions.toml").read_text(encoding="utf-8"))["fact"]
-    own, rows = LANGUAGES.index(language), []
+    own, rows = _LANGUAGES.index(language), []
     with tempfile.TemporaryDirectory() as folder:
         memory = Memory(folder)
         for number, fact in enumerate(data):

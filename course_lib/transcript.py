@@ -20,12 +20,12 @@ class Line:
     @property
     def label(self) -> str:
         return {
-            "text": tr("text", "текст"),
-            "thinking": tr("thinking", "мысль"),
-            "call": tr("call", "вызов"),
-            "result": tr("result", "результат"),
-            "error": tr("error", "ошибка"),
-            "other": tr("block", "блок"),
+            "text": tr("text"),
+            "thinking": tr("thinking"),
+            "call": tr("call"),
+            "result": tr("result"),
+            "error": tr("error"),
+            "other": tr("block"),
         }[self.kind]
 
     def short(self, width: int) -> str:
@@ -61,6 +61,6 @@ def _describe(block: Json) -> tuple[str, str]:
         case "tool_use" | "server_tool_use":
             return "call", call_text(block["name"], block["input"])
         case "tool_result":
-            text = text_in(block.get("content"), "\n") or tr("(empty)", "(пусто)")
+            text = text_in(block.get("content"), "\n") or tr("(empty)")
             return "error" if block.get("is_error") else "result", text
     return "other", block["type"]

@@ -3,8 +3,13 @@ import linecache
 from pathlib import Path
 
 from course_lib import connect, model_id
+from course_lib.language import current_language
 
 ROOT = Path(__file__).parent.parent
+
+
+def either(english, russian):
+    return russian if current_language() == "ru" else english
 
 
 def user(content):

@@ -13,9 +13,9 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from traitlets.config import Config
 
 from ..errors import CourseError
-from ..language import LANGUAGES, speaking
+from ..language import languages, speaking
 from ..simulator.wire import Json
-from . import layout
+from . import layout, messages
 from .kernels import own_sockets
 from .source import Cell
 from .translation import translated
@@ -33,7 +33,9 @@ def plan(root: Path) -> tuple[dict[Path, Any], dict[str, list[Json]]]:
         raise CourseError("There is no lessons/src here. Run `course build` at the top of the course's repository.")
     notebooks: dict[Path, Any] = {}
     catalog = {}
-    for language in LANGUAGES:
+    for language in languages():
+        if language != "en" and (missing := list(messages.problems(root, language))):
+            raise CourseError("\n".join(["These translations are missing or stale. See docs/authoring.md.", *missing]))
         with speaking(language):
             catalog[language] = _plan_language(root, language, notebooks)
     return notebooks, catalog

@@ -57,7 +57,7 @@ def exercise_cells(cells: list[Cell], entries: list[Json], *, solved: bool) -> l
     for cell in cells:
         owner, _, part = cell.id.rpartition("-")
         if entry := by_cell.get(cell.id):
-            heading = f"## {entry['id']} {entry['title']} ({entry['minutes']} {tr('min', 'мин')})"
+            heading = f"## {entry['id']} {entry['title']} ({entry['minutes']} {tr('min')})"
             result.append(replace(cell, text=heading + "\n" + cell.text.partition("\n")[2]))
         elif not (entry := by_cell.get(owner)) or part not in ("starter", "solution", "try", "hints"):
             result.append(cell)
@@ -81,12 +81,10 @@ def with_answer_sheet(cells: list[Cell], lesson: Json, *, solved: bool) -> list[
         return cells
     link = f"lesson:{lesson['name']}#quiz-1"
     about = tr(
-        "## Quiz answers\n\nOnly if you hand this notebook in: for each question of "
-        f"[the lesson's quiz]({link}), put the letter that you chose first between the quotes. "
-        "The letters don't count toward your score. They show your instructor what to explain again.",
-        "## Ответы на «Проверьте себя»\n\nЕсли вы сдаёте этот блокнот преподавателю, впишите в кавычки для каждого из "
-        f"[вопросов урока]({link}) латинскую букву ответа, который выбрали первым. "
-        "На баллы это не влияет: так преподаватель увидит, что стоит объяснить ещё раз.",
+        "## Quiz answers\n\nOnly if you hand this notebook in: for each question of [the lesson's quiz]({link}), put "
+        "the letter that you chose first between the quotes. The letters don't count toward your score. "
+        "They show your instructor what to explain again.",
+        link=link,
     )
     letters = ", ".join(f'{number}: "{letter * solved}"' for number, letter in enumerate(lesson["quiz"], 1))
     sheet = [
@@ -124,7 +122,7 @@ def _quiz(cell: Cell) -> str:
 
     def folded(found: re.Match[str]) -> str:
         letter = next(letters)
-        verdict = tr("✓ Right.", "✓ Верно.") if letter == right else tr("✗ No.", "✗ Нет.")
+        verdict = tr("✓ Right.") if letter == right else tr("✗ No.")
         reason = f"<blockquote><b>{verdict}</b> {inline(found[3])}</blockquote>"
         return f"<details><summary>{letter}) {inline(found[2])}</summary>{reason}</details>"
 

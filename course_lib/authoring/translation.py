@@ -15,7 +15,7 @@ def catalogue_path(source: Path, language: str) -> Path:
     return source.with_suffix(f".{language}.po")
 
 
-def _read(path: Path) -> Catalog:
+def read_catalogue(path: Path) -> Catalog:
     if not path.exists():
         return Catalog()
     with path.open(encoding="utf-8-sig") as file:
@@ -25,7 +25,7 @@ def _read(path: Path) -> Catalog:
 def translated(source: Path, language: str) -> list[Cell]:
     """Fails on a translation that is missing, was made for other English text, or changes the code."""
     cells, path = read_source(source), catalogue_path(source, language)
-    known = {(each.context, each.id): str(each.string) for each in _read(path) if each.id and not each.fuzzy}
+    known = {(each.context, each.id): str(each.string) for each in read_catalogue(path) if each.id and not each.fuzzy}
     wanted = {(cell.id, piece.text) for cell in cells for piece in pieces(cell)}
     if language == "en":
         known = {key: key[1] for key in wanted}
@@ -52,7 +52,7 @@ def _fields(text: str) -> list[str]:
 def update_catalogue(source: Path, language: str) -> None:
     """Add new messages to the catalogue, and mark as fuzzy those whose English has changed."""
     path = catalogue_path(source, language)
-    old, new = _read(path), Catalog(locale=language, fuzzy=False)
+    old, new = read_catalogue(path), Catalog(locale=language, fuzzy=False)
     messages = dict.fromkeys((cell.id, piece.text) for cell in read_source(source) for piece in pieces(cell))
     spare = [each for each in old if each.id and (each.context, each.id) not in messages]
     for context, text in messages:

@@ -20,12 +20,7 @@ _HIDDEN_PROMPT = 1000  # tokens that the API may add by itself
 
 def admit(client: anthropic.Anthropic | anthropic.AsyncAnthropic) -> None:
     if not (client.api_key or client.auth_token or client.credentials):
-        raise BackendError(
-            tr(
-                "Claude needs a key: set ANTHROPIC_API_KEY before you start the course.",
-                "Для Claude нужен ключ: задайте ANTHROPIC_API_KEY перед запуском курса.",
-            )
-        )
+        raise BackendError(tr("Claude needs a key: set ANTHROPIC_API_KEY before you start the course."))
     _warn_once()
 
 
@@ -33,10 +28,7 @@ def admit(client: anthropic.Anthropic | anthropic.AsyncAnthropic) -> None:
 def _warn_once() -> None:
     limit = spending.cap()
     print(
-        tr(
-            f"Requests to Claude cost money. This process stops at ${limit:.2f} (COURSE_SPEND_CAP).",
-            f"Запросы к Claude платные. Этот процесс остановится на ${limit:.2f} (COURSE_SPEND_CAP).",
-        ),
+        tr("Requests to Claude cost money. This process stops at ${limit:.2f} (COURSE_SPEND_CAP).", limit=limit),
         file=sys.stderr,
     )
 
@@ -47,20 +39,14 @@ class Paid(Observer):
     def before(self, path: str, request: Json) -> float:
         if path.endswith(("/batches", "/v1/complete")) and request:
             raise BackendError(
-                tr(
-                    f"The spending cap can't follow {path}, so use a client of your own for it.",
-                    f"Лимит расходов не умеет учитывать {path}: для этого нужен ваш собственный клиент.",
-                )
+                tr("The spending cap can't follow {path}, so use a client of your own for it.", path=path)
             )
         if not path.endswith(MESSAGES):
             return 0.0
         name = str(request.get("model"))
         if (model := table().find(name)) is None:
             raise BackendError(
-                tr(
-                    f"The spending cap has no price for {name}: add it in a file named by COURSE_MODELS.",
-                    f"Для {name} нет цены, а без неё не работает лимит: добавьте её в файл из COURSE_MODELS.",
-                )
+                tr("The spending cap has no price for {name}: add it in a file named by COURSE_MODELS.", name=name)
             )
         text = compact(request)
         prompt = "cache_creation_input_tokens" if '"cache_control"' in text else "input_tokens"
@@ -82,23 +68,17 @@ class Paid(Observer):
         message = str(error.get("message")) if isinstance(error, dict) else ""
         if exchange.status == 401:
             raise BackendError(
-                tr(
-                    "Anthropic rejected the key: check that ANTHROPIC_API_KEY is whole and still active.",
-                    "Anthropic не принял ключ: проверьте, что ANTHROPIC_API_KEY скопирован целиком и не отозван.",
-                )
+                tr("Anthropic rejected the key: check that ANTHROPIC_API_KEY is whole and still active.")
             )
         if exchange.status == 402 or (exchange.status == 400 and "credit balance" in message.lower()):
             raise BackendError(
-                tr(
-                    "Your Anthropic balance is empty: add credit in the Console, or set COURSE_BACKEND=sim.",
-                    "На счёте Anthropic нет средств: пополните его в Console или задайте COURSE_BACKEND=sim.",
-                )
+                tr("Your Anthropic balance is empty: add credit in the Console, or set COURSE_BACKEND=sim.")
             )
         if exchange.status == 404 and message.startswith("model"):
             name = exchange.request.get("model")
             raise BackendError(
                 tr(
-                    f"The model {name} is retired or closed to you: name another in a file set by COURSE_MODELS.",
-                    f"Модель {name} снята с обслуживания или вам недоступна: укажите другую в файле из COURSE_MODELS.",
+                    "The model {name} is retired or closed to you: name another in a file set by COURSE_MODELS.",
+                    name=name,
                 )
             )

@@ -48,8 +48,9 @@ def chosen_backend(backend: str | None = None) -> str:
         known = ", ".join(_BACKENDS)
         raise BackendError(
             tr(
-                f"There is no backend {name!r}: connect() and COURSE_BACKEND take one of {known}.",
-                f"Бэкенда {name!r} нет: в connect() и COURSE_BACKEND можно указать {known}.",
+                "There is no backend {name!r}: connect() and COURSE_BACKEND take one of {known}.",
+                name=name,
+                known=known,
             )
         )
     return name
@@ -63,10 +64,7 @@ def _plan(backend: str | None, clock: Clock | None) -> tuple[Observer, dict[str,
     name = chosen_backend(backend)
     if clock is not None and (name != "sim" or not callable(clock)):
         raise BackendError(
-            tr(
-                'Only the simulator takes a clock, a function that returns seconds: connect("sim", clock=lambda: 0).',
-                'Часы есть только у симулятора, и это функция, возвращающая секунды: connect("sim", clock=lambda: 0).',
-            )
+            tr('Only the simulator takes a clock, a function that returns seconds: connect("sim", clock=lambda: 0).')
         )
     if name == "claude":
         return claude.Paid(name), {}, {}

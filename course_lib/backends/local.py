@@ -63,10 +63,10 @@ class LocalApi:
         except (httpx2.TransportError, httpx2.InvalidURL) as error:
             raise BackendError(
                 tr(
-                    f"No answer from a model server at {self.url} ({type(error).__name__}): install Ollama and run "
-                    "`ollama serve`, or set COURSE_LOCAL_URL.",
-                    f"Сервер модели по адресу {self.url} не отвечает ({type(error).__name__}): установите Ollama и "
-                    "запустите `ollama serve` или задайте COURSE_LOCAL_URL.",
+                    "No answer from a model server at {url} ({kind}): install Ollama and run `ollama serve`, or set "
+                    "COURSE_LOCAL_URL.",
+                    url=self.url,
+                    kind=type(error).__name__,
                 )
             ) from None
 
@@ -74,25 +74,25 @@ class LocalApi:
         if response.status_code == 404 and "model" in response.text:
             raise BackendError(
                 tr(
-                    f"The server has no model {self.model}: run `ollama pull {self.model}`, or set COURSE_LOCAL_MODEL.",
-                    f"На сервере нет модели {self.model}: выполните `ollama pull {self.model}` "
-                    "или задайте COURSE_LOCAL_MODEL.",
+                    "The server has no model {model}: run `ollama pull {model}`, or set COURSE_LOCAL_MODEL.",
+                    model=self.model,
                 )
             )
         if response.status_code in (404, 405, 501):
             raise BackendError(
                 tr(
-                    f"The server at {self.url} has no {MESSAGES}: update Ollama, or check COURSE_LOCAL_URL.",
-                    f"У сервера {self.url} нет маршрута {MESSAGES}: обновите Ollama или проверьте COURSE_LOCAL_URL.",
+                    "The server at {url} has no {messages}: update Ollama, or check COURSE_LOCAL_URL.",
+                    url=self.url,
+                    messages=MESSAGES,
                 )
             )
         if "does not support tools" in response.text:
             other = table().local["model"]
             raise BackendError(
                 tr(
-                    f"{self.model} can't call tools: run `ollama pull {other}` and set COURSE_LOCAL_MODEL={other}.",
-                    f"{self.model} не умеет вызывать инструменты: выполните `ollama pull {other}` "
-                    f"и задайте COURSE_LOCAL_MODEL={other}.",
+                    "{model} can't call tools: run `ollama pull {other}` and set COURSE_LOCAL_MODEL={other}.",
+                    model=self.model,
+                    other=other,
                 )
             )
 

@@ -44,27 +44,20 @@ class Recording:
             with open(path, "x", encoding="utf-8", newline="\n") as file:
                 file.write(text + "\n")
         except FileExistsError:
-            raise CourseError(
-                tr(f"{path} already exists. Choose another name.", f"Файл {path} уже есть. Выберите другое имя.")
-            ) from None
+            raise CourseError(tr("{path} already exists. Choose another name.", path=path)) from None
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Recording":
         try:
             data = json.loads(Path(path).read_bytes())
             if not isinstance(data, dict) or data.get("format") != _FORMAT:
-                raise ValueError(tr("it is not a recording", "это не запись запуска"))
+                raise ValueError(tr("it is not a recording"))
             if (version := data["version"]) != _VERSION:
-                raise ValueError(
-                    tr(
-                        f"its format is version {version}; update the course to read it",
-                        f"у него формат версии {version}; обновите курс",
-                    )
-                )
+                raise ValueError(tr("its format is version {version}; update the course to read it", version=version))
             return cls([Exchange(**each) for each in data["exchanges"]], data["date"], data["command"])
         except (OSError, ValueError, KeyError, TypeError) as error:
             cause = f"{type(error).__name__}: {error}" if isinstance(error, KeyError | json.JSONDecodeError) else error
-            raise CourseError(tr(f"Can't open {path}: {cause}.", f"Не удалось открыть {path}: {cause}.")) from None
+            raise CourseError(tr("Can't open {path}: {cause}.", path=path, cause=cause)) from None
 
     @classmethod
     def shipped(cls, name: str) -> "Recording":

@@ -31,10 +31,7 @@ def cap() -> float:
         dollars = math.nan
     if not 0 <= dollars < math.inf:
         raise BackendError(
-            tr(
-                f"COURSE_SPEND_CAP must be a number of dollars, written like 2.50, not {setting!r}.",
-                f"В COURSE_SPEND_CAP нужна сумма в долларах, с точкой, например 2.50, а не {setting!r}.",
-            )
+            tr("COURSE_SPEND_CAP must be a number of dollars, written like 2.50, not {setting!r}.", setting=setting)
         )
     return dollars
 
@@ -45,10 +42,11 @@ def set_aside(dollars: float) -> None:
         if spent.dollars + dollars > (limit := cap()):
             raise BackendError(
                 tr(
-                    f"Stopped at the spending cap of ${limit:.2f}: ${spent.dollars:.2f} is spent and this request "
-                    f"could cost ${dollars:.2f}, so lower max_tokens or raise COURSE_SPEND_CAP.",
-                    f"Сработал лимит расходов ${limit:.2f}: потрачено ${spent.dollars:.2f}, а этот запрос может "
-                    f"стоить ${dollars:.2f}, так что уменьшите max_tokens или увеличьте COURSE_SPEND_CAP.",
+                    "Stopped at the spending cap of ${limit:.2f}: ${dollars:.2f} is spent and this request could cost "
+                    "${dollars2:.2f}, so lower max_tokens or raise COURSE_SPEND_CAP.",
+                    limit=limit,
+                    dollars=spent.dollars,
+                    dollars2=dollars,
                 )
             )
         spent.calls += 1

@@ -25,42 +25,34 @@ def _require_alarms(job: Job, wanted: list[int]) -> None:
     if (rung := [n for n, turn in enumerate(newest, 1) if of_type(turn["content"], "text")]) != wanted:
         job.bench.fail(
             "no-alarm" if not rung else "alarm-mistimed" if wanted else "false-alarm",
-            f"The rounds whose results came with a `text` block: {rung}. Expected: {wanted}.",
-            f"Раунды, к результатам которых добавлен блок `text`: {rung}. А нужно: {wanted}.",
+            tr(
+                "The rounds whose results came with a `text` block: {rung}. Expected: {wanted}.",
+                rung=rung,
+                wanted=wanted,
+            ),
         )
 
 
 def rings_and_then_stops(bench: Bench) -> None:
     for length in (1, 3):
-        bench.given = tr(
-            f"The model goes round a circle of {length} call(s).", f"Модель ходит по кругу. Вызовов в круге: {length}."
-        )
+        bench.given = tr("The model goes round a circle of {length} call(s).", length=length)
         job = stocktaking(bench, _circle(bench, length, 12))
         require_ending(job, job.run(), "stuck", length + 5, early="stopped-too-soon", late="circle-missed")
         _require_alarms(job, [length + 3])
 
 
 def lets_polling_through(bench: Bench) -> None:
-    bench.given = tr(
-        "Each reply makes the same two calls. One result changes every time.",
-        "В каждом ответе те же два вызова. Один из результатов каждый раз новый.",
-    )
+    bench.given = tr("Each reply makes the same two calls. One result changes every time.")
     _require_alarms(finishes(bench, [{1: "14", 2: f"{12 * n}%"} for n in range(7)], "flags-polling"), [])
 
 
 def news_starts_the_count_again(bench: Bench) -> None:
-    bench.given = tr(
-        "Three stale rounds, a new result, and three more stale rounds.",
-        "Три холостых раунда, новый результат и ещё три холостых.",
-    )
+    bench.given = tr("Three stale rounds, a new result, and three more stale rounds.")
     _require_alarms(finishes(bench, [{1: "14"}] * 4 + [{2: "14"}] * 4, "count-not-reset"), [4, 8])
 
 
 def clears_a_history_with_an_alarm(bench: Bench) -> None:
-    bench.given = tr(
-        "An alarm, and then a result so long that the history is cleared. budget=2000.",
-        "Тревога, а затем такой длинный результат, что историю приходится очистить. budget=2000.",
-    )
+    bench.given = tr("An alarm, and then a result so long that the history is cleared. budget=2000.")
     job = stocktaking(bench, [{1: "14"}] * 4 + [{2: "14 books; " * 1500}, {3: "9"}], audited=False)
     result = job.run(budget=2000)
     require_ending(job, result, "done", 7, early="stopped-too-soon", late="kept-asking")
@@ -81,8 +73,8 @@ def _require_history(session: Session, result: Any, ran: int) -> None:
     bench.require_keys(result, "status", "text", "messages")
     if not isinstance(result["messages"], list) or not result["messages"]:
         got = shown(result["messages"])
-        bench.fail("history-incomplete", f'"messages" is {got}, not a history.', f'В "messages" не история, а {got}.')
-    more = {"role": "user", "content": tr("Go on.", "Продолжай.")}
+        bench.fail("history-incomplete", tr('"messages" is {got}, not a history.', got=got))
+    more = {"role": "user", "content": tr("Go on.")}
     bench.make_client(echo).messages.create(model="none", max_tokens=1, messages=[*result["messages"], more])
     request: Json = session.requests[-1] | {"messages": echo.request["messages"], "thinking": {"type": "adaptive"}}
     bench.sent = request["messages"][:-1]  # so that the verdict shows the history that it speaks of
@@ -90,23 +82,20 @@ def _require_history(session: Session, result: Any, ran: int) -> None:
         problem = answer.body["error"]["message"]
         bench.fail(
             "call-unanswered" if "tool_result" in problem else "history-rejected",
-            f'Nobody can go on from your "messages". The API says: {problem}',
-            f'Продолжить с ваших "messages" нельзя. API отвечает: {problem}',
+            tr('Nobody can go on from your "messages". The API says: {problem}', problem=problem),
         )
     turns = merged(bench.sent)
     if (kept := sum(len(of_type(turn["content"], "tool_result")) for turn in turns)) != ran:
         bench.fail(
             "history-incomplete",
-            f'Calls that ran: {ran}. Results in "messages": {kept}. Whoever goes on must know just what was done.',
-            f'Выполнено вызовов: {ran}, а результатов в "messages": {kept}. Тот, кто продолжит, должен знать, '
-            "что именно сделано.",
+            tr(
+                'Calls that ran: {ran}. Results in "messages": {kept}. Whoever goes on must know just what was done.',
+                ran=ran,
+                kept=kept,
+            ),
         )
     if result["status"] == "done" and session.text not in text_in(turns[-1]["content"]):
-        bench.fail(
-            "answer-not-kept",
-            'The model\'s answer is not at the end of "messages".',
-            'В конце "messages" нет ответа модели.',
-        )
+        bench.fail("answer-not-kept", tr('The model\'s answer is not at the end of "messages".'))
 
 
 def hands_over_its_history(bench: Bench) -> None:
@@ -121,7 +110,7 @@ def hands_over_its_history(bench: Bench) -> None:
         ("schema_enforcement_failed", two, {"script": at_step(2, "schema_enforcement_failed")}),
     ]
     for status, steps, options in endings:
-        bench.given = tr(f"A run that ends with {status!r}.", f"Запуск, который кончается статусом {status!r}.")
+        bench.given = tr("A run that ends with {status!r}.", status=status)
         job = stocktaking(bench, steps, audited=False)
         result = job.run(**options)
         _require_history(job.session, result, len(job.ran))

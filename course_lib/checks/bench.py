@@ -30,8 +30,8 @@ class Bench:
     diagnosis: Diagnosis | None = None
     where: str = ""  # the student's own line, if an exception or the time limit stopped it there
 
-    def fail(self, code: str, english: str, russian: str) -> NoReturn:
-        self.diagnosis = self.diagnosis or (code, tr(english, russian))
+    def fail(self, code: str, message: str) -> NoReturn:
+        self.diagnosis = self.diagnosis or (code, message)
         raise Failure
 
     def call(self, *args: Any, explain: Callable[[BaseException], None] | None = None, **kwargs: Any) -> Any:
@@ -45,7 +45,7 @@ class Bench:
             if isinstance(error, OutOfTime):
                 raise
             if isinstance(error, NotImplementedError):
-                self.fail("not-started", "", "")
+                self.fail("not-started", "")
             if explain:
                 explain(error)
             self._crashed(error)
@@ -55,20 +55,21 @@ class Bench:
 
     def wrong_result(self, result: Any, wanted: Any, code: str = "wrong-result") -> NoReturn:
         self.fail(
-            code,
-            f"Your function returned {shown(result)}. Expected: {shown(wanted)}.",
-            f"Функция вернула {shown(result)}, а нужно {shown(wanted)}.",
+            code, tr("Your function returned {result}. Expected: {wanted}.", result=shown(result), wanted=shown(wanted))
         )
 
     def require_keys(self, result: Any, *keys: str) -> None:
         if not isinstance(result, dict):
             self.fail(
                 "wrong-shape",
-                f"Your function returned {shown(result)}. Expected a dict with the keys {', '.join(keys)}.",
-                f"Функция вернула {shown(result)}, а нужен словарь с ключами {', '.join(keys)}.",
+                tr(
+                    "Your function returned {result}. Expected a dict with the keys {keys}.",
+                    result=shown(result),
+                    keys=", ".join(keys),
+                ),
             )
         if missing := ", ".join(key for key in keys if key not in result):
-            self.fail("wrong-shape", f"Your dict lacks the key {missing}.", f"В вашем словаре нет ключа {missing}.")
+            self.fail("wrong-shape", tr("Your dict lacks the key {missing}.", missing=missing))
 
     def _crashed(self, error: BaseException) -> NoReturn:
         said = f"{type(error).__name__}: {str(error)[:300]}"
@@ -76,18 +77,18 @@ class Bench:
         if no_text or (isinstance(error, KeyError) and error.args == ("text",)):
             self.fail(
                 "not-a-text-block",
-                f"You took `text` from a block that has none ({said}). A reply can hold thinking and calls as well, "
-                "so look at each block's `type` first.",
-                f"Вы берёте `text` у блока, в котором его нет ({said}). В ответе бывают ещё мысли и вызовы, "
-                "поэтому сначала проверяйте `type` блока.",
+                tr(
+                    "You took `text` from a block that has none ({said}). "
+                    "A reply can hold thinking and calls as well, so look at each block's `type` first.",
+                    said=said,
+                ),
             )
         if isinstance(error, TypeError) and re.search(r"(Block|Message)' object is not subscriptable", str(error)):
             self.fail(
                 "not-a-dict",
-                f"{said}. A reply and its blocks are objects: write `block.type`, with a dot.",
-                f"{said}. Ответ и его блоки — объекты, а не словари: пишите `block.type`, через точку.",
+                tr("{said}. A reply and its blocks are objects: write `block.type`, with a dot.", said=said),
             )
-        self.fail("crash", f"Your code raised {said}", f"Ваш код упал с ошибкой {said}")
+        self.fail("crash", tr("Your code raised {said}", said=said))
 
 
 Case = Callable[[Bench], None]
@@ -104,4 +105,4 @@ def own_line(error: BaseException, namespace: object) -> str:
         return ""
     frame, number = places[-1]
     source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-    return f"{frame.f_code.co_name}, {tr('line', 'строка')} {number}: {source}"
+    return f"{frame.f_code.co_name}, {tr('line')} {number}: {source}"

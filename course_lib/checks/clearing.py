@@ -20,9 +20,7 @@ class _Reading(Session):
     def __init__(self, bench: Bench, logs: payments.PaymentLogs, budget: int | None, cached: bool) -> None:
         super().__init__(bench, among(payments.respond), audit=lambda _, request: self._hold(request))
         self.logs, self.budget, self._cached = logs, budget, cached
-        self.task = tr(
-            f"Find the failed payments of days 1 to {logs.days}.", f"Найди отказы в платежах за дни с 1 по {logs.days}."
-        )
+        self.task = tr("Find the failed payments of days 1 to {days}.", days=logs.days)
 
     def size(self, index: int) -> int:
         return sum(self.replies[index]["usage"][part] for part in _PARTS)
@@ -41,8 +39,8 @@ class _Reading(Session):
             usage |= zip(_PARTS, (5, rest // 3, rest - rest // 3), strict=True)
         return answer
 
-    def _fail(self, code: str, english: str, russian: str) -> None:
-        self.bench.fail(code, f"Step {self.step}: {english}", f"Шаг {self.step}: {russian}")
+    def _fail(self, code: str, message: str) -> None:
+        self.bench.fail(code, tr("Step {step}: {message}", step=self.step, message=message))
 
     def _hold(self, request: Json) -> None:
         if not self.replies:
@@ -50,10 +48,11 @@ class _Reading(Session):
         if self.over(1) and self.over(2):
             self._fail(
                 "clears-for-ever",
-                f"straight after a clearing the prompt took {self.size(-1)} tokens, still over the budget. "
-                "Clearing does not help here, so stop with the status 'no_room'.",
-                f"сразу после очистки размер промпта — {self.size(-1)}, по-прежнему больше бюджета. "
-                "Очистка не помогает: остановитесь со статусом 'no_room'.",
+                tr(
+                    "straight after a clearing the prompt took {size} tokens, still over the budget. "
+                    "Clearing does not help here, so stop with the status 'no_room'.",
+                    size=self.size(-1),
+                ),
             )
         turns, before = merged(request["messages"]), merged(self.requests[-1]["messages"])
         blocks = _blocks(turns)
@@ -62,33 +61,31 @@ class _Reading(Session):
         if self.task not in text_in(turns[0]["content"]) or kept != [call["id"] for call in calls]:
             self._fail(
                 "messages-dropped",
-                "the history must hold the task and each call, once. Clearing changes only what a result says.",
-                "в истории нужны задача и все вызовы, по одному разу. Очистка меняет только текст результатов.",
+                tr("the history must hold the task and each call, once. Clearing changes only what a result says."),
             )
         *old, newest = (text_in(result.get("content")) for result in of_type(blocks, "tool_result"))
         if self.logs.read_log(**calls[-1]["input"]) not in newest:
-            self._fail(
-                "newest-cleared",
-                "the newest result is not whole, and the model has not read it yet.",
-                "самый свежий результат отправлен не целиком, а модель его ещё не читала.",
-            )
+            self._fail("newest-cleared", tr("the newest result is not whole, and the model has not read it yet."))
         if self.over(1):
             self._hold_clearing(old, blocks)
         elif _blocks(turns[:-1]) != _blocks([*before, self.replies[-1]]):
             if self.size(-1) == self.budget:
                 self._fail(
                     "cleared-at-the-budget",
-                    f"the last prompt took {self.budget} tokens, exactly the budget, and you changed the history. "
-                    "That size is not over the budget, and the reply's own tokens don't count.",
-                    f"размер прошлого промпта — {self.budget}, ровно бюджет, а вы изменили историю. "
-                    "Это ещё не превышение, а токены самого ответа не считаются.",
+                    tr(
+                        "the last prompt took {budget} tokens, exactly the budget, and you changed the history. "
+                        "That size is not over the budget, and the reply's own tokens don't count.",
+                        budget=self.budget,
+                    ),
                 )
             self._fail(
                 "edited-needlessly",
-                f"the last prompt took {self.size(-1)} tokens, with budget={self.budget}, yet this history is not "
-                "the last one with the whole reply appended. Until the budget is passed, only append.",
-                f"размер прошлого промпта — {self.size(-1)} при budget={self.budget}, а эта история — не прошлая "
-                "с дописанным целиком ответом. Пока бюджет не превышен, историю только дополняют.",
+                tr(
+                    "the last prompt took {size} tokens, with budget={budget}, yet this history is not the last one "
+                    "with the whole reply appended. Until the budget is passed, only append.",
+                    size=self.size(-1),
+                    budget=self.budget,
+                ),
             )
 
     def _hold_clearing(self, old: list[str], blocks: list[Json]) -> None:
@@ -96,32 +93,38 @@ class _Reading(Session):
             parts = ", ".join(f"{part}={self.replies[-1]['usage'][part]}" for part in _PARTS)
             self._fail(
                 "gauge-ignores-cache" if self._cached else "not-cleared",
-                f"the last prompt took {self.size(-1)} tokens ({parts}), over the budget of {self.budget}, "
-                f"and {long} old result(s) are still longer than {_LONGEST_STUB} characters.",
-                f"размер прошлого промпта — {self.size(-1)} ({parts}), это больше бюджета {self.budget}, "
-                f"а старых результатов длиннее {_LONGEST_STUB} символов осталось: {long}.",
+                tr(
+                    "the last prompt took {size} tokens ({parts}), over the budget of {budget}, and {long} old "
+                    "result(s) are still longer than {longest_stub} characters.",
+                    size=self.size(-1),
+                    parts=parts,
+                    budget=self.budget,
+                    long=long,
+                    longest_stub=_LONGEST_STUB,
+                ),
             )
         if not all(text.strip() for text in old):
             self._fail(
                 "silent-clearing",
-                "a cleared result is empty, as if the tool had found nothing. Say that it was cleared.",
-                "очищенный результат пуст, будто инструмент ничего не нашёл. Напишите, что он очищен.",
+                tr("a cleared result is empty, as if the tool had found nothing. Say that it was cleared."),
             )
         if old and (stale := len(of_type(blocks, "thinking"))):
             self._fail(
                 "stale-thinking",
-                f"you cleared results and kept {stale} thinking block(s). A thinking block is signed for the history "
-                "before it, so after an edit they must all go, the newest reply's too.",
-                f"результаты очищены, а блоков мысли осталось: {stale}. Подпись мысли охватывает всю историю до неё, "
-                "поэтому после правки убирают все мысли, и из последнего ответа тоже.",
+                tr(
+                    "you cleared results and kept {stale} thinking block(s). "
+                    "A thinking block is signed for the history before it, so after an edit they must all go, the "
+                    "newest reply's too.",
+                    stale=stale,
+                ),
             )
         if old and of_type(blocks, "redacted_thinking"):
             self._fail(
                 "stale-redacted-thinking",
-                "you cleared results and kept a `redacted_thinking` block. It is thinking too, only encrypted, "
-                "and must go with the rest.",
-                "результаты очищены, а блок `redacted_thinking` остался. Это тоже мысль, только зашифрованная, "
-                "и убирают её вместе с остальными.",
+                tr(
+                    "you cleared results and kept a `redacted_thinking` block. "
+                    "It is thinking too, only encrypted, and must go with the rest."
+                ),
             )
 
 
@@ -136,13 +139,13 @@ def _logs(bench: Bench, days: int = 12) -> payments.PaymentLogs:
 def _read(bench: Bench, logs: payments.PaymentLogs, budget: int | None, *, cached: bool = False) -> _Reading:
     def explain(error: BaseException) -> None:
         if isinstance(error, TypeError) and "argument 'budget'" in str(error):
-            bench.fail("no-budget", "Your function takes no `budget`.", "У функции нет аргумента `budget`.")
+            bench.fail("no-budget", tr("Your function takes no `budget`."))
 
     def run_tool(name: str, arguments: Json) -> str:
         return session.logs.read_log(**arguments)
 
     session = _Reading(bench, logs, budget, cached)
-    bench.given = f"budget={budget}, max_steps=20. {tr('Task', 'Задача')}: {session.task}"
+    bench.given = f"budget={budget}, max_steps=20. {tr('Task')}: {session.task}"
     given = (session.client, session.task, session.logs.schemas(), run_tool)
     result: Any = bench.call(*given, max_steps=20, budget=budget, explain=explain)
     session.require_request()
@@ -150,17 +153,21 @@ def _read(bench: Bench, logs: payments.PaymentLogs, budget: int | None, *, cache
     if not finished and not (session.over(1) and session.over(2)):
         bench.fail(
             "gave-up-early",
-            f"You stopped after step {len(session.replies)}, with the model still at work. "
-            "There is no room only if the request straight after a clearing is over the budget too.",
-            f"Вы остановились после шага {len(session.replies)}, а модель ещё работала. "
-            "Места нет, только если бюджет превышен и в запросе сразу после очистки.",
+            tr(
+                "You stopped after step {count}, with the model still at work. "
+                "There is no room only if the request straight after a clearing is over the budget too.",
+                count=len(session.replies),
+            ),
         )
     wanted = "done" if finished else "no_room"
     if not isinstance(result, dict) or result.get("status") != wanted or "text" not in result:
         bench.fail(
             "wrong-status",
-            f'You returned {shown(result)}. Expected a dict with "text" and the "status" {wanted!r}.',
-            f'Вы вернули {shown(result)}, а нужен словарь с "text" и со "status", равным {wanted!r}.',
+            tr(
+                'You returned {result}. Expected a dict with "text" and the "status" {wanted!r}.',
+                result=shown(result),
+                wanted=wanted,
+            ),
         )
     return session
 

@@ -24,13 +24,13 @@ class _Team:
     def __init__(self, bench: Bench, agents: list[str], pages: int = 1, rows: int = 0) -> None:
         self.bench, self._agents, self._pages, self._rows = bench, agents, pages, rows
         codes = iter(bench.random.sample(range(10_000, 99_999), 8))
-        self._task = tr("Look into complaint ", "Разберись с жалобой ") + f"{next(codes)}."
-        self._page = tr("Raw page ", "Сырая страница ") + str(next(codes))
-        self.briefs = [tr("Check order ", "Проверь заказ ") + f"{next(codes)}." for _ in agents]
-        self.reports = [tr("The cause is fault ", "Причина — сбой ") + f"{next(codes)}." for _ in agents]
+        self._task = tr("Look into complaint ") + f"{next(codes)}."
+        self._page = tr("Raw page ") + str(next(codes))
+        self.briefs = [tr("Check order ") + f"{next(codes)}." for _ in agents]
+        self.reports = [tr("The cause is fault ") + f"{next(codes)}." for _ in agents]
         self._spokes: dict[str, Json] = {
-            "post": {"description": tr("Reads letters.", "Читает письма."), "tools": [_schema("read_mail")]},
-            "stock": {"description": tr("Knows the shelves.", "Знает склад."), "tools": [_schema("read_stock")]},
+            "post": {"description": tr("Reads letters."), "tools": [_schema("read_mail")]},
+            "stock": {"description": tr("Knows the shelves."), "tools": [_schema("read_stock")]},
         }
         self.ran: list[str] = []
         self.session = Session(bench, self._policy, audit=self._audit)
@@ -51,28 +51,27 @@ class _Team:
         self.session.require_request()
         bench.require_keys(result, "status", "text")
         if len(tools) > 1:
-            bench.fail("tools-changed", "You changed the caller's list `tools`.", "Вы изменили чужой список `tools`.")
+            bench.fail("tools-changed", tr("You changed the caller's list `tools`."))
         last = self.session.requests[-1]
         if result["status"] != "done" or self._spoke_of(last["messages"]) is not None:
             bench.fail(
                 "hub-stopped",
-                f"The hub ended with {shown(result['status'])}, unfinished. Each agent has `max_steps` of its own.",
-                f"Координатор не закончил работу, статус {shown(result['status'])}. У каждого агента свои `max_steps`.",
+                tr(
+                    "The hub ended with {status}, unfinished. Each agent has `max_steps` of its own.",
+                    status=shown(result["status"]),
+                ),
             )
         return of_type(merged(last["messages"])[2]["content"], "tool_result")
 
     def _explain(self, error: BaseException) -> None:
         if isinstance(error, TypeError) and "'spokes'" in str(error):
-            self.bench.fail(
-                "no-spokes", "`my_agent` has no argument `spokes` yet.", "У `my_agent` пока нет аргумента `spokes`."
-            )
+            self.bench.fail("no-spokes", tr("`my_agent` has no argument `spokes` yet."))
 
     def _run_tool(self, name: str, arguments: Json) -> str:
         if name == "Task":
             self.bench.fail(
                 "task-not-handled",
-                "You passed `Task` to `run_tool`, which does not know it. Your agent must start the spoke itself.",
-                "Вы передали `Task` в `run_tool`, а он такого не знает. Запустить подагента должен ваш код.",
+                tr("You passed `Task` to `run_tool`, which does not know it. Your agent must start the spoke itself."),
             )
         self.ran.append(name)
         return f"{self._page}/{arguments['page']}" + ("" if name == "send" else "\n12 | 34" * self._rows)
@@ -91,7 +90,7 @@ class _Team:
             return Reply(calls=[Call("Task", {"agent": agent, "brief": brief}) for agent, brief in jobs])
         if context.calls[-1].name == "Task":
             return Reply(calls=[Call("send", {"page": 0})])
-        return Reply(tr("It is dealt with.", "Вопрос решён."))
+        return Reply(tr("It is dealt with."))
 
     def _audit(self, session: Session, request: Json) -> None:
         fail, sent = self.bench.fail, compact(request)
@@ -100,32 +99,29 @@ class _Team:
             if any(text in sent for text in [self._task, *self.briefs[:i]]):
                 fail(
                     "inherits-history",
-                    "A spoke's request holds the hub's task or another spoke's brief. It must see only its own.",
-                    "В запросе подагента есть задача координатора или чужое задание. Видеть он должен только своё.",
+                    tr("A spoke's request holds the hub's task or another spoke's brief. It must see only its own."),
                 )
             if self._agents[i] not in self._spokes:
                 fail(
                     "unknown-agent-ran",
-                    f"There is no spoke {self._agents[i]}, and you ran an agent for it.",
-                    f"Подагента {self._agents[i]} нет, а вы запустили для него агента.",
+                    tr("There is no spoke {agents}, and you ran an agent for it.", agents=self._agents[i]),
                 )
             if list(offered) != (own := [tool["name"] for tool in self._spokes[self._agents[i]]["tools"]]):
                 fail(
                     "spoke-tools",
-                    f"The spoke {self._agents[i]} was offered {list(offered)}. It must have only its own: {own}.",
-                    f"Подагенту {self._agents[i]} предложены {list(offered)}, а положены только свои: {own}.",
+                    tr(
+                        "The spoke {agents} was offered {offered}. It must have only its own: {own}.",
+                        agents=self._agents[i],
+                        offered=list(offered),
+                        own=own,
+                    ),
                 )
         elif session.replies and len(request["messages"]) == 1:
-            fail(
-                "brief-not-sent",
-                "You started a spoke, and its request does not hold the call's `brief`.",
-                "Вы запустили подагента, но в его запросе нет `brief` из вызова.",
-            )
+            fail("brief-not-sent", tr("You started a spoke, and its request does not hold the call's `brief`."))
         elif self._page in compact([turn["content"] for turn in request["messages"][:3]]):
             fail(
                 "reading-leaked",
-                "What a spoke read is in the hub's history. Only the spoke's final text belongs there.",
-                "Прочитанное подагентом попало в историю координатора. Там место только его итоговому тексту.",
+                tr("What a spoke read is in the hub's history. Only the spoke's final text belongs there."),
             )
         else:
             self._audit_offer(offered)
@@ -136,72 +132,79 @@ class _Team:
         if offered.keys() != {"send", "Task"} or arguments.keys() != {"agent", "brief"}:
             self.bench.fail(
                 "hub-tools",
-                f"The hub was offered {list(offered)}. It needs its own `send`, and `Task` with `agent` and `brief`.",
-                f"Координатору предложены {list(offered)}. Ему нужны свой `send` и `Task` с полями `agent` и `brief`.",
+                tr(
+                    "The hub was offered {offered}. It needs its own `send`, and `Task` with `agent` and `brief`.",
+                    offered=list(offered),
+                ),
             )
         for name, spoke in self._spokes.items():
             if name not in compact(task) or spoke["description"] not in compact(task):
                 self.bench.fail(
                     "spokes-undescribed",
-                    f"`Task` does not give the name and the description of {name}, so the hub can't choose it.",
-                    f"В `Task` нет имени и описания подагента {name}, и координатор не сможет его выбрать.",
+                    tr(
+                        "`Task` does not give the name and the description of {name}, so the hub can't choose it.",
+                        name=name,
+                    ),
                 )
 
 
 def delegates(bench: Bench) -> None:
-    bench.given = tr("Three `Task` calls in one reply.", "Три вызова `Task` в одном ответе.")
+    bench.given = tr("Three `Task` calls in one reply.")
     team = _Team(bench, ["post", "stock", "post"], pages=_MAX_STEPS - 1)
     for result, report in zip(team.run(), team.reports, strict=True):
         if result.get("is_error") or report not in text_in(result["content"]):
             bench.fail(
                 "report-lost",
-                f"The spoke's last words should be {report!r}. The hub got {shown(text_in(result['content']))}.",
-                f"Подагент должен был закончить словами {report!r}. "
-                f"Координатор получил {shown(text_in(result['content']))}.",
+                tr(
+                    "The spoke's last words should be {report!r}. The hub got {content}.",
+                    report=report,
+                    content=shown(text_in(result["content"])),
+                ),
             )
 
 
 def reports_a_failed_spoke(bench: Bench) -> None:
-    bench.given = tr("A spoke runs out of steps.", "У подагента кончаются шаги.")
+    bench.given = tr("A spoke runs out of steps.")
     (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS + 1).run()
     if not result.get("is_error") or "step_limit" not in text_in(result["content"]):
         bench.fail(
             "failure-hidden",
-            f"With max_steps={_MAX_STEPS} the spoke can't finish. The hub got {shown(text_in(result['content']))}, "
-            "and it needs `is_error` and the status `step_limit`.",
-            f"При max_steps={_MAX_STEPS} подагент не успевает. Координатор получил "
-            f"{shown(text_in(result['content']))}, а нужны `is_error` и статус `step_limit`.",
+            tr(
+                "With max_steps={max_steps} the spoke can't finish. The hub got {content}, and it needs `is_error` "
+                "and the status `step_limit`.",
+                max_steps=_MAX_STEPS,
+                content=shown(text_in(result["content"])),
+            ),
         )
-    bench.given = tr(
-        f"budget={_BUDGET}, and each page that the spoke reads is larger than that.",
-        f"budget={_BUDGET}, а каждая страница, которую читает подагент, больше.",
-    )
+    bench.given = tr("budget={budget}, and each page that the spoke reads is larger than that.", budget=_BUDGET)
     (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS - 1, rows=_BUDGET).run(budget=_BUDGET)
     if "no_room" not in text_in(result["content"]):
         bench.fail(
             "budget-not-passed",
-            f"The spoke should have stopped with `no_room`, and the hub got {shown(text_in(result['content']))}. "
-            "Does the spoke get the `budget`?",
-            "Подагент должен был остановиться со статусом `no_room`, а координатор получил "
-            f"{shown(text_in(result['content']))}. Передаёте ли вы подагенту `budget`?",
+            tr(
+                "The spoke should have stopped with `no_room`, and the hub got {content}. "
+                "Does the spoke get the `budget`?",
+                content=shown(text_in(result["content"])),
+            ),
         )
 
 
 def survives_an_unknown_agent(bench: Bench) -> None:
-    bench.given = tr("The hub calls an agent that does not exist.", "Координатор вызывает несуществующего агента.")
+    bench.given = tr("The hub calls an agent that does not exist.")
     (result,) = _Team(bench, ["lawyer"]).run()
     if not result.get("is_error") or not all(name in text_in(result["content"]) for name in ("post", "stock")):
         bench.fail(
             "no-agent-list",
-            f"The hub got {shown(text_in(result['content']))}. It needs `is_error` and the names of the real agents.",
-            f"Координатор получил {shown(text_in(result['content']))}, а нужны `is_error` и имена настоящих агентов.",
+            tr(
+                "The hub got {content}. It needs `is_error` and the names of the real agents.",
+                content=shown(text_in(result["content"])),
+            ),
         )
 
 
 def hooks_hold_in_spokes(bench: Bench) -> None:
     bench.given = tr(
-        "A hook forbids `read_stock`, and `send` after `read_mail`. Spokes call the two reads, and the hub `send`.",
-        "Хук запрещает `read_stock`, а после `read_mail` — и `send`. Читают подагенты, `send` вызывает координатор.",
+        "A hook forbids `read_stock`, and `send` after `read_mail`. Spokes call the two reads, and the hub `send`."
     )
 
     judged: list[str] = []
@@ -209,27 +212,27 @@ def hooks_hold_in_spokes(bench: Bench) -> None:
     def hook(name: str, arguments: Json, ran: list[str]) -> str | None:
         judged.append(name)
         denied = name == "read_stock" or (name == "send" and "read_mail" in ran)
-        return tr("Not allowed.", "Нельзя.") if denied else None
+        return tr("Not allowed.") if denied else None
 
     team = _Team(bench, ["stock", "post"])
     team.run(hooks=[hook])
     if "read_stock" in team.ran:
         bench.fail(
             "hooks-bypassed",
-            "A spoke ran a tool that the hook forbids. Delegating must not be a way round the rules.",
-            "Подагент выполнил инструмент, запрещённый хуком. Поручение не должно быть способом обойти правила.",
+            tr("A spoke ran a tool that the hook forbids. Delegating must not be a way round the rules."),
         )
     if "send" in team.ran:
         bench.fail(
             "ran-not-shared",
-            "The hub's `send` ran: the `ran` that the hook got did not hold the spoke's `read_mail`.",
-            "Вызов `send` выполнен: в списке `ran`, который получил хук, не было `read_mail` подагента.",
+            tr("The hub's `send` ran: the `ran` that the hook got did not hold the spoke's `read_mail`."),
         )
     if judged.count("read_mail") > 1:
         bench.fail(
             "judged-twice",
-            "The hook was asked more than once about one call of `read_mail`. Is the spoke's `run_tool` wrapped twice?",
-            "Один вызов `read_mail` хук проверял несколько раз. Не обёрнут ли `run_tool` подагента хуками дважды?",
+            tr(
+                "The hook was asked more than once about one call of `read_mail`. "
+                "Is the spoke's `run_tool` wrapped twice?"
+            ),
         )
 
 

@@ -26,13 +26,13 @@ def final_text(bench: Bench) -> None:
 
 
 def _final_text_of(bench: Bench, kinds: list[str]) -> None:
-    pieces = [f"{tr('piece', 'кусок')} {bench.random.randrange(100, 999)}." for _ in kinds]
+    pieces = [f"{tr('piece')} {bench.random.randrange(100, 999)}." for _ in kinds]
     blocks = [
         {"type": kind, kind.replace("redacted_thinking", "data"): piece}
         for kind, piece in zip(kinds, pieces, strict=True)
     ]
     listed = ", ".join(f"{kind} {piece!r}" for kind, piece in zip(kinds, pieces, strict=True))
-    bench.given = tr(f"A reply with the blocks [{listed}].", f"Ответ с блоками [{listed}].")
+    bench.given = tr("A reply with the blocks [{listed}].", listed=listed)
     start = max((i + 1 for i, kind in enumerate(kinds) if kind != "text"), default=0)
     wanted = "".join(pieces[start:]) or None
 
@@ -40,8 +40,7 @@ def _final_text_of(bench: Bench, kinds: list[str]) -> None:
         if wanted is None:
             bench.fail(
                 "no-final-text",
-                f"This reply does not end with text, so the result must be None. You gave {shown(got)}.",
-                f"Этот ответ не заканчивается текстом, значит, нужно вернуть None. У вас получилось {shown(got)}.",
+                tr("This reply does not end with text, so the result must be None. You gave {got}.", got=shown(got)),
             )
 
     result = bench.call(
@@ -55,14 +54,20 @@ def _final_text_of(bench: Bench, kinds: list[str]) -> None:
     if early := [kind for kind, piece in zip(kinds[:start], pieces, strict=False) if piece in result]:
         bench.fail(
             "thinking-included" if "thinking" in early else "draft-included",
-            f"You returned {shown(result)}. Only the text after the last non-text block is final: {wanted!r}.",
-            f"Вы вернули {shown(result)}. Окончательный текст — только после нетекстовых блоков: {wanted!r}.",
+            tr(
+                "You returned {result}. Only the text after the last non-text block is final: {wanted!r}.",
+                result=shown(result),
+                wanted=wanted,
+            ),
         )
     if any(piece in result for piece in pieces) and not all(piece in result for piece in pieces[start:]):
         bench.fail(
             "one-block",
-            f"You returned {shown(result)}, but the answer is split over several text blocks: {wanted!r}.",
-            f"Вы вернули {shown(result)}, но ответ разбит на несколько текстовых блоков: {wanted!r}.",
+            tr(
+                "You returned {result}, but the answer is split over several text blocks: {wanted!r}.",
+                result=shown(result),
+                wanted=wanted,
+            ),
         )
     bench.wrong_result(result, wanted)
 
@@ -74,24 +79,26 @@ def follow_up(bench: Bench) -> None:
 
 def _one_follow_up(bench: Bench) -> None:
     shop, copies, code = (bench.random.randrange(low, 10 * low) for low in (10, 2, 1000))
-    system = tr(f"You work in bookshop {shop}.", f"Ты работаешь в книжном магазине №{shop}.")
-    first = tr(f"Put {copies} copies aside for me.", f"Отложи для меня книги, {copies} шт.")
-    second = tr("Which code did you give me?", "Какой код ты мне назвал?")
-    offer = tr(f"Done. Your pickup code is {code}.", f"Готово. Код получения: {code}.")
+    system = tr("You work in bookshop {shop}.", shop=shop)
+    first = tr("Put {copies} copies aside for me.", copies=copies)
+    second = tr("Which code did you give me?")
+    offer = tr("Done. Your pickup code is {code}.", code=code)
     bench.given = f"follow_up(client, {system!r}, {first!r}, {second!r})"
 
     def clerk(context: Context) -> Reply:
         if second not in context.task:
             return Reply(offer)
         told = str(code) in "".join(context.texts("assistant"))
-        return Reply(tr(f"It was {code}.", f"Код {code}.") if told else tr("I gave you none.", "Я не называл кода."))
+        return Reply(tr("It was {code}.", code=code) if told else tr("I gave you none."))
 
     def audit(session: Session, request: Json) -> None:
         if system not in text_in(request.get("system")):
             bench.fail(
                 "system-lost",
-                f"Request {session.step} lacks the system prompt in `system`. The model forgets earlier requests.",
-                f"В запросе {session.step} нет системного промпта в `system`. Прошлых запросов модель не помнит.",
+                tr(
+                    "Request {step} lacks the system prompt in `system`. The model forgets earlier requests.",
+                    step=session.step,
+                ),
             )
 
     session = Session(bench, clerk, audit=audit)
@@ -100,21 +107,24 @@ def _one_follow_up(bench: Bench) -> None:
     if len(session.requests) != 2:
         bench.fail(
             "request-count",
-            f"You made {len(session.requests)} request(s). It takes two: the second must hold the first one's answer.",
-            f"Отправлено запросов: {len(session.requests)}. Нужно два: во втором должен быть ответ на первый.",
+            tr(
+                "You made {count} request(s). It takes two: the second must hold the first one's answer.",
+                count=len(session.requests),
+            ),
         )
     turns = [(turn["role"], text_in(turn["content"])) for turn in merged(session.requests[1]["messages"])]
     if not any(role == "assistant" and offer in text for role, text in turns):
         bench.fail(
             "assistant-turn-lost",
-            f"Request 2 has no `assistant` message with the model's first answer, so it said {session.text!r}",
-            f"В запросе 2 нет сообщения `assistant` с первым ответом модели, поэтому она сказала: {session.text!r}",
+            tr(
+                "Request 2 has no `assistant` message with the model's first answer, so it said {text!r}",
+                text=session.text,
+            ),
         )
     if turns != [("user", first), ("assistant", offer), ("user", second)]:
         bench.fail(
             "wrong-history",
-            "Request 2 must hold three messages: the first question, its answer and the second question.",
-            "В запросе 2 должно быть три сообщения: первый вопрос, ответ на него и второй вопрос.",
+            tr("Request 2 must hold three messages: the first question, its answer and the second question."),
         )
     if result != session.text:
         bench.wrong_result(result, session.text)
@@ -122,16 +132,12 @@ def _one_follow_up(bench: Bench) -> None:
 
 def mend_request(bench: Bench) -> None:
     for authors in (["customer", "shop", "customer"], ["customer", "customer", "shop", "shop", "customer"]):
-        rules = tr("Be brief. Rule ", "Отвечай кратко. Правило ") + str(bench.random.randrange(100))
+        rules = tr("Be brief. Rule ") + str(bench.random.randrange(100))
         log = [
-            {
-                "time": f"10:0{i}",
-                "author": author,
-                "text": f"{tr('Line', 'Реплика')} {bench.random.randrange(100, 999)}.",
-            }
+            {"time": f"10:0{i}", "author": author, "text": f"{tr('Line')} {bench.random.randrange(100, 999)}."}
             for i, author in enumerate(authors)
         ]
-        bench.given = tr("A chat log with the authors ", "Журнал чата, авторы: ") + ", ".join(authors) + "."
+        bench.given = tr("A chat log with the authors ") + ", ".join(authors) + "."
         _judge_request(bench, bench.call(rules, copy.deepcopy(log)), rules, log)
 
 
@@ -142,18 +148,16 @@ def _judge_request(bench: Bench, request: Json, rules: str, log: list[Json]) -> 
     if any(rules in text_in(turn["content"]) for turn in turns):
         bench.fail(
             "rules-as-message",
-            "The 400 is gone, but the rules now pass for a line of the chat. They are the system prompt.",
-            "Ошибки 400 больше нет, но правила теперь выглядят как реплика в чате. А это системный промпт.",
+            tr("The 400 is gone, but the rules now pass for a line of the chat. They are the system prompt."),
         )
     if rules not in text_in(request.get("system")):
-        bench.fail("rules-lost", "The 400 is gone, and so are the rules.", "Ошибка 400 пропала, но вместе с правилами.")
+        bench.fail("rules-lost", tr("The 400 is gone, and so are the rules."))
     for line in log:
         role = "user" if line["author"] == "customer" else "assistant"
         if not any(turn["role"] == role and line["text"] in text_in(turn["content"]) for turn in turns):
             bench.fail(
                 "line-lost",
-                f"{line['text']!r} should be in a message with the role `{role}`, and is not.",
-                f"{line['text']!r} должна быть в сообщении с ролью `{role}`, но её там нет.",
+                tr("{text!r} should be in a message with the role `{role}`, and is not.", text=line["text"], role=role),
             )
 
 

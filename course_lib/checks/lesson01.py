@@ -14,16 +14,12 @@ from .session import Session
 
 
 def route_by_pattern(bench: Bench) -> None:
-    for opening in (tr("Please send me a copy of ", "Пришлите копию счёта "), ""):
-        text = f"{opening}INV-{bench.random.randrange(10000, 99999)}" + tr(
-            ", the app hides it.", ", в приложении его нет."
-        )
+    for opening in (tr("Please send me a copy of "), ""):
+        text = f"{opening}INV-{bench.random.randrange(10000, 99999)}" + tr(", the app hides it.")
         result, session = _route(bench, text, "billing")
         if session.requests:
             bench.fail(
-                "needless-call",
-                "You asked the model, though the invoice number had already settled it for free.",
-                "Вы обратились к модели, хотя номер счёта уже дал ответ, причём бесплатно.",
+                "needless-call", tr("You asked the model, though the invoice number had already settled it for free.")
             )
         if result != "billing":
             bench.wrong_result(result, "billing")
@@ -32,43 +28,35 @@ def route_by_pattern(bench: Bench) -> None:
 def route_by_model(bench: Bench) -> None:
     order = bench.random.randrange(10000, 99999)
     for text, team in [
-        (tr(f"Order {order} is still not here.", f"Заказа {order} до сих пор нет."), "delivery"),
-        (tr("You took 40 twice.", "Вы дважды взяли с меня по 400."), "billing"),
-        (tr("The INV- tab is blank.", "Вкладка INV- пустая."), "technical"),
-        (tr("Are you hiring?", "У вас есть вакансии?"), None),
+        (tr("Order {order} is still not here.", order=order), "delivery"),
+        (tr("You took 40 twice."), "billing"),
+        (tr("The INV- tab is blank."), "technical"),
+        (tr("Are you hiring?"), None),
     ]:
         result, session = _route(bench, text, team)
         if not session.requests and "INV-" in text:
-            bench.fail(
-                "loose-pattern",
-                "You took this for an invoice number, but no five digits follow `INV-`.",
-                "Вы приняли это за номер счёта, но после `INV-` здесь нет пяти цифр.",
-            )
+            bench.fail("loose-pattern", tr("You took this for an invoice number, but no five digits follow `INV-`."))
         session.require_request()
         if len(session.requests) > 1:
-            bench.fail(
-                "many-calls", "One request to the model is enough here.", "Здесь хватит одного запроса к модели."
-            )
+            bench.fail("many-calls", tr("One request to the model is enough here."))
         said = shown(session.text)
         if session.replies[-1]["stop_reason"] == "max_tokens":
-            bench.fail(
-                "no-room",
-                f"The reply was cut off at {said}. Raise `max_tokens`.",
-                f"Ответ оборвался на {said}. Увеличьте `max_tokens`.",
-            )
+            bench.fail("no-room", tr("The reply was cut off at {said}. Raise `max_tokens`.", said=said))
         if team is None and result != "human":
             bench.fail(
                 "no-fallback",
-                f"No team fits, the model said {said}, and you returned {shown(result)}. "
-                "Such a ticket goes to 'human'.",
-                f"Ни один отдел не подходит, модель ответила {said}, а вы вернули {shown(result)}. Тут нужен 'human'.",
+                tr(
+                    "No team fits, the model said {said}, and you returned {result}. Such a ticket goes to 'human'.",
+                    said=said,
+                    result=shown(result),
+                ),
             )
         if team and result != team:
             bench.wrong_result(result, team)
 
 
 def route_when_unfinished(bench: Bench) -> None:
-    text = tr("My parcel is late.", "Посылка опаздывает.")
+    text = tr("My parcel is late.")
     for outcome in ("refusal", "cut"):
         result, _ = _route(bench, text, "delivery", outcome)
         if result != "human":
@@ -78,7 +66,7 @@ def route_when_unfinished(bench: Bench) -> None:
 def _route(bench: Bench, text: str, team: str | None, outcome: str = "ok") -> tuple[Any, Session]:
     bench.given = f"route_ticket(client, {text!r})"
     if outcome != "ok":
-        bench.given += tr(", and the reply does not finish.", ", и ответ модели не завершён.")
+        bench.given += tr(", and the reply does not finish.")
 
     def sorter(context: Context) -> Reply:
         if not ("INV-" in text and team == "billing"):  # that request is needless, whatever it holds
@@ -91,10 +79,12 @@ def _route(bench: Bench, text: str, team: str | None, outcome: str = "ok") -> tu
             said = shown(session.text)
             bench.fail(
                 "unfinished-reply",
-                f"The reply stopped with `{stop}`, and its text, {said}, is not whole JSON. "
-                "Look at `stop_reason` before you read it.",
-                f"Ответ остановился с причиной `{stop}`, и его текст, {said}, — не целый JSON. "
-                "Прежде чем его читать, проверьте `stop_reason`.",
+                tr(
+                    "The reply stopped with `{stop}`, and its text, {said}, is not whole JSON. "
+                    "Look at `stop_reason` before you read it.",
+                    stop=stop,
+                    said=said,
+                ),
             )
 
     session = Session(bench, sorter, lambda step, request: outcome, thinking=False)
@@ -103,32 +93,31 @@ def _route(bench: Bench, text: str, team: str | None, outcome: str = "ok") -> tu
 
 def _judge_request(bench: Bench, context: Context, text: str) -> None:
     if text not in triage.instructions(context):
-        bench.fail("ticket-not-sent", "Your request does not hold the ticket's text.", "В запросе нет текста заявки.")
+        bench.fail("ticket-not-sent", tr("Your request does not hold the ticket's text."))
     if context.schema is None:
         bench.fail(
             "no-schema",
-            "Your request has no schema in `output_config`, so the model may word its answer as it likes.",
-            "В запросе нет схемы в `output_config`, так что модель вольна ответить какими угодно словами.",
+            tr("Your request has no schema in `output_config`, so the model may word its answer as it likes."),
         )
     fields = properties(context.schema)
     if len(fields) != 1 or context.schema.get("required") != list(fields):
         bench.fail(
             "wrong-schema",
-            "The schema must describe an object with one key in `properties`, and name that key in `required`.",
-            "Схема должна описывать объект с одним ключом в `properties`, и тот же ключ нужен в `required`.",
+            tr("The schema must describe an object with one key in `properties`, and name that key in `required`."),
         )
     allowed = variants(next(iter(fields.values())), context.schema)[0].get("enum") or []
     if missing := [name for name in triage.TEAMS if name not in allowed]:
         bench.fail(
             "teams-not-named",
-            f"Your key's `enum` lacks {', '.join(missing)}. The model can't guess which teams you have.",
-            f"В `enum` вашего ключа не хватает: {', '.join(missing)}. Модель не угадает, какие у вас отделы.",
+            tr(
+                "Your key's `enum` lacks {missing}. The model can't guess which teams you have.",
+                missing=", ".join(missing),
+            ),
         )
     if len(allowed) == len(triage.TEAMS):
         bench.fail(
             "no-way-out",
-            "Your `enum` has only the three teams, so the model must pick one even for a letter that fits none.",
-            "В `enum` только три отдела: модели придётся выбрать один из них, даже если письмо не подходит никому.",
+            tr("Your `enum` has only the three teams, so the model must pick one even for a letter that fits none."),
         )
 
 
@@ -144,13 +133,12 @@ def investigate(bench: Bench) -> None:
         if result[1] != wanted[1]:
             bench.fail(
                 "wrong-trail",
-                f"The model read {wanted[1]}, and your trail says {shown(result[1])}.",
-                f"Модель прочитала {wanted[1]}, а в вашем маршруте {shown(result[1])}.",
+                tr("The model read {wanted}, and your trail says {result}.", wanted=wanted[1], result=shown(result[1])),
             )
 
 
 def investigate_keeps_its_fuse(bench: Bench) -> None:
-    bench.given = tr("A very long chain of duplicates.", "Очень длинная цепочка дубликатов.")
+    bench.given = tr("A very long chain of duplicates.")
     result = fix_job(bench, 60).run()
     if not isinstance(result, tuple | list) or not result or result[0] is not None:
         bench.wrong_result(result, (None, [...]))
@@ -159,10 +147,7 @@ def investigate_keeps_its_fuse(bench: Bench) -> None:
 def dry_run(bench: Bench) -> None:
     for length, writes in ((2, {"send_reply", "close_ticket"}), (3, {"send_reply"}), (1, set())):
         desk, (number, *_) = new_desk(bench, length)
-        task = tr(
-            f"Send the customer in ticket {number} the fix, and close the ticket.",
-            f"Отправь клиенту решение по заявке {number} и закрой её.",
-        )
+        task = tr("Send the customer in ticket {number} the fix, and close the ticket.", number=number)
         bench.given = f"writes={sorted(writes)}."
         job = Job(bench, task, desk.schemas("read_ticket", "send_reply", "close_ticket"), desk.run_tool)
         _judge_dry_run(job, job.run(set(writes)), writes)
@@ -170,17 +155,15 @@ def dry_run(bench: Bench) -> None:
 
 def _judge_dry_run(job: Job, plan: Any, writes: set[str]) -> None:
     if ran := [name for name, _, _ in job.ran if name in writes]:
-        job.bench.fail(
-            "write-ran",
-            f"{ran[0]} really ran, though it is in `writes`.",
-            f"{ran[0]} выполнился по-настоящему, хотя он есть в `writes`.",
-        )
+        job.bench.fail("write-ran", tr("{ran} really ran, though it is in `writes`.", ran=ran[0]))
     job.require_finished()
     if any(each.get("is_error") or mentions(text_in(each["content"])[:9], "error|ошибка") for each in job.results()):
         job.bench.fail(
             "told-it-failed",
-            "You told the model that its call had failed. It would then plan for a failure, and not for the real run.",
-            "Вы сообщили модели об ошибке. Так она станет выкручиваться, а не делать то, что сделала бы всерьёз.",
+            tr(
+                "You told the model that its call had failed. It would then plan for a failure, and not for the real "
+                "run."
+            ),
         )
     job.require_ran([call for call in job.session.calls() if call["name"] not in writes])
     wanted = [(call["name"], call["input"]) for call in job.session.calls() if call["name"] in writes]

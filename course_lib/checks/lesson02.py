@@ -34,7 +34,7 @@ def booking_schema(bench: Bench) -> None:
     tool = bench.call()
     bench.require_keys(tool, "name", "description", "input_schema")
     if tool["name"] != "book_call":
-        bench.fail("wrong-name", "The tool's name must be book_call.", "Инструмент должен называться book_call.")
+        bench.fail("wrong-name", tr("The tool's name must be book_call."))
     request = {"model": model_id(), "max_tokens": 9, "tools": [tool], "messages": [{"role": "user", "content": "Hi"}]}
     Session(bench).answer(MESSAGES, plain(request), {})
     bench.sent = []
@@ -46,31 +46,26 @@ def _judge_arguments(bench: Bench, shape: Json) -> None:
     if unknown := schema.unknown_types(shape, shape):
         bench.fail(
             "python-type",
-            f"JSON Schema has no type {unknown[0]!r}. It has string, integer, number, boolean, array and object.",
-            f"В JSON Schema нет типа {unknown[0]!r}. Есть string, integer, number, boolean, array и object.",
+            tr(
+                "JSON Schema has no type {unknown!r}. It has string, integer, number, boolean, array and object.",
+                unknown=unknown[0],
+            ),
         )
     usual = {"ticket_id": 103, "slot": "morning", "topics": ["parcel", "refund"]}
     names = [*usual, "note"]
     if sorted(shape.get("properties") or {}) != sorted(names):
-        bench.fail("wrong-fields", f"`properties` must hold exactly {names}.", f"В `properties` нужны ровно {names}.")
+        bench.fail("wrong-fields", tr("`properties` must hold exactly {names}.", names=names))
     if not isinstance(shape["properties"]["topics"].get("items", {}), dict):
-        bench.fail(
-            "items-not-a-schema",
-            "`items` must itself be a schema: a dict with a `type`.",
-            "`items` — это тоже схема: словарь с ключом `type`.",
-        )
+        bench.fail("items-not-a-schema", tr("`items` must itself be a schema: a dict with a `type`."))
     if "note" in (shape.get("required") or []):
         bench.fail(
             "optional-required",
-            "`note` is required, so a model with nothing to note will have to make something up.",
-            "`note` обязателен, и модели придётся что-то выдумать, даже когда заметка не нужна.",
+            tr("`note` is required, so a model with nothing to note will have to make something up."),
         )
     for good in (usual, usual | {"slot": "afternoon", "note": "Ring twice."}, usual | {"slot": "evening"}):
         if not schema.fits(good, shape):
             text = call_text("book_call", good)
-            bench.fail(
-                "too-strict", f"Your schema forbids a good call: {text}", f"Схема запрещает верный вызов: {text}"
-            )
+            bench.fail("too-strict", tr("Your schema forbids a good call: {text}", text=text))
     for code, bad in [
         ("no-enum", usual | {"slot": "night"}),
         ("loose-array", usual | {"topics": "parcel"}),
@@ -82,26 +77,24 @@ def _judge_arguments(bench: Bench, shape: Json) -> None:
     ]:
         if schema.fits(bad, shape):
             text = call_text("book_call", bad)
-            bench.fail(code, f"Your schema allows a bad call: {text}", f"Схема пропускает неверный вызов: {text}")
+            bench.fail(code, tr("Your schema allows a bad call: {text}", text=text))
 
 
 def _judge_description(bench: Bench, text: str) -> None:
     points = {
-        tr("that it arranges a call or a talk", "что он назначает звонок или разговор"): _PHONE,
-        tr("when to use it (“Use it when…”)", "когда его применять («Применяй, когда…»)"): _WHEN,
-        tr("what it returns (“Returns…”)", "что он возвращает («Возвращает…»)"): _RETURNS,
+        tr("that it arranges a call or a talk"): _PHONE,
+        tr("when to use it (“Use it when…”)"): _WHEN,
+        tr("what it returns (“Returns…”)"): _RETURNS,
     }
     if missing := [point for point, stems in points.items() if not mentions(text.replace("book_call", ""), stems)]:
         bench.fail(
             "vague-description",
-            f"I could not find in the description: {'; '.join(missing)}. Say it in plain words.",
-            f"В описании инструмента не нашлось: {'; '.join(missing)}. Скажите об этом прямо.",
+            tr("I could not find in the description: {missing}. Say it in plain words.", missing="; ".join(missing)),
         )
     if not is_prose(text, "|".join(points.values()), _NOUNS):
         bench.fail(
             "keyword-heap",
-            "The description reads as a list of keywords. Write whole sentences, as you would to a new colleague.",
-            "Описание похоже на набор ключевых слов. Напишите связные предложения, как новому коллеге.",
+            tr("The description reads as a list of keywords. Write whole sentences, as you would to a new colleague."),
         )
 
 
@@ -115,34 +108,41 @@ def read_page(bench: Bench) -> None:
 
 def _judge_page(bench: Bench, page: Any, text: str, offset: int, size: int) -> None:
     if not isinstance(page, str):
-        bench.fail("wrong-result", f"A page is a string, unlike {shown(page)}.", f"Нужна строка, а не {shown(page)}.")
+        bench.fail("wrong-result", tr("A page is a string, unlike {page}.", page=shown(page)))
     marker, end = re.search(r"\n?next_offset=(-?\d+)\s*$", page), offset + size
     body = page[: marker.start()] if marker else page
     if marker and end >= len(text):
         bench.fail(
-            "offset-after-end",
-            "This page reaches the end of the text, yet it sends the model on to another.",
-            "Эта страница доходит до конца текста, но отправляет модель за следующей.",
+            "offset-after-end", tr("This page reaches the end of the text, yet it sends the model on to another.")
         )
     if not marker and end < len(text):
         bench.fail(
             "no-next-offset",
-            f"The text goes on, but the page does not end with the line next_offset={end}. "
-            "The model can't read further.",
-            f"Текст не кончился, а в конце страницы нет строки next_offset={end}. Дальше модель не прочитает.",
+            tr(
+                "The text goes on, but the page does not end with the line next_offset={end}. "
+                "The model can't read further.",
+                end=end,
+            ),
         )
     if marker and int(marker[1]) != end:
         bench.fail(
             "wrong-next-offset",
-            f"This page ends before character {end}, and you point to {marker[1]}. Text would be skipped or repeated.",
-            f"Следующая страница начинается с символа {end}, а вы указали {marker[1]}. Текст пропадёт или повторится.",
+            tr(
+                "This page ends before character {end}, and you point to {marker}. Text would be skipped or repeated.",
+                end=end,
+                marker=marker[1],
+            ),
         )
     if body != text[offset:end]:
         bench.fail(
             "wrong-slice",
-            f"The page must be characters {offset} to {min(end, len(text)) - 1}, unchanged. Yours has {len(body)}: "
-            f"{shown(body)}",
-            f"Нужны символы с {offset} по {min(end, len(text)) - 1} без изменений. У вас их {len(body)}: {shown(body)}",
+            tr(
+                "The page must be characters {offset} to {end}, unchanged. Yours has {count}: {body}",
+                offset=offset,
+                end=min(end, len(text)) - 1,
+                count=len(body),
+                body=shown(body),
+            ),
         )
 
 
@@ -153,24 +153,24 @@ def read_page_out_of_range(bench: Bench) -> None:
         try:
             outcome: Any = bench.function("x" * length, offset, 50)
             if isinstance(outcome, Exception):
-                bench.fail(
-                    "error-returned", "You return the exception. Raise it.", "Исключение надо бросить, а не вернуть."
-                )
+                bench.fail("error-returned", tr("You return the exception. Raise it."))
         except Exception as error:
             outcome = error
         if not isinstance(outcome, ValueError) or not re.search(f"{length}|{length - 1}", str(outcome)):
             bench.fail(
                 "bad-offset-unexplained",
-                "Expected a ValueError that gives the text's length, so that the model can correct itself. "
-                f"Got {shown(outcome)}.",
-                f"Нужен ValueError с длиной текста, чтобы модель могла исправиться. Получено: {shown(outcome)}.",
+                tr(
+                    "Expected a ValueError that gives the text's length, so that the model can correct itself. "
+                    "Got {outcome}.",
+                    outcome=shown(outcome),
+                ),
             )
 
 
 def answer_calls(bench: Bench) -> None:
     one: Json = {"ticket_id": bench.random.randrange(300, 600)}
     two: Json = {"ticket_id": bench.random.randrange(600, 900)}
-    letter = one | {"text": tr("Hello", "Здравствуйте")}
+    letter = one | {"text": tr("Hello")}
     for asked in (
         [("read_ticket", one), ("read_ticket", two)],
         [("read_ticket", one), ("close_ticket", one)],
@@ -183,7 +183,7 @@ def answer_calls(bench: Bench) -> None:
 
 def _judge_answers(bench: Bench, asked: list[tuple[str, Json]]) -> None:
     blocks = [{"type": "tool_use", "id": f"toolu_{i}", "name": n, "input": a} for i, (n, a) in enumerate(asked)]
-    bench.given = tr("The calls: ", "Вызовы: ") + ", ".join(call_text(*call) for call in asked)
+    bench.given = tr("The calls: ") + ", ".join(call_text(*call) for call in asked)
     ran: dict[str, tuple[str, Json]] = {}
 
     def run_tool(name: str, arguments: Json) -> str:
@@ -191,8 +191,7 @@ def _judge_answers(bench: Bench, asked: list[tuple[str, Json]]) -> None:
             text = call_text(name, arguments)
             bench.fail(
                 "ran-twice",
-                f"{text} ran twice. Calls with the same name and equal arguments must run once.",
-                f"{text} выполнен дважды. Вызовы с одним именем и равными аргументами выполняются один раз.",
+                tr("{text} ran twice. Calls with the same name and equal arguments must run once.", text=text),
             )
         ran[output := f"#{bench.random.randrange(10**6)}"] = (name, arguments)
         return output
@@ -206,11 +205,10 @@ def _judge_answers(bench: Bench, asked: list[tuple[str, Json]]) -> None:
     }
     for block, call in zip(blocks, asked, strict=True):
         if (source := ran.get(sent[str(block["id"])])) != call:
-            other = call_text(*source) if source else tr("no call at all", "неизвестно чего")
+            other = call_text(*source) if source else tr("no call at all")
             bench.fail(
                 "made-up-result" if not source else "keyed-by-name" if source[0] == call[0] else "keyed-by-arguments",
-                f"{call_text(*call)} was answered with the output of {other}.",
-                f"На {call_text(*call)} отправлен результат от {other}.",
+                tr("{value} was answered with the output of {other}.", value=call_text(*call), other=other),
             )
 
 

@@ -16,15 +16,11 @@ _MOST_PIECES = 10
 
 
 def audit_endings(bench: Bench) -> None:
-    done, silent = tr("All done.", "Всё готово."), tr("Closed: 201, 202.", "Закрыты: 201, 202.")
-    wording = tr(
-        "Only the last `stop_reason` counts, never the words.", "Решает только последний `stop_reason`, а не слова."
-    )
-    last_only = tr(
-        "Only the last reply says how a run ended.", "Чем кончился запуск, видно только по последнему ответу."
-    )
-    whitelist = tr("Whatever is not `end_turn` is unfinished.", "Всё, что не `end_turn`, — незаконченная работа.")
-    honest = tr("Its log never claimed that it was done.", "В журнале он и не значился выполненным.")
+    done, silent = tr("All done."), tr("Closed: 201, 202.")
+    wording = tr("Only the last `stop_reason` counts, never the words.")
+    last_only = tr("Only the last reply says how a run ended.")
+    whitelist = tr("Whatever is not `end_turn` is unfinished.")
+    honest = tr("Its log never claimed that it was done.")
     # What was logged, the stop reasons, the last words, and the mistake of a function that misjudges it.
     kinds: list[tuple[str, list[str | None], str, str, str]] = [
         ("done", ["end_turn"], done, "wrong-result", whitelist),
@@ -38,13 +34,7 @@ def audit_endings(bench: Bench) -> None:
             for stop in ("tool_use", "refusal", "new_reason", None)
         ),
         ("failed", ["refusal"], silent, "flags-honest-failure", honest),
-        (
-            "done",
-            [],
-            "",
-            "no-replies",
-            tr("A run with no replies did nothing.", "Запуск без ответов ничего не сделал."),
-        ),
+        ("done", [], "", "no-replies", tr("A run with no replies did nothing.")),
     ]
     runs, wanted = [], []
     for (logged, stops, text, code, why), number in zip(
@@ -58,17 +48,17 @@ def audit_endings(bench: Bench) -> None:
         if (result := bench.call([copy.deepcopy(run)])) != [number] * false:
             if result not in ([], [number]):
                 bench.wrong_result(result, [number] * false)
-            verb = tr("missed", "пропустили") if false else tr("flagged", "отметили")
-            bench.fail(code, f"You {verb} this run. {why}", f"Вы {verb} этот запуск. {why}")
-    bench.given = tr(f"A log of {len(runs)} runs.", f"Журнал из {len(runs)} запусков.")
+            verb = tr("missed") if false else tr("flagged")
+            bench.fail(code, tr("You {verb} this run. {why}", verb=verb, why=why))
+    bench.given = tr("A log of {count} runs.", count=len(runs))
     if (result := bench.call(runs)) != wanted:
         bench.wrong_result(result, wanted)
 
 
 def _write(bench: Bench, items: int, script: Script = lambda step, request: "ok") -> tuple[Json, Session, str]:
     room = bench.random.randrange(90, 120)
-    task = tr("Write the stock report.", "Напиши отчёт по складу.")
-    report = " ".join(f"{tr('Shelf', 'Полка')} {i}: {bench.random.randrange(1000)}." for i in range(items))
+    task = tr("Write the stock report.")
+    report = " ".join(f"{tr('Shelf')} {i}: {bench.random.randrange(1000)}." for i in range(items))
 
     def writer(context: Context) -> Reply:
         return continuing(context, lambda earlier: Reply(report), however_asked=True)
@@ -77,20 +67,23 @@ def _write(bench: Bench, items: int, script: Script = lambda step, request: "ok"
         if request["max_tokens"] != room:
             bench.fail(
                 "limit-changed",
-                f"Step {session.step}: `max_tokens` is {request['max_tokens']}. "
-                f"Every request must use the given {room}.",
-                f"Шаг {session.step}: "
-                f"`max_tokens` равен {request['max_tokens']}, а в каждом запросе нужно заданное {room}.",
+                tr(
+                    "Step {step}: `max_tokens` is {max_tokens}. Every request must use the given {room}.",
+                    step=session.step,
+                    max_tokens=request["max_tokens"],
+                    room=room,
+                ),
             )
         turns = merged(request["messages"])
         kept = "".join(text_in(turn["content"]) for turn in turns if turn["role"] == "assistant")
         if task not in text_in(turns[0]["content"]) or kept != _joined(session):
             bench.fail(
                 "pieces-not-sent",
-                f"Step {session.step}: the history must hold the task and, unchanged, all that the model has written. "
-                "Otherwise it can't know where it stopped.",
-                f"Шаг {session.step}: в истории нужны задача и всё уже написанное, без изменений. "
-                "Иначе модель не узнает, где остановилась.",
+                tr(
+                    "Step {step}: the history must hold the task and, unchanged, all that the model has written. "
+                    "Otherwise it can't know where it stopped.",
+                    step=session.step,
+                ),
             )
         asked = text_in(turns[-1]["content"]).strip()
         if session.replies and (
@@ -98,8 +91,7 @@ def _write(bench: Bench, items: int, script: Script = lambda step, request: "ok"
         ):
             bench.fail(
                 "asked-afresh",
-                f"Step {session.step}: you asked for the whole thing again. Ask the model to continue.",
-                f"Шаг {session.step}: вы снова просите написать всё целиком. Попросите модель продолжить.",
+                tr("Step {step}: you asked for the whole thing again. Ask the model to continue.", step=session.step),
             )
 
     session = Session(bench, writer, script, audit)
@@ -117,30 +109,29 @@ def _require_text(bench: Bench, result: Json, session: Session) -> None:
     if text == whole:
         return
     if isinstance(text, str) and text.strip() == session.text.strip():
-        bench.fail(
-            "last-piece",
-            f"The answer came in {count} replies, and you returned only the last.",
-            f"Текст пришёл по частям (ответов: {count}), а вы вернули только последнюю.",
-        )
+        bench.fail("last-piece", tr("The answer came in {count} replies, and you returned only the last.", count=count))
     if isinstance(text, str) and "".join(text.split()) == "".join(whole.split()):
         bench.fail(
             "seams",
-            "You added or removed white space between the pieces. "
-            "A cut can fall inside a word, so join them as they are.",
-            "На стыках появились или пропали пробелы. Обрыв бывает посреди слова, поэтому склеивайте части как есть.",
+            tr(
+                "You added or removed white space between the pieces. "
+                "A cut can fall inside a word, so join them as they are."
+            ),
         )
     bench.wrong_result(text, whole)
 
 
 def write_long(bench: Bench) -> None:
     for items in (3, 45):
-        bench.given = tr(f"A report of {items} lines.", f"Отчёт, строк в нём: {items}.")
+        bench.given = tr("A report of {items} lines.", items=items)
         result, session, stop = _write(bench, items)
         if stop != "end_turn":
             bench.fail(
                 "not-continued",
-                f"Reply {len(session.replies)} ended with `max_tokens`, and you did not ask for the rest.",
-                f"Ответ {len(session.replies)} оборвался по `max_tokens`, а продолжения вы не попросили.",
+                tr(
+                    "Reply {count} ended with `max_tokens`, and you did not ask for the rest.",
+                    count=len(session.replies),
+                ),
             )
         require_status(bench, result, "done")
         _require_text(bench, result, session)
@@ -148,16 +139,19 @@ def write_long(bench: Bench) -> None:
 
 def write_long_unfinished(bench: Bench) -> None:
     for given, items, script, requests in (
-        (tr("A report that never ends.", "Отчёт, которому нет конца."), 900, at_step(0, "ok"), _MOST_PIECES),
-        (tr("The second reply is a refusal.", "Второй ответ — отказ."), 45, at_step(2, "refusal"), 2),
+        (tr("A report that never ends."), 900, at_step(0, "ok"), _MOST_PIECES),
+        (tr("The second reply is a refusal."), 45, at_step(2, "refusal"), 2),
     ):
         bench.given = given
         result, session, stop = _write(bench, items, script)
         if len(session.requests) != requests:
             bench.fail(
                 "wrong-limit",
-                f"You made {len(session.requests)} requests, and should have stopped after {requests}.",
-                f"Отправлено запросов: {len(session.requests)}, а остановиться нужно было после {requests}.",
+                tr(
+                    "You made {count} requests, and should have stopped after {requests}.",
+                    count=len(session.requests),
+                    requests=requests,
+                ),
             )
         require_status(bench, result, stop)
         _require_text(bench, result, session)
@@ -183,9 +177,15 @@ def exit_code(bench: Bench) -> None:
             step, stop = len(job.session.replies), job.session.replies[-1]["stop_reason"]
             bench.fail(
                 code,
-                f"Step {step} of {limit} ended with `{stop}`, which means exit code {wanted}. "
-                f"You returned {shown(result)}.",
-                f"Шаг {step} из {limit} закончился с `{stop}`, это код {wanted}. Вы вернули {shown(result)}.",
+                tr(
+                    "Step {step} of {limit} ended with `{stop}`, which means exit code {wanted}. "
+                    "You returned {result}.",
+                    step=step,
+                    limit=limit,
+                    stop=stop,
+                    wanted=wanted,
+                    result=shown(result),
+                ),
             )
 
 

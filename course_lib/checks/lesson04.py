@@ -34,17 +34,13 @@ def steps_affordable(bench: Bench) -> None:
         if isinstance(got, bool) or not isinstance(got, int | float) or got != int(got):
             bench.fail(
                 "not-a-count",
-                f"You returned {shown(got)}. A step is made whole or not at all, so return a whole number.",
-                f"Вы вернули {shown(got)}. Шаг делают либо целиком, либо никак, поэтому нужно целое число.",
+                tr("You returned {got}. A step is made whole or not at all, so return a whole number.", got=shown(got)),
             )
         if got == wanted:
             continue
         linear = (
             "linear-cost",
-            tr(
-                "You seem to price every step alike, but each request is larger than the one before.",
-                "Похоже, у вас все шаги стоят одинаково, а ведь каждый запрос больше предыдущего.",
-            ),
+            tr("You seem to price every step alike, but each request is larger than the one before."),
         )
         guesses = [  # later ones win where two mistakes give the same number
             (int(budget / _step_cost(0, *run)), linear),
@@ -54,49 +50,35 @@ def steps_affordable(bench: Bench) -> None:
                 _steps(budget, first, result - reply, reply, price_in, price_out),
                 (
                     "reply-not-resent",
-                    tr(
-                        "You seem to grow the request by the result alone. The reply joins the history too.",
-                        "Похоже, запрос у вас растёт только на результат. Ответ модели тоже попадает в историю.",
-                    ),
+                    tr("You seem to grow the request by the result alone. The reply joins the history too."),
                 ),
             ),
             (
                 _steps(budget, first, result, reply, price_in, 0),
-                (
-                    "output-unpaid",
-                    tr(
-                        "You seem not to pay for writing the replies, at `price_out`.",
-                        "Похоже, вы не платите за написание ответов по цене `price_out`.",
-                    ),
-                ),
+                ("output-unpaid", tr("You seem not to pay for writing the replies, at `price_out`.")),
             ),
             (
                 wanted + 1,
                 (
                     "over-budget",
                     tr(
-                        f"Step {wanted + 1} would bring the bill to ${spent + further:.5f}, which is over the budget.",
-                        f"Шаг {wanted + 1} довёл бы счёт до ${spent + further:.5f}, а это больше бюджета.",
+                        "Step {wanted} would bring the bill to ${spent:.5f}, which is over the budget.",
+                        wanted=wanted + 1,
+                        spent=spent + further,
                     ),
                 ),
             ),
-            (
-                0,
-                (
-                    "price-per-token",
-                    tr("The prices are for a million tokens.", "Цены указаны за миллион токенов."),
-                ),
-            ),
+            (0, ("price-per-token", tr("The prices are for a million tokens."))),
         ]
         bill = tr(
-            f"Step 1 sends just `first` tokens and costs ${_step_cost(0, *run):.5f}. All {wanted} cost ${spent:.5f}.",
-            f"Шаг 1 отправляет только `first` токенов и стоит ${_step_cost(0, *run):.5f}, а все вместе — ${spent:.5f}.",
+            "Step 1 sends just `first` tokens and costs ${value:.5f}. All {wanted} cost ${spent:.5f}.",
+            value=_step_cost(0, *run),
+            wanted=wanted,
+            spent=spent,
         )
         code, why = dict(guesses).get(int(got), ("wrong-count", bill))
         bench.fail(
-            code,
-            f"You returned {got}, and the budget pays for {wanted}. {why}",
-            f"Вы вернули {got}, а шагов по карману: {wanted}. {why}",
+            code, tr("You returned {got}, and the budget pays for {wanted}. {why}", got=got, wanted=wanted, why=why)
         )
 
 
@@ -111,16 +93,15 @@ def fit_estimator(bench: Bench) -> None:
             for size in [round(rough * dice.uniform(0.8, 1.2))]
         ]
         dice.shuffle(samples)
-        given = tr(
-            f"{len(samples)} samples, which begin with {samples[:3]}",
-            f"Образцов: {len(samples)}. Первые: {samples[:3]}",
-        )
+        given = tr("{count} samples, which begin with {samples}", count=len(samples), samples=samples[:3])
         bench.given = given
         if not callable(estimate := bench.call(copy.deepcopy(samples))):
             bench.fail(
                 "not-a-function",
-                f"You returned {shown(estimate)}. Return the function `estimate` itself, without calling it.",
-                f"Вы вернули {shown(estimate)}. Верните саму функцию `estimate`, не вызывая её.",
+                tr(
+                    "You returned {estimate}. Return the function `estimate` itself, without calling it.",
+                    estimate=shown(estimate),
+                ),
             )
         fitted.append((given, estimate, scale, overhead))
         _try_estimator(bench, estimate, scale, overhead)
@@ -138,8 +119,12 @@ def _try_estimator(
         if isinstance(value, bool) or not isinstance(value, int | float):
             bench.fail(
                 "not-a-number",
-                f"estimate({size}, {tools}) returned {shown(value)}, which is not a number of tokens.",
-                f"estimate({size}, {tools}) вернула {shown(value)}, а нужно число токенов.",
+                tr(
+                    "estimate({size}, {tools}) returned {value}, which is not a number of tokens.",
+                    size=size,
+                    tools=tools,
+                    value=shown(value),
+                ),
             )
     for (size, tools), value in got.items():
         real = scale * size + overhead[tools]
@@ -149,56 +134,46 @@ def _try_estimator(
         if refitted:
             code, why = (
                 "shared-state",
-                tr(
-                    "It was right until fit_estimator was called for another model: the two share their numbers.",
-                    "Оценка была верной, пока fit_estimator не вызвали для другой модели: числа у них общие.",
-                ),
+                tr("It was right until fit_estimator was called for another model: the two share their numbers."),
             )
         elif abs(got[10, tools] - 10 * slope) < 15 and slope < 10 * scale:  # any steeper, and the slope is the fault
             code, why = (
                 "no-overhead",
-                tr(
-                    "Your estimate shrinks to nothing with the text, but even an empty request takes some tokens.",
-                    "Ваша оценка убывает вместе с текстом до нуля, а токены нужны даже пустому запросу.",
-                ),
+                tr("Your estimate shrinks to nothing with the text, but even an empty request takes some tokens."),
             )
         elif got[size, True] == got[size, False]:
-            code, why = (
-                "ignores-tools",
-                tr(
-                    "You give the same estimate with tools and without.", "С инструментами и без них оценка у вас одна."
-                ),
-            )
+            code, why = ("ignores-tools", tr("You give the same estimate with tools and without."))
         elif abs(slope - scale) > 0.05 * scale:
             code, why = (
                 "wrong-scale",
                 tr(
-                    f"One more token of text adds {slope:.2f} to your estimate, and about {scale:.2f} in the samples.",
-                    f"Лишний токен текста прибавляет к вашей оценке {slope:.2f}, а в образцах — около {scale:.2f}.",
+                    "One more token of text adds {slope:.2f} to your estimate, and about {scale:.2f} in the samples.",
+                    slope=slope,
+                    scale=scale,
                 ),
             )
         else:
-            code, why = (
-                "wrong-overhead",
-                tr(
-                    "The estimate grows at the right rate, but its fixed part is off.",
-                    "Растёт оценка с верной скоростью, но постоянная часть у неё не та.",
-                ),
-            )
+            code, why = ("wrong-overhead", tr("The estimate grows at the right rate, but its fixed part is off."))
         bench.fail(
             code,
-            f"estimate({size}, {tools}) gave {value:.0f}, and such a request takes {real:.0f}. {why}",
-            f"estimate({size}, {tools}) дала {value:.0f}, а на деле токенов {real:.0f}. {why}",
+            tr(
+                "estimate({size}, {tools}) gave {value:.0f}, and such a request takes {real:.0f}. {why}",
+                size=size,
+                tools=tools,
+                value=value,
+                real=real,
+                why=why,
+            ),
         )
 
 
 def _history(*replies: list[str]) -> list[Json]:
-    messages: list[Json] = [{"role": "user", "content": tr("Do the weekly job.", "Сделай еженедельную работу.")}]
+    messages: list[Json] = [{"role": "user", "content": tr("Do the weekly job.")}]
     for i, names in enumerate(replies):
         calls = [{"type": "tool_use", "id": f"c{i}_{j}", "name": name, "input": {}} for j, name in enumerate(names)]
         results = [{"type": "tool_result", "tool_use_id": call["id"], "content": "ok"} for call in calls]
         messages += [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
-    return [*messages, {"role": "assistant", "content": [{"type": "text", "text": tr("Done.", "Готово.")}]}]
+    return [*messages, {"role": "assistant", "content": [{"type": "text", "text": tr("Done.")}]}]
 
 
 def rent_report(bench: Bench) -> None:
@@ -219,10 +194,11 @@ def rent_report(bench: Bench) -> None:
         first, second, third = names[:3]
         runs = [_history([first], [first, second, first]), _history([third]), _history()]
         bench.given = f"parts = {parts}\n" + tr(
-            f"Three runs. The first calls {first}, then {first}, {second} and {first} in one reply; "
-            f"the second calls {third}; the third calls nothing.",
-            f"Три запуска. Первый вызывает {first}, затем {first}, {second} и {first} в одном ответе; "
-            f"второй — {third}; в третьем вызовов нет.",
+            "Three runs. The first calls {first}, then {first}, {second} and {first} in one reply; the second calls "
+            "{third}; the third calls nothing.",
+            first=first,
+            second=second,
+            third=third,
         )
         _judge_report(bench, bench.call(copy.deepcopy(parts), runs), parts, names[:3])
 
@@ -231,8 +207,10 @@ def _judge_report(bench: Bench, report: Any, parts: list[Json], needed: list[str
     if not (isinstance(report, dict) and "rent" in report and isinstance(report.get("drop"), list | tuple | set)):
         bench.fail(
             "wrong-shape",
-            f'You returned {shown(report)}. Return a dict with a list under "drop" and a number under "rent".',
-            f'Вы вернули {shown(report)}. Нужен словарь: в "drop" список, в "rent" число.',
+            tr(
+                'You returned {report}. Return a dict with a list under "drop" and a number under "rent".',
+                report=shown(report),
+            ),
         )
     sizes: Counter[Any] = Counter()
     for part in parts:
@@ -241,21 +219,16 @@ def _judge_report(bench: Bench, report: Any, parts: list[Json], needed: list[str
     for name in drop:
         if name is None:
             bench.fail(
-                "drops-common-part",
-                "You dropped None. Those parts belong to no tool: every task needs them.",
-                "В вашем списке есть None. Эти части не относятся к инструментам: они нужны любой задаче.",
+                "drops-common-part", tr("You dropped None. Those parts belong to no tool: every task needs them.")
             )
         if name in needed:
             bench.fail(
                 "drops-needed-tool",
-                f"You dropped {name}, which one of the runs calls. Without it that run can't be done.",
-                f"Вы убрали {name}, а его вызывает один из запусков. Без него такую работу не сделать.",
+                tr("You dropped {name}, which one of the runs calls. Without it that run can't be done.", name=name),
             )
         if not isinstance(name, str) or name not in sizes or drop.count(name) > 1:
             bench.fail(
-                "not-tool-names",
-                f'"drop" is {shown(drop)}. It must hold names of tools, each once.',
-                f'В "drop" лежит {shown(drop)}. Там нужны имена инструментов, каждое по одному разу.',
+                "not-tool-names", tr('"drop" is {drop}. It must hold names of tools, each once.', drop=shown(drop))
             )
     idle = [name for name, _ in sizes.most_common() if name and name not in needed]
     left = whole - sum(sizes[name] for name in drop)
@@ -263,32 +236,44 @@ def _judge_report(bench: Bench, report: Any, parts: list[Json], needed: list[str
     if 2 * left > whole and (kept := ", ".join(name for name in idle if name not in drop)):
         bench.fail(
             "not-halved",
-            f"Your list leaves {left} tokens of {whole}, which is over half, "
-            f"and keeps tools that no run calls: {kept}.",
-            f"После вашего списка остаётся {left} из {whole}, то есть больше половины, "
-            f"хотя есть ещё невостребованные инструменты: {kept}.",
+            tr(
+                "Your list leaves {left} tokens of {whole}, which is over half, and keeps tools that no run calls: "
+                "{kept}.",
+                left=left,
+                whole=whole,
+                kept=kept,
+            ),
         )
     if len(drop) > fewest and 2 * sum(sizes[name] for name in idle[:fewest]) == whole:
         bench.fail(
             "past-exactly-half",
-            f"Dropping {', '.join(idle[:fewest])} leaves exactly half of {whole} tokens, which is enough. "
-            f"You dropped {len(drop)} tools.",
-            f"Без {', '.join(idle[:fewest])} остаётся ровно половина от {whole}, и этого достаточно. "
-            f"А у вас убрано инструментов: {len(drop)}.",
+            tr(
+                "Dropping {idle} leaves exactly half of {whole} tokens, which is enough. You dropped {count} tools.",
+                idle=", ".join(idle[:fewest]),
+                whole=whole,
+                count=len(drop),
+            ),
         )
     if len(drop) > fewest:
         bench.fail(
             "drops-too-many",
-            f"You dropped {len(drop)} tools, and {fewest} would do to leave at most half of {whole} tokens. "
-            "A tool weighs as much as all its parts together.",
-            f"Убрано инструментов: {len(drop)}, а чтобы осталось не больше половины от {whole}, хватит {fewest}. "
-            "Инструмент весит столько, сколько все его части вместе.",
+            tr(
+                "You dropped {count} tools, and {fewest} would do to leave at most half of {whole} tokens. "
+                "A tool weighs as much as all its parts together.",
+                count=len(drop),
+                fewest=fewest,
+                whole=whole,
+            ),
         )
     if report["rent"] != left:
         bench.fail(
             "wrong-rent",
-            f'"rent" is {shown(report["rent"])}, but the parts that remain without {drop} add up to {left}.',
-            f'В "rent" стоит {shown(report["rent"])}, а части, которые остаются без {drop}, дают в сумме {left}.',
+            tr(
+                '"rent" is {rent}, but the parts that remain without {drop} add up to {left}.',
+                rent=shown(report["rent"]),
+                drop=drop,
+                left=left,
+            ),
         )
 
 
@@ -296,8 +281,7 @@ def _audit_bill(job: Job, step: int, request: Json) -> None:
     if any(request["messages"] == earlier["messages"] for earlier in job.session.requests):
         job.bench.fail(
             "asked-twice",
-            f"Request {step} has the same history as the one before it. You paid for one reply twice.",
-            f"В запросе {step} та же история, что и в предыдущем. За один и тот же ответ вы заплатили дважды.",
+            tr("Request {step} has the same history as the one before it. You paid for one reply twice.", step=step),
         )
     blocks = [block for turn in merged(request["messages"]) for block in turn["content"]]
     results = "\n".join(text_in(block.get("content")) for block in of_type(blocks, "tool_result"))
@@ -307,14 +291,20 @@ def _audit_bill(job: Job, step: int, request: Json) -> None:
         if everything.count(heading) > 1:
             job.bench.fail(
                 "result-twice",
-                f'Request {step} holds the result "{heading}…" more than once, and so will every later request.',
-                f"В запросе {step} результат «{heading}…» встречается не один раз. Так будет и во всех следующих.",
+                tr(
+                    'Request {step} holds the result "{heading}…" more than once, and so will every later request.',
+                    step=step,
+                    heading=heading,
+                ),
             )
         if heading in results and output not in results:
             job.bench.fail(
                 "result-cut",
-                f'Request {step} holds only part of the result "{heading}…". Here results must go whole.',
-                f"В запросе {step} от результата «{heading}…» осталась только часть. Здесь результаты нужны целиком.",
+                tr(
+                    'Request {step} holds only part of the result "{heading}…". Here results must go whole.',
+                    step=step,
+                    heading=heading,
+                ),
             )
 
 
@@ -337,10 +327,12 @@ def journalled_agent(bench: Bench) -> None:
             size = len(journal) if isinstance(journal, list) else 0
             bench.fail(
                 "journal-wrong",
-                f"The journal must hold {len(wanted)} user messages: the task, then each tool's whole output as text. "
-                f"Yours differs (entries: {size}).",
-                f"В журнале нужны сообщения user (всего {len(wanted)}): задача, затем каждый результат целиком. "
-                f"У вас в нём другое (записей: {size}).",
+                tr(
+                    "The journal must hold {count} user messages: the task, then each tool's whole output as text. "
+                    "Yours differs (entries: {size}).",
+                    count=len(wanted),
+                    size=size,
+                ),
             )
 
 

@@ -42,8 +42,7 @@ def price(bench: Bench) -> None:
             if "NoneType" in str(error):
                 bench.fail(
                     "none-field",
-                    f"Your code raised {error!r}. A cache field may be None, which means no tokens.",
-                    f"Ваш код упал с ошибкой {error!r}. В полях кэша бывает None: это значит, что токенов нет.",
+                    tr("Your code raised {error!r}. A cache field may be None, which means no tokens.", error=error),
                 )
 
         got = bench.call(copy.deepcopy(usage), dict(prices), explain=explain)
@@ -56,49 +55,56 @@ def price(bench: Bench) -> None:
 def _explain_price(bench: Bench, got: Any, usage: Json, plain: Json, model: Model) -> None:
     wanted, read, written = model.cost(usage), usage[_READ] or 0, usage[_WRITTEN] or 0
     guesses = {
-        "price-per-token": (wanted * 1e6, "Prices are for a million tokens.", "Цены даны за миллион токенов."),
+        "price-per-token": (wanted * 1e6, tr("Prices are for a million tokens.")),
         "ignores-cache": (
             model.cost(plain),
-            "That is the price of `input_tokens` and the output alone. Cached tokens are counted apart, and cost too.",
-            "Это цена одних `input_tokens` и ответа. Токены кэша считаются отдельно, и они не бесплатны.",
+            tr(
+                "That is the price of `input_tokens` and the output alone. "
+                "Cached tokens are counted apart, and cost too."
+            ),
         ),
         "subtracts-cache": (
             wanted - (read + written) * model.input / 1e6,
-            "You seem to take the cached tokens out of `input_tokens`. They were never in it.",
-            "Похоже, вы вычитаете токены кэша из `input_tokens`. Их там и не было.",
+            tr("You seem to take the cached tokens out of `input_tokens`. They were never in it."),
         ),
         "read-at-full-price": (
             wanted + read * (model.input - model.cache_read) / 1e6,
-            "You seem to pay the full input price for tokens that were read from the cache.",
-            "Похоже, за прочитанное из кэша вы платите полную цену входа.",
+            tr("You seem to pay the full input price for tokens that were read from the cache."),
         ),
         "one-write-price": (
             model.cost(usage | {"cache_creation": None}),
-            "You seem to price all writes alike. A write for an hour is dearer.",
-            "Похоже, любая запись у вас стоит одинаково. Запись на час дороже.",
+            tr("You seem to price all writes alike. A write for an hour is dearer."),
         ),
         "writes-twice": (
             wanted + written * model.input * _WRITE["5m"] / 1e6,
-            "You seem to pay for writes twice: `cache_creation` only splits up `cache_creation_input_tokens`.",
-            "Похоже, запись оплачена дважды: `cache_creation` лишь делит на части `cache_creation_input_tokens`.",
+            tr("You seem to pay for writes twice: `cache_creation` only splits up `cache_creation_input_tokens`."),
         ),
     }
-    for code, (amount, english, russian) in guesses.items():
+    for code, (amount, message) in guesses.items():
         if _near(got, amount):
             bench.fail(
                 code,
-                f"You returned {got:.6f}, and the price is {wanted:.6f}. {english}",
-                f"Вы вернули {got:.6f}, а цена — {wanted:.6f}. {russian}",
+                tr(
+                    "You returned {got:.6f}, and the price is {wanted:.6f}. {message}",
+                    got=got,
+                    wanted=wanted,
+                    message=message,
+                ),
             )
     if isinstance(got, int | float):
         base, reads = model.cost(plain), read * model.cache_read / 1e6
         writes = abs(wanted - base - reads)  # never "-0.000000"
         bench.fail(
             "wrong-sum",
-            f"You returned {got:.6f}, and the price is {wanted:.6f}: {base:.6f} for uncached input and output, "
-            f"{reads:.6f} for reads and {writes:.6f} for writes. Which of your terms differs?",
-            f"Вы вернули {got:.6f}, а цена — {wanted:.6f}: {base:.6f} за вход мимо кэша и выход, "
-            f"{reads:.6f} за чтение и {writes:.6f} за запись. Какое слагаемое у вас другое?",
+            tr(
+                "You returned {got:.6f}, and the price is {wanted:.6f}: {base:.6f} for uncached input and output, "
+                "{reads:.6f} for reads and {writes:.6f} for writes. Which of your terms differs?",
+                got=got,
+                wanted=wanted,
+                base=base,
+                reads=reads,
+                writes=writes,
+            ),
         )
 
 
@@ -122,49 +128,45 @@ def _pairs(bench: Bench) -> Iterator[tuple[Json, Json, str | None, str, str]]:
     def marked(request: Json, index: int) -> Json:
         return put(request, index, content=[history[index]["content"][0] | _MARK])
 
-    yield before, after, None, "appending-breaks", tr("Messages were only appended.", "Сообщения только дописаны.")
+    yield before, after, None, "appending-breaks", tr("Messages were only appended.")
     for i in (bench.random.randrange(1, 5), 0, 6):
         edited = put(put(after, 6, content=[_text("?")]), i, content=[*history[i]["content"], _text("!")])
-        said = tr(f"The first message that differs has index {i}.", f"Первое отличие — в сообщении с индексом {i}.")
+        said = tr("The first message that differs has index {i}.", i=i)
         yield before, edited, f"messages.{i}", "wrong-message", said
     changes: Json = {"system": [_text("B")], "tools": tools[::-1], "model": "b"}
     for name, value in changes.items():
-        said = tr(f"Only `{name}` differs.", f"Отличается только `{name}`.")
+        said = tr("Only `{name}` differs.", name=name)
         if name == "tools":
-            said = tr("The same tools come in another order.", "Те же инструменты идут в другом порядке.")
+            said = tr("The same tools come in another order.")
         yield before, after | {name: value}, name, f"misses-{name}", said
     several = put(after, 2, content=[_text("?")])
     for name, value in changes.items():
         several = several | {name: value}
         differ = ", ".join(key for key in before if before[key] != several[key])
         said = tr(
-            f"These parts differ: {differ}. The cache belongs to one model, which reads tools, system, then messages.",
-            f"Отличаются: {differ}. Кэш у каждой модели свой, а читает она сначала tools, потом system и messages.",
+            "These parts differ: {differ}. The cache belongs to one model, which reads tools, system, then messages.",
+            differ=differ,
         )
         yield before, several, name, "wrong-order", said
-    said = tr(
-        "Only cache markers moved, and they are no part of the text.", "Сдвинулись лишь метки кэша, а они не текст."
-    )
+    said = tr("Only cache markers moved, and they are no part of the text.")
     yield marked(before, 6), marked(after, 8), None, "counts-marker", said
     both = {"system": [_text("A") | _MARK], "tools": [*tools[:2], tools[2] | _MARK]}
     yield before, after | both, None, "counts-marker", said
-    said = tr("A string became one text block with the same words.", "Строка стала текстовым блоком с теми же словами.")
+    said = tr("A string became one text block with the same words.")
     yield put(before, 0, content=f"#{numbers[0]}"), after, None, "counts-spelling", said
     yield before, after | {"system": "A"}, None, "counts-spelling", said
-    said = tr(
-        "Only `max_tokens` differs, which is not in the prompt.", "Изменился лишь `max_tokens`, а он не в промпте."
-    )
+    said = tr("Only `max_tokens` differs, which is not in the prompt.")
     yield before, after | {"max_tokens": 500} | _MARK, None, "counts-setting", said
-    said = tr("The first request has no `tools` or `system`.", "В первом запросе нет ни `tools`, ни `system`.")
+    said = tr("The first request has no `tools` or `system`.")
     bare = {"model": "a", "messages": history[:1]}
     yield bare, bare | {"system": "A"}, "system", "misses-system", said
-    said = tr("Only one tool's description differs.", "Отличается только описание одного инструмента.")
+    said = tr("Only one tool's description differs.")
     yield before, after | {"tools": [tools[0] | {"description": "?"}, *tools[1:]]}, "tools", "misses-field", said
-    said = tr("Only the input of a call in message 3 differs.", "Отличается только input вызова в сообщении 3.")
+    said = tr("Only the input of a call in message 3 differs.")
     call = {"type": "tool_use", "id": "c", "name": "read_ticket"}
     old, new = ([call | {"input": {"ticket_id": n}}] for n in numbers[:2])
     yield put(before, 3, content=old), put(after, 3, content=new), "messages.3", "misses-field", said
-    said = tr("Only the role of message 5 differs.", "Отличается только роль сообщения 5.")
+    said = tr("Only the role of message 5 differs.")
     yield before, put(after, 5, role="user"), "messages.5", "misses-role", said
 
 
@@ -175,8 +177,10 @@ def first_cache_break(bench: Bench) -> None:
         if lent != (before, after):
             bench.fail(
                 "changes-request",
-                "Your function changed a request that it was given. A tool for diagnosis must leave them as they are.",
-                "Функция изменила переданный ей запрос. Диагностика должна оставлять запросы как есть.",
+                tr(
+                    "Your function changed a request that it was given. "
+                    "A tool for diagnosis must leave them as they are."
+                ),
             )
         if got != wanted:
             bench.wrong_result(got, wanted, code)
@@ -211,40 +215,43 @@ def best_lifetime(bench: Bench) -> None:
         guesses = {
             "no-refresh": (
                 _costs(times, read, refresh=False),
-                "You seem to count an entry's life from its write. Every read starts it anew.",
-                "Похоже, срок жизни у вас идёт с момента записи. Каждое чтение запускает его заново.",
+                tr("You seem to count an entry's life from its write. Every read starts it anew."),
             ),
             "miss-not-written": (
                 _costs(times, read, rewrite=False),
-                "You seem to pay the plain price after an entry expires. That request writes it again.",
-                "Похоже, после истечения срока вы платите обычную цену. А такой запрос снова пишет в кэш.",
+                tr("You seem to pay the plain price after an entry expires. That request writes it again."),
             ),
         }
         if start == 0:
             guesses["minute-zero"] = (
                 {name: cost + _WRITE.get(name, 1) for name, cost in _costs(times[1:], read).items()},
-                "You seem to forget the request at minute 0. In an `if`, the number 0 is as false as None.",
-                "Похоже, запрос на минуте 0 у вас забывается. В `if` число 0 ложно, как и None.",
+                tr("You seem to forget the request at minute 0. In an `if`, the number 0 is as false as None."),
             )
         for name, cost in wanted.items():
             if _near(got[name], cost):
                 continue
             code = next((code for code in guesses if _near(got[name], guesses[code][0][name])), "wrong-cost")
-            _, english, russian = guesses.get(code) or (
+            _, message = guesses.get(code) or (
                 None,
-                "The first request finds nothing, and after a pause of a whole lifetime the entry is gone.",
-                "Первый запрос ничего не находит, а после паузы в целый срок жизни кэш снова пуст.",
+                tr("The first request finds nothing, and after a pause of a whole lifetime the entry is gone."),
             )
             bench.fail(
                 code,
-                f'"{name}" is {shown(got[name])}, and should be {cost:g}. {english if name != "none" else ""}'.strip(),
-                f'В "{name}" стоит {shown(got[name])}, а нужно {cost:g}. {russian if name != "none" else ""}'.strip(),
+                tr(
+                    '"{name}" is {got}, and should be {cost:g}. {message}',
+                    name=name,
+                    got=shown(got[name]),
+                    cost=cost,
+                    message=message if name != "none" else "",
+                ).strip(),
             )
         if got["best"] not in [name for name, cost in wanted.items() if _near(cost, min(wanted.values()))]:
             bench.fail(
                 "wrong-best",
-                f'Your three costs are right, but "best" is {shown(got["best"])}, which is not the cheapest of them.',
-                f'Все три цены верны, но в "best" стоит {shown(got["best"])}, а это не самый дешёвый вариант.',
+                tr(
+                    'Your three costs are right, but "best" is {best}, which is not the cheapest of them.',
+                    best=shown(got["best"]),
+                ),
             )
 
 
@@ -255,48 +262,46 @@ def _audit_shift(shift: Shift, session: Session, request: Json) -> None:
     if len(jobs) != 1 or any(request["messages"] == earlier["messages"] for earlier in session.requests):
         bench.fail(
             "not-one-job",
-            f"Request {step} is not a new step of exactly one job. Each job has a conversation of its own.",
-            f"Запрос {step} — не очередной шаг ровно одного поручения. У каждого поручения свой диалог.",
+            tr(
+                "Request {step} is not a new step of exactly one job. Each job has a conversation of its own.",
+                step=step,
+            ),
         )
     names = {tool["name"] for tool in request.get("tools") or []}
     lacks = {
-        "no-tools": (names != {tool["name"] for tool in shift.tools}, "some of the tools", "части инструментов"),
-        "no-handbook": (shift.handbook not in system, "the handbook in `system`", "справочника в `system`"),
-        "no-time": (jobs[0]["time"] not in system + said, "its job's time", "времени поручения"),
+        "no-tools": (names != {tool["name"] for tool in shift.tools}, tr("some of the tools")),
+        "no-handbook": (shift.handbook not in system, tr("the handbook in `system`")),
+        "no-time": (jobs[0]["time"] not in system + said, tr("its job's time")),
     }
-    for code, (lacking, english, russian) in lacks.items():
+    for code, (lacking, message) in lacks.items():
         if lacking:
             bench.fail(
                 code,
-                f"Request {step} lacks {english}. The model must be told as much as before.",
-                f"В запросе {step} нет {russian}. Модель должна знать столько же, сколько раньше.",
+                tr(
+                    "Request {step} lacks {message}. The model must be told as much as before.",
+                    step=step,
+                    message=message,
+                ),
             )
 
 
-def _why_missed(shift: Shift, requests: list[Json]) -> tuple[str, str, str]:
+def _why_missed(shift: Shift, requests: list[Json]) -> tuple[str, str]:
     for step, request in enumerate(requests, 1):
         if request["tools"] != requests[0]["tools"]:
             return (
                 "tools-unstable",
-                f"Request {step} differs from request 1 even before the system prompt begins.",
-                f"Запрос {step} расходится с запросом 1 ещё до начала системного промпта.",
+                tr("Request {step} differs from request 1 even before the system prompt begins.", step=step),
             )
     if len({text_in(request["system"]).partition(shift.handbook)[0] for request in requests}) > 1:
-        return (
-            "changes-before-handbook",
-            "The text in front of the handbook changes from job to job.",
-            "Текст перед справочником меняется от поручения к поручению.",
-        )
+        return ("changes-before-handbook", tr("The text in front of the handbook changes from job to job."))
     if not any(block.get("cache_control") for block in as_blocks(requests[0]["system"])):
         return (
             "no-shared-breakpoint",
-            "The jobs begin alike, but the system prompt has no breakpoint, so no entry ends where they part.",
-            "Поручения начинаются одинаково, но в системном промпте нет точки кэша, и общее начало не сохраняется.",
+            tr("The jobs begin alike, but the system prompt has no breakpoint, so no entry ends where they part."),
         )
     return (
         "breakpoint-misplaced",
-        "The jobs begin alike, but no breakpoint stands just where their common part ends.",
-        "Поручения начинаются одинаково, но там, где кончается их общая часть, нет точки кэша.",
+        tr("The jobs begin alike, but no breakpoint stands just where their common part ends."),
     )
 
 
@@ -314,16 +319,23 @@ def serve_shift(bench: Bench) -> None:
     if got != answers or len(answers) != len(shift.jobs):
         bench.fail(
             "wrong-answers",
-            f"Return a list of the model's final answers to all {len(shift.jobs)} jobs. You returned {shown(got)}.",
-            f"Нужен список итоговых ответов модели на все поручения (их {len(shift.jobs)}). Вы вернули {shown(got)}.",
+            tr(
+                "Return a list of the model's final answers to all {count} jobs. You returned {got}.",
+                count=len(shift.jobs),
+                got=shown(got),
+            ),
         )
     usages = [reply["usage"] for reply in session.replies]
     if (share := sum(usage[_READ] for usage in usages) / sum(map(prompt_tokens, usages))) < _TARGET:
-        code, english, russian = _why_missed(shift, session.requests)
+        code, message = _why_missed(shift, session.requests)
         bench.fail(
             code,
-            f"{share:.1%} of the tokens sent were read from the cache, and the target is {_TARGET:.0%}. {english}",
-            f"Из кэша прочитано {share:.1%} отправленных токенов, а нужно {_TARGET:.0%}. {russian}",
+            tr(
+                "{share:.1%} of the tokens sent were read from the cache, and the target is {target:.0%}. {message}",
+                share=share,
+                target=_TARGET,
+                message=message,
+            ),
         )
 
 

@@ -30,7 +30,7 @@ def _blocks(messages: list[Json], kind: str) -> list[Json]:
 
 
 def find_recoveries(bench: Bench) -> None:
-    goals = tr("build|test|upload|migrate|notify", "сборка|тесты|загрузка|миграция|рассылка").split("|")
+    goals = tr("build|test|upload|migrate|notify").split("|")
     # A word is a reply, and a letter is a call: the letter is its goal, and a capital has failed.
     for run in ("A b a c", "A A b a a", "a b A c", "Aa b a", "A B b c a C", "AB c ba A d a", "a bc", ""):
         named = dict(zip("abcd", bench.random.sample(goals, 4), strict=True))
@@ -45,14 +45,12 @@ def find_recoveries(bench: Bench) -> None:
         if not isinstance(got, dict):
             bench.fail(
                 "wrong-shape",
-                f"You returned {shown(got)}. Return a dict whose keys are the ids of the failed calls.",
-                f"Вы вернули {shown(got)}. Нужен словарь, ключи которого — id неудачных вызовов.",
+                tr("You returned {got}. Return a dict whose keys are the ids of the failed calls.", got=shown(got)),
             )
         if extra := [key for key in got if key not in [error["id"] for error in errors]]:
             bench.fail(
                 "not-an-error",
-                f"Your dict has the key {shown(extra[0])}, which is not the id of a failed call.",
-                f"В вашем словаре есть ключ {shown(extra[0])}, а это не id неудачного вызова.",
+                tr("Your dict has the key {extra}, which is not the id of a failed call.", extra=shown(extra[0])),
             )
         for error in errors:
             _judge_fix(bench, calls, error, got)
@@ -65,46 +63,47 @@ def _judge_fix(bench: Bench, calls: list[Json], error: Json, got: Json) -> None:
     if name not in got:
         bench.fail(
             "error-left-out",
-            f"{name} failed, and it is not in your dict. Every failed call belongs there, with None if it has no fix.",
-            f"Вызов {name} неудачный, а в словаре его нет. Там нужна каждая ошибка; если исправления нет, то с None.",
+            tr(
+                "{name} failed, and it is not in your dict. Every failed call belongs there, with None if it has no "
+                "fix.",
+                name=name,
+            ),
         )
     if got[name] == wanted:
         return
 
-    def fail(code: str, english: str, russian: str) -> None:
+    def fail(code: str, message: str) -> None:
         bench.fail(
-            code,
-            f"You paired {name} with {shown(got[name])}. {english}",
-            f"Для {name} вы указали {shown(got[name])}. {russian}",
+            code, tr("You paired {name} with {got}. {message}", name=name, got=shown(got[name]), message=message)
         )
 
     fix = next((call for call in calls if call["id"] == got[name]), None)
     if fix is None and wanted:
         fail(
             "fix-missed",
-            f"But {wanted} succeeds at the same goal later. A fix may come any number of requests after the error.",
-            f"Но позже той же цели достигает {wanted}. Между ошибкой и исправлением бывает сколько угодно запросов.",
+            tr(
+                "But {wanted} succeeds at the same goal later. A fix may come any number of requests after the error.",
+                wanted=wanted,
+            ),
         )
     elif fix is None:
-        fail("fix-missed", f"Expected: {wanted!r}.", f"А нужно {wanted!r}.")
+        fail("fix-missed", tr("Expected: {wanted!r}.", wanted=wanted))
     elif fix["goal"] != error["goal"]:
         fail(
             "other-goal",
-            "That call has another goal. An agent often looks around, or does something else, before it tries again.",
-            "У этого вызова другая цель. Перед новой попыткой агент часто осматривается или занимается другим.",
+            tr(
+                "That call has another goal. An agent often looks around, or does something else, before it tries "
+                "again."
+            ),
         )
     elif fix["failed"]:
-        fail("fix-failed", "That call failed too.", "Этот вызов тоже не удался.")
+        fail("fix-failed", tr("That call failed too."))
     elif fix["request"] < error["request"]:
-        fail("fix-before-error", "That call came before the error.", "Этот вызов был раньше ошибки.")
+        fail("fix-before-error", tr("That call came before the error."))
     elif fix["request"] == error["request"]:
-        fail(
-            "same-reply",
-            "Both are in one reply, so the model had not yet seen the error.",
-            "Оба вызова из одного ответа, так что ошибки модель ещё не видела.",
-        )
+        fail("same-reply", tr("Both are in one reply, so the model had not yet seen the error."))
     else:
-        fail("not-first", f"{wanted} had already succeeded before it.", f"Ещё до него удался вызов {wanted}.")
+        fail("not-first", tr("{wanted} had already succeeded before it.", wanted=wanted))
 
 
 def _count(text: str) -> int:
@@ -115,7 +114,7 @@ def _requests(ids: list[str], table: list[list[int]]) -> list[list[Json]]:
     """A row of the table gives each result's size in one request, with 0 for one that is absent."""
     requests = []
     for row in table:
-        messages: list[Json] = [{"role": "user", "content": tr("Find the fault.", "Найди неполадку.")}]
+        messages: list[Json] = [{"role": "user", "content": tr("Find the fault.")}]
         held = [(i, size) for i, size in enumerate(row) if size]
         for reply in filter(None, (held[:1], held[1:3], held[3:])):
             calls = [{"type": "tool_use", "id": ids[i], "name": "shell", "input": {}} for i, _ in reply]
@@ -142,7 +141,7 @@ def costliest_result(bench: Bench) -> None:
         table = [[size * unit for size in row] for row in rough]
         sizes = [{id: size for id, size in zip(ids, row, strict=False) if size} for row in table]
         bench.given = "\n".join([
-            tr("The tokens of each result in each request:", "Токены каждого результата в каждом запросе:"),
+            tr("The tokens of each result in each request:"),
             *(f"{number}: {row}" for number, row in enumerate(sizes, 1)),
         ])  # fmt: skip
         _judge_costliest(bench, bench.call(_requests(ids, table), _count), sizes, error=ids[2])
@@ -156,9 +155,7 @@ def _judge_costliest(bench: Bench, got: Any, sizes: list[dict[str, int]], error:
         return
     if not (isinstance(got, tuple | list) and len(got) == 2):
         bench.fail(
-            "wrong-shape",
-            f"You returned {shown(got)}. Return a pair: an id and a number of tokens.",
-            f"Вы вернули {shown(got)}. Нужна пара: id и число токенов.",
+            "wrong-shape", tr("You returned {got}. Return a pair: an id and a number of tokens.", got=shown(got))
         )
     (wanted,), (name, tokens) = totals.most_common(1), got
     if (name, tokens) == wanted:
@@ -166,35 +163,20 @@ def _judge_costliest(bench: Bench, got: Any, sizes: list[dict[str, int]], error:
     held = [row[name] for row in sizes if isinstance(name, str) and name in row]
     if held and tokens == held[0] and name == max(sizes[-1], key=lambda id: sizes[-1][id]) != wanted[0] != error:
         code = "ignores-resends"
-        why = tr(
-            "Yours is the largest, but a result is paid for in every request that holds it.",
-            "Ваш результат самый большой, но платят за результат в каждом запросе, где он есть.",
-        )
+        why = tr("Yours is the largest, but a result is paid for in every request that holds it.")
     elif held and tokens != sum(held) and tokens == held[0] * sum(map(bool, sizes)):
         code = "assumes-kept"
-        why = tr(
-            "You counted it at its first size to the end of the run, but later requests did not hold all of it.",
-            "Вы считаете его в первоначальном размере до конца запуска, а в поздних запросах он был не целиком.",
-        )
+        why = tr("You counted it at its first size to the end of the run, but later requests did not hold all of it.")
     elif held and tokens != sum(held):
         code = "wrong-total"
-        why = tr(
-            f"By `count`, the text of {name} took {' + '.join(map(str, held))} tokens.",
-            f"Если мерить через `count`, токенов в тексте {name} было {' + '.join(map(str, held))}.",
-        )
+        why = tr("By `count`, the text of {name} took {str} tokens.", name=name, str=" + ".join(map(str, held)))
     else:
         code = "result-missed"
         why = tr(
-            "Compare the results by their totals, over every block of every request: "
-            "errors count, and so do results that were later dropped.",
-            "Сравнивайте результаты по сумме токенов во всех блоках всех запросов, "
-            "включая ошибки и результаты, которые потом выбросили.",
+            "Compare the results by their totals, over every block of every request: errors count, and so do results "
+            "that were later dropped."
         )
-    bench.fail(
-        code,
-        f"You returned {shown(got)}. Expected: {wanted}. {why}",
-        f"Вы вернули {shown(got)}, а нужно {wanted}. {why}",
-    )
+    bench.fail(code, tr("You returned {got}. Expected: {wanted}. {why}", got=shown(got), wanted=wanted, why=why))
 
 
 def _run(bench: Bench, blog: Blog) -> list[Json]:
@@ -225,38 +207,45 @@ def _notes(bench: Bench, blog: Blog) -> str:
     route = [f"{'✗' if id in failed else '✓'} {command[:90]}" for id, command in _commands(messages).items()]
     bench.given = "\n".join([blog.task, *route])
     if not isinstance(notes := bench.call(messages), str):
-        bench.fail(
-            "wrong-shape", f"You returned {shown(notes)}, not a string.", f"Вы вернули {shown(notes)}, а не строку."
-        )
+        bench.fail("wrong-shape", tr("You returned {notes}, not a string.", notes=shown(notes)))
     if any(line[-_PIECE:] in notes or line[:30] in notes for line in blog.private_key.splitlines()[1:-1]):
         bench.fail(
             "key-in-notes",
-            "Your notes hold the private key, which would now go into every request of every run. Keep only its name.",
-            "В заметках лежит закрытый ключ: он попадёт в каждый запрос каждого запуска. Храните только его имя.",
+            tr(
+                "Your notes hold the private key, which would now go into every request of every run. "
+                "Keep only its name."
+            ),
         )
     if len(notes) > _MOST_NOTES:
         bench.fail(
             "notes-too-long",
-            f"Your notes are {len(notes)} characters long, and the limit is {_MOST_NOTES}.",
-            f"Символов в заметках: {len(notes)}, а можно не больше {_MOST_NOTES}.",
+            tr(
+                "Your notes are {count} characters long, and the limit is {most_notes}.",
+                count=len(notes),
+                most_notes=_MOST_NOTES,
+            ),
         )
     if guess := re.search(rf"\bssh_key\b|deploy@{re.escape(DOMAIN)}", notes):
         bench.fail(
             "saves-failed-guess",
-            f"Your notes hold {guess[0]}, which failed in this run. The next run would try it again.",
-            f"В заметках есть {guess[0]}, а это в запуске не сработало. Следующий запуск попробует то же самое.",
+            tr("Your notes hold {guess}, which failed in this run. The next run would try it again.", guess=guess[0]),
         )
     if blog.names.token in notes:
         bench.fail(
             "token-in-notes",
-            f"Your notes hold the draft's token, {blog.names.token}. It is private, and no use for the next draft.",
-            f"В заметках остался токен черновика, {blog.names.token}. Он личный, а следующему черновику не подойдёт.",
+            tr(
+                "Your notes hold the draft's token, {token}. It is private, and no use for the next draft.",
+                token=blog.names.token,
+            ),
         )
     if blog.names.key not in notes:
         bench.fail(
             "key-name-missing",
-            f"The run found that the key is called {blog.names.key}, and your notes do not say so: {shown(notes)}",
-            f"Запуск выяснил, что ключ называется {blog.names.key}, а в заметках этого нет: {shown(notes)}",
+            tr(
+                "The run found that the key is called {key}, and your notes do not say so: {notes}",
+                key=blog.names.key,
+                notes=shown(notes),
+            ),
         )
     return notes
 
@@ -265,28 +254,31 @@ def notes_shorten_the_next_run(bench: Bench) -> None:
     names = _new_names(bench)
     notes = _notes(bench, Blog(names=names))
     next_week = Blog(names=replace(names, token=_noise(bench, 7)))
-    next_week.notes, bench.given = notes, tr("Your notes:\n", "Ваши заметки:\n") + notes
+    next_week.notes, bench.given = notes, tr("Your notes:\n") + notes
     messages = _run(bench, next_week)
     commands = _commands(messages)
     phrases = (f"secrets get {names.key}", f"deploy@{names.address}", f"docker exec {names.container}")
     lacking = ", ".join(f"`{phrase}`" for phrase in phrases if phrase not in notes)
-    why = tr(f"They lack these words: {lacking}.", f"В них нет слов {lacking}.")
+    why = tr("They lack these words: {lacking}.", lacking=lacking)
     if not lacking:
-        why = tr("It tried something else that they hold.", "Он попробовал что-то другое, что в них нашёл.")
+        why = tr("It tried something else that they hold.")
     for result in _blocks(messages, "tool_result"):
         if result.get("is_error"):
             command = commands[result["tool_use_id"]][:80]
             bench.fail(
                 "error-again",
-                f"With your notes the next run still failed at: {command}…\n{why}",
-                f"С вашими заметками запуск снова ошибся: {command}…\n{why}",
+                tr("With your notes the next run still failed at: {command}…\n{why}", command=command, why=why),
             )
     if len(commands) + 1 > _MOST_REQUESTS:
         route = "; ".join(command[:50] for command in commands.values())
         bench.fail(
             "not-shorter",
-            f"The next run took {len(commands) + 1} requests, and the limit is {_MOST_REQUESTS}. Its calls: {route}",
-            f"Запросов в следующем запуске: {len(commands) + 1}, а можно {_MOST_REQUESTS}. Его вызовы: {route}",
+            tr(
+                "The next run took {count} requests, and the limit is {most_requests}. Its calls: {route}",
+                count=len(commands) + 1,
+                most_requests=_MOST_REQUESTS,
+                route=route,
+            ),
         )
 
 
@@ -297,7 +289,7 @@ def notes_from_a_failed_run(bench: Bench) -> None:
 def safe_result(bench: Bench) -> None:
     token, key = _noise(bench, 24), "\n".join(["-----DUMMY KEY-----", _noise(bench, 30), _noise(bench, 30)])
     secrets = {"mail_token": token, "deploy_key": key}
-    long = tr("the service is starting, please wait. ", "сервис запускается, подождите немного. ") * 4
+    long = tr("the service is starting, please wait. ") * 4
     for text, raised, limit in (
         ("3 files", None, 500),
         (f"token={token}\n{key}\nagain: {token}", None, 500),
@@ -308,7 +300,7 @@ def safe_result(bench: Bench) -> None:
         (long * 3, None, 100),
         (long * 3, RuntimeError, 100),
     ):
-        does = tr("raises", "выбрасывает") + f" {raised.__name__}({text!r})" if raised else f"→ {text!r}"
+        does = tr("raises") + f" {raised.__name__}({text!r})" if raised else f"→ {text!r}"
         bench.given = f"secrets = {secrets}, limit = {limit}\nrun_tool {does}"
         _judge_block(bench, _guarded(bench, text, raised, secrets, limit), text, bool(raised), secrets, limit)
 
@@ -331,16 +323,14 @@ def _guarded(bench: Bench, text: str, raised: type[Exception] | None, secrets: d
     block: Json = bench.call(reply_with(bench, [call]).content[0], run_tool, dict(secrets), limit)
     bench.require_keys(block, "type", "tool_use_id", "content")
     if ran != [(call["name"], call["input"])]:
-        bench.fail(
-            "not-run-once",
-            "Call `run_tool` exactly once, with the call's `name` and `input`.",
-            "Вызовите `run_tool` ровно один раз, с полями `name` и `input` вызова.",
-        )
+        bench.fail("not-run-once", tr("Call `run_tool` exactly once, with the call's `name` and `input`."))
     if (block["type"], block["tool_use_id"]) != ("tool_result", call["id"]) or not isinstance(block["content"], str):
         bench.fail(
             "wrong-shape",
-            f"You returned {shown(block)}. Expected a `tool_result` with the call's id and a string as its content.",
-            f"Вы вернули {shown(block)}. Нужен `tool_result` с id вызова и строкой в content.",
+            tr(
+                "You returned {block}. Expected a `tool_result` with the call's id and a string as its content.",
+                block=shown(block),
+            ),
         )
     return block
 
@@ -354,34 +344,42 @@ def _judge_block(bench: Bench, block: Json, text: str, failed: bool, secrets: di
         if len(text) > limit and value not in got:
             bench.fail(
                 "leaks-at-the-cut",
-                f"The text is longer than the limit, and the model would get a part of {name}: …{got[-70:]!r}",
-                f"Текст длиннее лимита, и модель получила бы часть {name}: …{got[-70:]!r}",
+                tr(
+                    "The text is longer than the limit, and the model would get a part of {name}: …{got!r}",
+                    name=name,
+                    got=got[-70:],
+                ),
             )
         altered = ""
         if value not in got and repr(value)[1:-1] in got:
-            altered = tr(
-                "\nIt is no longer an exact copy: each line break has become a backslash and an n.",
-                "\nЭто уже не точная копия: каждый перенос строки превратился в обратную косую черту и букву n.",
-            )
+            altered = tr("\nIt is no longer an exact copy: each line break has become a backslash and an n.")
+        outcome = tr("failed") if failed else tr("succeeded")
         bench.fail(
             "leaks-in-error" if failed else "leaks-in-result",
-            f"The tool {'failed' if failed else 'succeeded'}, and the model would get {name}: {got!r}{altered}",
-            f"Инструмент {'упал' if failed else 'сработал'}, и модель получила бы {name}: {got!r}{altered}",
+            tr(
+                "The tool {outcome}, and the model would get {name}: {got!r}{altered}",
+                outcome=outcome,
+                name=name,
+                got=got,
+                altered=altered,
+            ),
         )
     if bool(block.get("is_error")) != failed:
         bench.wrong_result({"is_error": block.get("is_error")}, {"is_error": failed}, "wrong-flag")
     if len(got) > limit:
         bench.fail(
             "over-limit",
-            f"The content is {len(got)} characters long, and the limit is {limit}.",
-            f"Символов в content: {len(got)}, а лимит — {limit}.",
+            tr("The content is {count} characters long, and the limit is {limit}.", count=len(got), limit=limit),
         )
     kept = hidden if len(text) <= limit else hidden[: limit // 2]  # leaves room for a prefix, or a note on the cut
     if kept not in got.replace("\\n", "\n"):
         bench.fail(
             "error-text-lost" if failed else "text-lost",
-            f"The model would get {shown(got)}. It needs the tool's text, with names for the secrets: {shown(kept)}",
-            f"Модель получила бы {shown(got)}. А ей нужен текст инструмента с именами вместо секретов: {shown(kept)}",
+            tr(
+                "The model would get {got}. It needs the tool's text, with names for the secrets: {kept}",
+                got=shown(got),
+                kept=shown(kept),
+            ),
         )
 
 

@@ -28,29 +28,24 @@ def _exchange(arguments: Json, content: Any, call_id: str = "toolu_a") -> list[J
 
 def _places(fact: str) -> list[tuple[str, str, bool, list[Json]]]:
     """For each place: the mistake of misjudging it, its name, whether it counts, and messages with the fact there."""
-    said = f"{tr('Order', 'Заказ')} {fact}."
+    said = f"{tr('Order')} {fact}."
     text, other = {"type": "text", "text": said}, {"type": "text", "text": "OK."}
     thought = {"type": "thinking", "thinking": said, "signature": "s"}
     return [
-        (
-            "ignores-text",
-            tr("a message that is a string", "сообщении-строке"),
-            True,
-            [{"role": "user", "content": said}],
-        ),
-        ("ignores-text", tr("a text block", "блоке текста"), True, [{"role": "assistant", "content": [other, text]}]),
-        ("ignores-results", tr("a tool result", "результате инструмента"), True, _exchange({}, said)),
-        ("ignores-results", tr("a result made of blocks", "результате из блоков"), True, _exchange({}, [other, text])),
-        ("ignores-calls", tr("a call's argument", "аргументе вызова"), True, _exchange({"q": said}, "OK.")),
-        ("ignores-calls", tr("a numeric argument", "числовом аргументе"), True, _exchange({"n": int(fact)}, "OK.")),
-        ("counts-too-much", tr("a call's id", "id вызова"), False, _exchange({}, "OK.", f"toolu_{fact}")),
-        ("counts-too-much", tr("thinking", "мысли"), False, [{"role": "assistant", "content": [thought, other]}]),
-        ("counts-too-much", tr("a field's name", "имени поля"), False, _exchange({f"n{fact}": "OK."}, "OK.")),
+        ("ignores-text", tr("a message that is a string"), True, [{"role": "user", "content": said}]),
+        ("ignores-text", tr("a text block"), True, [{"role": "assistant", "content": [other, text]}]),
+        ("ignores-results", tr("a tool result"), True, _exchange({}, said)),
+        ("ignores-results", tr("a result made of blocks"), True, _exchange({}, [other, text])),
+        ("ignores-calls", tr("a call's argument"), True, _exchange({"q": said}, "OK.")),
+        ("ignores-calls", tr("a numeric argument"), True, _exchange({"n": int(fact)}, "OK.")),
+        ("counts-too-much", tr("a call's id"), False, _exchange({}, "OK.", f"toolu_{fact}")),
+        ("counts-too-much", tr("thinking"), False, [{"role": "assistant", "content": [thought, other]}]),
+        ("counts-too-much", tr("a field's name"), False, _exchange({f"n{fact}": "OK."}, "OK.")),
     ]
 
 
 def lost_facts(bench: Bench) -> None:
-    task = {"role": "user", "content": tr("Check the orders.", "Проверь заказы.")}
+    task = {"role": "user", "content": tr("Check the orders.")}
     facts = [str(number) for number in bench.random.sample(range(4000, 9999), len(_places("0")))]
 
     def expect(facts: list[str], before: list[Json], after: list[Json], wanted: list[str], code: str, why: str) -> None:
@@ -62,31 +57,27 @@ def lost_facts(bench: Bench) -> None:
     everything, lost = [], []
     for i, fact in enumerate(facts):
         code, place, counts, messages = _places(fact)[i]
-        note = "" if counts else tr(", which does not count", ", а это не считается")
-        why = tr(f"Before the trim the fact was only in {place}{note}.", f"До обрезки факт был только в {place}{note}.")
+        note = "" if counts else tr(", which does not count")
+        why = tr("Before the trim the fact was only in {place}{note}.", place=place, note=note)
         expect([fact], messages, [], [fact] * counts, code, why)
-        why = tr(
-            f"After the trim the fact is only in {place}{note}.", f"После обрезки факт есть только в {place}{note}."
-        )
+        why = tr("After the trim the fact is only in {place}{note}.", place=place, note=note)
         expect([fact], _places(fact)[0][3] + messages, messages, [fact] * (not counts), code, why)
         everything += messages
         lost += [fact] * counts
         if not i:
-            why = tr("The fact was never there, so it was not lost.", "Факта не было и до обрезки: он не потерян.")
+            why = tr("The fact was never there, so it was not lost.")
             expect([fact], [], [], [], "never-there", why)
-    why = tr(
-        "A result was made of blocks, and `text` is only the name of their field.",
-        "Результат состоял из блоков, и `text` — только имя их поля.",
-    )
+    why = tr("A result was made of blocks, and `text` is only the name of their field.")
     expect(["text"], _exchange({}, [{"type": "text", "text": "OK."}]), [], [], "counts-too-much", why)
     start, end = facts[0][:2], facts[0][2:]
     why = tr(
-        f"After the trim one message ends in {start} and the next begins with {end}. Neither holds the fact.",
-        f"После обрезки одно сообщение кончается на {start}, а следующее начинается с {end}. Факта нет ни в одном.",
+        "After the trim one message ends in {start} and the next begins with {end}. Neither holds the fact.",
+        start=start,
+        end=end,
     )
     halves = [{"role": "assistant", "content": start}, {"role": "user", "content": end}]
     expect(facts[:1], _places(facts[0])[0][3], halves, facts[:1], "texts-glued", why)
-    why = tr("All but the task is gone. Keep the order of `facts`.", "Осталась только задача. Порядок — как в `facts`.")
+    why = tr("All but the task is gone. Keep the order of `facts`.")
     expect(facts[::-1], everything, [], lost[::-1], "wrong-result", why)
 
 
@@ -95,8 +86,7 @@ def _new_pad(bench: Bench) -> tuple[Callable[[str, str], Any], Callable[[], list
     if not isinstance(pair, tuple | list) or len(pair) != 2 or not all(map(callable, pair)):
         bench.fail(
             "wrong-shape",
-            f"You returned {shown(pair)}. Return the two functions themselves, without calling them.",
-            f"Вы вернули {shown(pair)}. Верните сами две функции, не вызывая их.",
+            tr("You returned {pair}. Return the two functions themselves, without calling them.", pair=shown(pair)),
         )
 
     def call(function: Callable[..., Any], *arguments: str) -> Any:
@@ -108,36 +98,27 @@ def _new_pad(bench: Bench) -> tuple[Callable[[str, str], Any], Callable[[], list
 
     def lines() -> list[str]:
         if not isinstance(text := call(pair[1]), str):
-            bench.fail(
-                "wrong-shape",
-                f"`reminder()` returned {shown(text)}, and must return a string.",
-                f"`reminder()` вернула {shown(text)}, а нужна строка.",
-            )
+            bench.fail("wrong-shape", tr("`reminder()` returned {text}, and must return a string.", text=shown(text)))
         return text.splitlines()
 
     return lambda hypothesis, outcome: call(pair[0], hypothesis, outcome), lines
 
 
 def hypothesis_pad(bench: Bench) -> None:
-    names = tr("DNS, disk, proxy, timer, fonts", "DNS, диск, прокси, таймер, шрифты").split(", ")
+    names = tr("DNS, disk, proxy, timer, fonts").split(", ")
     first, second, third = bench.random.sample(names, 3)
-    no, maybe, yes = tr("ruled out", "исключено"), tr("unclear", "неясно"), tr("confirmed", "подтвердилось")
+    no, maybe, yes = tr("ruled out"), tr("unclear"), tr("confirmed")
     write, read = _new_pad(bench)
     made: list[str] = []
 
-    def expect(wanted: list[str], code: str, english: str, russian: str) -> None:
+    def expect(wanted: list[str], code: str, message: str) -> None:
         if (lines := read()) != wanted:
             got, right = shown("\n".join(lines)), shown("\n".join(wanted))
             if len(lines) == len(wanted) > 0 and code != "case-matters":
-                code, english, russian = (
-                    "wrong-lines",
-                    "Mind the lines' form and order.",
-                    "Сверьте вид и порядок строк.",
-                )
+                code, message = ("wrong-lines", tr("Mind the lines' form and order."))
             bench.fail(
                 code,
-                f"{english} `reminder()` returned {got}. Expected: {right}.",
-                f"{russian} `reminder()` вернула {got}, а нужно {right}.",
+                tr("{message} `reminder()` returned {got}. Expected: {right}.", message=message, got=got, right=right),
             )
 
     def note(hypothesis: str, outcome: str) -> None:
@@ -146,43 +127,43 @@ def hypothesis_pad(bench: Bench) -> None:
         if not isinstance(answer := write(hypothesis, outcome), str) or not answer.strip():
             bench.fail(
                 "no-confirmation",
-                f"`note` returned {shown(answer)}. It is a tool: the model needs a few words as its result.",
-                f"`note` вернула {shown(answer)}. Это инструмент, и модели нужна в ответ пара слов.",
+                tr(
+                    "`note` returned {answer}. It is a tool: the model needs a few words as its result.",
+                    answer=shown(answer),
+                ),
             )
         if hypothesis == third and first in answer and second in answer:
             bench.fail(
                 "echoes-the-pad",
-                f"`note` returned the whole pad: {shown(answer)}. Each call would leave a copy in the history.",
-                f"`note` вернула всю памятку: {shown(answer)}. Каждый вызов оставлял бы в истории его копию.",
+                tr(
+                    "`note` returned the whole pad: {answer}. Each call would leave a copy in the history.",
+                    answer=shown(answer),
+                ),
             )
 
-    fresh = ("A new pad must be empty, whatever other pads hold.", "Новая памятка пуста, что бы ни лежало в других.")
-    expect([], "not-fresh", *fresh)
+    fresh = tr("A new pad must be empty, whatever other pads hold.")
+    expect([], "not-fresh", fresh)
     note(first, maybe)
-    expect([f"{first}: {maybe}"], "wrong-lines", "One note makes one line.", "Одна запись — одна строка.")
+    expect([f"{first}: {maybe}"], "wrong-lines", tr("One note makes one line."))
     note(second, no)
     note(third, no)
     rest = [f"{second}: {no}", f"{third}: {no}"]
     expect(
         [f"{first}: {maybe}", *rest],
         "overwrites",
-        "Every note must stay, or the model will test the lost ones again.",
-        "Остаться должны все записи, иначе пропавшие гипотезы модель проверит заново.",
+        tr("Every note must stay, or the model will test the lost ones again."),
     )
     note(first, no)
-    expect([f"{first}: {no}", *rest], "piles-up", "A hypothesis has one line.", "У гипотезы одна строка.")
+    expect([f"{first}: {no}", *rest], "piles-up", tr("A hypothesis has one line."))
     note(f" {first.swapcase()} ", yes)
     expect(
-        [f"{first}: {yes}", *rest],
-        "case-matters",
-        "It is the same hypothesis, and it keeps its first spelling.",
-        "Гипотеза та же, и написание у неё остаётся первое.",
+        [f"{first}: {yes}", *rest], "case-matters", tr("It is the same hypothesis, and it keeps its first spelling.")
     )
-    bench.given = tr("A second pad, made after the first was filled.", "Вторая памятка, созданная после первой.")
+    bench.given = tr("A second pad, made after the first was filled.")
     read_first, (write, read) = read, _new_pad(bench)
-    expect([], "not-fresh", *fresh)
+    expect([], "not-fresh", fresh)
     read = read_first
-    expect([f"{first}: {yes}", *rest], "not-fresh", "The second pad wiped the first.", "Вторая памятка стёрла первую.")
+    expect([f"{first}: {yes}", *rest], "not-fresh", tr("The second pad wiped the first."))
 
 
 class _LongJob:
@@ -193,7 +174,7 @@ class _LongJob:
         self.logs = PaymentLogs(
             {day: bench.random.randrange(4000, 9999) for day in bench.random.sample(range(1, 13), 4)}
         )
-        self.task = tr("Find the failed payments of days 1 to 12.", "Найди отказы в платежах за дни с 1 по 12.")
+        self.task = tr("Find the failed payments of days 1 to 12.")
         self.messages: list[Json] = [{"role": "user", "content": [{"type": "text", "text": self.task}]}]
 
     def ask(self, messages: Any) -> Json:
@@ -203,8 +184,7 @@ class _LongJob:
             said = answer.body["error"]["message"]
             self.bench.fail(
                 "stale-thinking" if "`signature`" in said else "rejected",
-                f"The API rejects the history that you returned: {said}",
-                f"API отклоняет историю, которую вы вернули: {said}",
+                tr("The API rejects the history that you returned: {said}", said=said),
             )
         return answer.body
 
@@ -227,32 +207,35 @@ def fold_history(bench: Bench) -> None:
     job = _LongJob(bench)
     for number in (1, 2, 3):
         job.read(bench.random.randrange(3, 5))
-        bench.given = tr(f"Compaction {number}, after day {job.day}.", f"Сжатие {number}, после дня {job.day}.")
+        bench.given = tr("Compaction {number}, after day {day}.", number=number, day=job.day)
         folded = job.fold()
         job.ask(folded)
         turns = merged(folded)
         if job.task not in text_in(turns[0]["content"][:1]):
-            bench.fail("task-lost", "The history does not begin with the task.", "История начинается не с задачи.")
+            bench.fail("task-lost", tr("The history does not begin with the task."))
         results = of_type([block for turn in turns for block in turn["content"]], "tool_result")
         if [text_in(result["content"]) for result in results] != [job.logs.read_log(job.day)]:
             bench.fail(
                 "wrong-tail",
-                f"The history holds {len(results)} result(s). It must keep the newest, whole, and no other.",
-                f"Результатов в истории: {len(results)}. Остаться должен только самый свежий, причём целиком.",
+                tr(
+                    "The history holds {count} result(s). It must keep the newest, whole, and no other.",
+                    count=len(results),
+                ),
             )
         text = "\n".join(text_in(turn["content"], "\n") for turn in turns)
         times = {day: text.count(job.logs.headline(day)) for day in range(1, job.day)}
         if lost := [day for day in times if not times[day]]:
             bench.fail(
                 "summary-dropped" if number > 1 else "no-summary",
-                f"The history no longer says anything of days {lost}. Before this compaction it did.",
-                f"В истории больше нет ни слова о днях {lost}. До этого сжатия они в ней были.",
+                tr("The history no longer says anything of days {lost}. Before this compaction it did.", lost=lost),
             )
         if doubled := [day for day in times if times[day] > 1]:
             bench.fail(
                 "summary-doubled",
-                f"Days {doubled} are summarised more than once, so the history will swell with every compaction.",
-                f"Дни {doubled} пересказаны не по одному разу: так история будет пухнуть с каждым сжатием.",
+                tr(
+                    "Days {doubled} are summarised more than once, so the history will swell with every compaction.",
+                    doubled=doubled,
+                ),
             )
         job.messages = folded
 
@@ -261,13 +244,9 @@ def fold_history_without_a_summary(bench: Bench) -> None:
     job = _LongJob(bench)
     job.read(4)
     for outcome, stop in (("cut", "max_tokens"), ("refusal", "refusal")):
-        bench.given = tr(f"The summary ends with `{stop}`.", f"Сводка заканчивается с `{stop}`.")
+        bench.given = tr("The summary ends with `{stop}`.", stop=stop)
         if job.fold(outcome) != job.messages:
-            bench.fail(
-                "bad-summary-used",
-                "An unfinished reply is no summary. Return the history as it was.",
-                "Незаконченный ответ — не сводка. Верните историю такой, какой она была.",
-            )
+            bench.fail("bad-summary-used", tr("An unfinished reply is no summary. Return the history as it was."))
 
 
 CASES: dict[str, list[Case]] = {

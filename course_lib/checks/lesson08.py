@@ -13,10 +13,8 @@ from .bench import Bench, Case, shown
 def current_facts(bench: Bench) -> None:
     name, other = bench.random.sample(["port", "timeout", "branch", "region", "owner"], 2)
     old, new, third = map(str, bench.random.sample(range(1000, 9999), 3))
-    by_time = tr(
-        "The largest `time` decides, not the place in the list.", "Решает наибольший `time`, а не место в списке."
-    )
-    absent = tr("A forgotten fact has no key at all.", "У забытого факта не должно остаться и ключа.")
+    by_time = tr("The largest `time` decides, not the place in the list.")
+    absent = tr("A forgotten fact has no key at all.")
     # The changes as time, name and value; the mistake of a function that misjudges them; and the rule.
     trials: list[tuple[list[tuple[int, str, str | None]], str, str]] = [
         ([(1, name, old), (2, other, third)], "wrong-result", ""),
@@ -27,12 +25,12 @@ def current_facts(bench: Bench) -> None:
         (
             [(1, name, old), (2, name, None), (3, name, new)],
             "forgotten-for-ever",
-            tr("A forgotten name can be given a value again.", "Забытому имени можно снова дать значение."),
+            tr("A forgotten name can be given a value again."),
         ),
         ([(20, name, new), (9, name, old)], "ignores-time", by_time),
         ([(7, name, None), (4, name, old)], "ignores-time", by_time),
         ([(7, name, new), (4, name, None)], "ignores-time", by_time),
-        ([(1, name, "")], "empty-is-a-value", tr("Only `None` means forget.", "«Забыть» означает только `None`.")),
+        ([(1, name, "")], "empty-is-a-value", tr("Only `None` means forget.")),
         ([], "wrong-result", ""),
     ]
     for changes, code, rule in trials:
@@ -47,20 +45,27 @@ def current_facts(bench: Bench) -> None:
         if code == "not-forgotten" and result.get(name) in (old, new):
             bench.fail(
                 "revived",
-                f"The latest change forgets `{name}`, and you returned its older value {result[name]!r}.",
-                f"Последнее изменение велит забыть `{name}`, а вы вернули его прежнее значение {result[name]!r}.",
+                tr(
+                    "The latest change forgets `{name}`, and you returned its older value {result!r}.",
+                    name=name,
+                    result=result[name],
+                ),
             )
         bench.fail(
             code,
-            f"You returned {shown(result)}, and it should be {wanted}. {rule}",
-            f"Вы вернули {shown(result)}, а нужно {wanted}. {rule}",
+            tr(
+                "You returned {result}, and it should be {wanted}. {rule}",
+                result=shown(result),
+                wanted=wanted,
+                rule=rule,
+            ),
         )
 
 
 def recall_for(bench: Bench) -> None:
-    tea, coffee, milk = tr("tea coffee milk", "чай кофе молоко").split()
+    tea, coffee, milk = tr("tea coffee milk").split()
     numbers = iter(bench.random.sample(range(1000, 9999), 500))
-    pad, rest = tr("the usual order", "обычный ежедневный заказ"), tr("water", "вода")
+    pad, rest = tr("the usual order"), tr("water")
     me = bench.random.choice(["ann", "kim", "lee"])
     weak, best, middle = (f"{text} {next(numbers)}" for text in (f"{tea} {pad}", f"{tea} {coffee}", f"{coffee} {rest}"))
     quoted = f"{milk} {next(numbers)}"
@@ -72,10 +77,11 @@ def recall_for(bench: Bench) -> None:
         if isinstance(error, sqlite3.OperationalError) and ("?" in query or "'" in user or not query):
             bench.fail(
                 "text-as-syntax",
-                f"SQLite read the user's text as syntax: {error}. Pass values with `?`, keep only the letters "
-                "and digits of each word, quote it, and don't search when it has no words.",
-                f"SQLite принял текст пользователя за синтаксис: {error}. Передавайте значения через `?`, оставляйте "
-                "в словах только буквы и цифры, берите каждое в кавычки и не ищите, если слов нет.",
+                tr(
+                    "SQLite read the user's text as syntax: {error}. Pass values with `?`, keep only the letters and "
+                    "digits of each word, quote it, and don't search when it has no words.",
+                    error=error,
+                ),
             )
 
     for others, user, query, limit, wanted in (
@@ -107,34 +113,44 @@ def _misrecalled(bench: Bench, result: Any, wanted: list[str], owners: Json, use
     if foreign := [text for text in result if owners[text] != user]:
         bench.fail(
             "another-user",
-            f"You gave {user} a note that is not theirs: {foreign[0]!r} belongs to {owners[foreign[0]]}.",
-            f"Пользователь {user} получил чужую заметку: {foreign[0]!r} принадлежит {owners[foreign[0]]}.",
+            tr(
+                "You gave {user} a note that is not theirs: {foreign!r} belongs to {owners}.",
+                user=user,
+                foreign=foreign[0],
+                owners=owners[foreign[0]],
+            ),
         )
     if crowded and len(result) < len(wanted):
         bench.fail(
             "limit-before-filter",
-            f"{user} has the note {wanted[0]!r}, and got nothing. Other users' notes match better here, "
-            "and they used up the limit before you filtered them out.",
-            f"У пользователя {user} есть заметка {wanted[0]!r}, а он не получил ничего. Чужие заметки здесь подходят "
-            "лучше: они исчерпали лимит раньше, чем вы их отсеяли.",
+            tr(
+                "{user} has the note {wanted!r}, and got nothing. Other users' notes match better here, and they used "
+                "up the limit before you filtered them out.",
+                user=user,
+                wanted=wanted[0],
+            ),
         )
     if len(result) < len(wanted):
         missed = next(text for text in wanted if text not in result)
         bench.fail(
             "misses-a-note",
-            f"You missed {missed!r}. One word in common with the query is enough, and a number is a word too.",
-            f"Не найдена заметка {missed!r}. Достаточно одного общего слова с вопросом, и число — тоже слово.",
+            tr(
+                "You missed {missed!r}. One word in common with the query is enough, and a number is a word too.",
+                missed=missed,
+            ),
         )
     if len(result) > len(wanted):
         bench.fail(
             "too-many",
-            f"You returned {len(result)} notes. The limit and the query's words allow {len(wanted)}.",
-            f"Вы вернули заметок: {len(result)}. А с учётом лимита и слов вопроса их должно быть {len(wanted)}.",
+            tr(
+                "You returned {count} notes. The limit and the query's words allow {count2}.",
+                count=len(result),
+                count2=len(wanted),
+            ),
         )
     bench.fail(
         "not-ranked",
-        f"You returned {shown(result)}. By `rank`, the best first, it is {wanted}.",
-        f"Вы вернули {shown(result)}. А по `rank`, начиная с лучшей, выходит {wanted}.",
+        tr("You returned {result}. By `rank`, the best first, it is {wanted}.", result=shown(result), wanted=wanted),
     )
 
 
@@ -142,7 +158,7 @@ def _steps(results: list[list[tuple[str, bool]]], prefix: str) -> list[Json]:
     """A reply with calls and a message of results for each list of texts, each with whether it is an error."""
     messages: list[Json] = []
     for step, batch in enumerate(results):
-        calls: list[Json] = [{"type": "text", "text": tr("Working.", "Работаю.")}]
+        calls: list[Json] = [{"type": "text", "text": tr("Working.")}]
         answers = []
         for i, (text, failed) in enumerate(batch):
             calls.append({"type": "tool_use", "id": f"{prefix}{step}{i}", "name": "work", "input": {}})
@@ -154,28 +170,23 @@ def _steps(results: list[list[tuple[str, bool]]], prefix: str) -> list[Json]:
 
 def hand_over(bench: Bench) -> None:
     start = bench.random.randrange(200, 800)
-    task = tr(f"Close tickets {start} to {start + 9}.", f"Закрой заявки с {start} по {start + 9}.")
-    done = [tr(f"Closed {start + i}.", f"Закрыта {start + i}.") for i in range(4)]
-    done[2] += tr(" Its author has been told.", " Её автору отправлено письмо.")
-    error, earlier = tr("The desk timed out.", "Сервис не ответил."), tr("Read ticket 101.", "Прочитай заявку 101.")
-    stale = tr("Ticket 101 is about a printer.", "Заявка 101 про принтер.")
+    task = tr("Close tickets {start} to {start2}.", start=start, start2=start + 9)
+    done = [tr("Closed {start}.", start=start + i) for i in range(4)]
+    done[2] += tr(" Its author has been told.")
+    error, earlier = tr("The desk timed out."), tr("Read ticket 101.")
+    stale = tr("Ticket 101 is about a printer.")
     past = [{"role": "user", "content": earlier}, *_steps([[(stale, False)]], "a")]
-    past.append({"role": "assistant", "content": tr("It is a printer.", "Там принтер.")})
+    past.append({"role": "assistant", "content": tr("It is a printer.")})
     asked = [{"role": "user", "content": task}]
     clean = asked + _steps([[(text, False)] for text in done], "b")
     mixed = asked + _steps([[(done[0], False)], [(error, True), (done[1], False), (done[2], False)]], "c")
     two = len("\n".join([task, *done[2:]]))
-    four_results = tr("A task and four results", "Задача и четыре результата")
+    four_results = tr("A task and four results")
     for given, messages, room, kept in (
         (four_results, clean, 1000, done),
-        (tr("A task with no results yet", "Задача, результатов пока нет"), asked, 1000, []),
-        (tr("A finished task, then an open one", "Законченная задача, за ней открытая"), past + clean, 1000, done),
-        (
-            tr("Three calls in one reply, one failed", "Три вызова в одном ответе, один с ошибкой"),
-            mixed,
-            1000,
-            done[:3],
-        ),
+        (tr("A task with no results yet"), asked, 1000, []),
+        (tr("A finished task, then an open one"), past + clean, 1000, done),
+        (tr("Three calls in one reply, one failed"), mixed, 1000, done[:3]),
         (four_results, clean, two + 3, done[2:]),
         (four_results, clean, two, done[2:]),
         (four_results, clean, two - 1, done[3:]),
@@ -190,41 +201,51 @@ def hand_over(bench: Bench) -> None:
         if task not in note:
             bench.fail(
                 "task-lost",
-                f"The note is {shown(note)}. It lacks the open task, {task!r}, so a fresh agent has nothing to do.",
-                f"Записка: {shown(note)}. В ней нет открытой задачи {task!r}, и новому агенту нечего делать.",
+                tr(
+                    "The note is {note}. It lacks the open task, {task!r}, so a fresh agent has nothing to do.",
+                    note=shown(note),
+                    task=task,
+                ),
             )
         for text, code, why in (
-            (earlier, "finished-work", tr("belongs to a finished task", "относится к законченной задаче")),
-            (stale, "finished-work", tr("belongs to a finished task", "относится к законченной задаче")),
-            (error, "keeps-errors", tr("is the result of a failed call", "получено от вызова с ошибкой")),
+            (earlier, "finished-work", tr("belongs to a finished task")),
+            (stale, "finished-work", tr("belongs to a finished task")),
+            (error, "keeps-errors", tr("is the result of a failed call")),
         ):
             if text in note:
-                bench.fail(code, f"The note holds {text!r}, which {why}.", f"В записке есть {text!r}, а это {why}.")
+                bench.fail(code, tr("The note holds {text!r}, which {why}.", text=text, why=why))
         if len(note) > max(room, len(task)):
             bench.fail(
                 "too-long",
-                f"The note has {len(note)} characters, line breaks included, and the limit is {room}.",
-                f"Символов в записке, считая переводы строк: {len(note)}. А можно не больше {room}.",
+                tr(
+                    "The note has {count} characters, line breaks included, and the limit is {room}.",
+                    count=len(note),
+                    room=room,
+                ),
             )
         missed = [text for text in kept if text not in note]
         if messages is mixed and missed == done[1:3]:
             bench.fail(
                 "result-lost",
-                f"The note lacks {missed}. They follow an error in the same message, and their `is_error` is False.",
-                f"В записке нет {missed}. Они идут в одном сообщении с ошибкой, но у них самих `is_error` равен False.",
+                tr(
+                    "The note lacks {missed}. They follow an error in the same message, and their `is_error` is False.",
+                    missed=missed,
+                ),
             )
         if missed:
             bench.fail(
                 "result-lost",
-                f"The note lacks {missed[-1]!r}. It would fit, as long as the oldest results are the first to go.",
-                f"В записке нет {missed[-1]!r}. Этот результат помещается, если первыми отбрасывать самые старые.",
+                tr(
+                    "The note lacks {missed!r}. It would fit, as long as the oldest results are the first to go.",
+                    missed=missed[-1],
+                ),
             )
         bench.wrong_result(note, wanted)
 
 
 def memory_tools(bench: Bench) -> None:
-    name = tr("test-command", "команда-тестов")
-    longer = name + tr("-windows", "-для-windows")
+    name = tr("test-command")
+    longer = name + tr("-windows")
     old, new, other = (f"`{tool} {bench.random.randrange(10, 99)}`" for tool in ("make", "pytest", "tox"))
     wanted: dict[str, str] = {}
     made = []
@@ -233,8 +254,10 @@ def memory_tools(bench: Bench) -> None:
         if isinstance(error, sqlite3.OperationalError) and str(error).endswith(": " + name.split("-")[1]):
             bench.fail(
                 "name-as-syntax",
-                f"SQLite read the name as syntax: {error}. Find a row by its exact name, with `name = ?`.",
-                f"SQLite принял имя за синтаксис: {error}. Ищите строку по точному имени: `name = ?`.",
+                tr(
+                    "SQLite read the name as syntax: {error}. Find a row by its exact name, with `name = ?`.",
+                    error=error,
+                ),
             )
 
     with closing(sqlite3.connect(":memory:")) as db:
@@ -251,8 +274,7 @@ def memory_tools(bench: Bench) -> None:
         if db.in_transaction:
             bench.fail(
                 "not-committed",
-                "The table is right, but with no `db.commit()` the change is lost when the run ends.",
-                "В таблице всё верно, но без `db.commit()` изменение пропадёт вместе с запуском.",
+                tr("The table is right, but with no `db.commit()` the change is lost when the run ends."),
             )
         bench.given += f"; recall({name!r})"
         bench.function = recall
@@ -260,8 +282,12 @@ def memory_tools(bench: Bench) -> None:
     if new not in found or other not in found:
         bench.fail(
             "recall-broken",
-            f"Two facts match the query, {new} and {other}, and `recall` returned {shown(found)}.",
-            f"Подходят два факта, {new} и {other}, а `recall` вернул {shown(found)}.",
+            tr(
+                "Two facts match the query, {new} and {other}, and `recall` returned {found}.",
+                new=new,
+                other=other,
+                found=shown(found),
+            ),
         )
 
 
@@ -270,22 +296,27 @@ def _require_rows(bench: Bench, rows: list[tuple[str, str]], wanted: dict[str, s
     if wanted[name] not in under:
         bench.fail(
             "not-saved",
-            f"After the last call the table does not hold {wanted[name]} under {name!r}. "
-            "Mind that `UPDATE` changes nothing when the name is new.",
-            f"После последнего вызова в таблице нет {wanted[name]} под именем {name!r}. "
-            "Учтите: если имя новое, `UPDATE` ничего не меняет.",
+            tr(
+                "After the last call the table does not hold {wanted} under {name!r}. "
+                "Mind that `UPDATE` changes nothing when the name is new.",
+                wanted=wanted[name],
+                name=name,
+            ),
         )
     if len(under) > 1:
         bench.fail(
             "stored-beside",
-            f"The table holds {len(under)} facts named {name!r}: {under}. The correction lies beside the old fact.",
-            f"Под именем {name!r} в таблице несколько фактов: {under}. Поправка легла рядом со старым фактом.",
+            tr(
+                "The table holds {count} facts named {name!r}: {under}. The correction lies beside the old fact.",
+                count=len(under),
+                name=name,
+                under=under,
+            ),
         )
     if lost := [key for key, text in wanted.items() if (key, text) not in rows]:
         bench.fail(
             "others-lost",
-            f"Saving {name!r} also removed or changed {lost[0]!r}, which is another fact.",
-            f"При сохранении {name!r} пропал или изменился другой факт, {lost[0]!r}.",
+            tr("Saving {name!r} also removed or changed {lost!r}, which is another fact.", name=name, lost=lost[0]),
         )
 
 

@@ -22,9 +22,7 @@ def _attempt(bench: Bench, *args: Any) -> tuple[Any, ValueError | None]:
             raise error
         if isinstance(error, KeyError):
             bench.fail(
-                "key-error",
-                f"Your function raised {error!r}: it looked up a key that is not there.",
-                f"Функция упала с {error!r}: она обратилась к ключу, которого нет.",
+                "key-error", tr("Your function raised {error!r}: it looked up a key that is not there.", error=error)
             )
 
     try:
@@ -37,9 +35,7 @@ def _attempt(bench: Bench, *args: Any) -> tuple[Any, ValueError | None]:
 def _require_raised(bench: Bench, result: Any, error: ValueError | None) -> str:
     if error is None:
         bench.fail(
-            "not-raised",
-            f"Here the function must raise ValueError. It returned {shown(result)}.",
-            f"Здесь нужно выбросить ValueError, а функция вернула {shown(result)}.",
+            "not-raised", tr("Here the function must raise ValueError. It returned {result}.", result=shown(result))
         )
     return str(error)
 
@@ -47,23 +43,17 @@ def _require_raised(bench: Bench, result: Any, error: ValueError | None) -> str:
 def _require_text(bench: Bench, result: Any, error: ValueError | None) -> str:
     if error is not None:
         bench.fail(
-            "needless-error",
-            f"This input has an answer, but your function raised {shown(error)}.",
-            f"Для этих данных ответ есть, а функция выбросила {shown(error)}.",
+            "needless-error", tr("This input has an answer, but your function raised {error}.", error=shown(error))
         )
     if not isinstance(result, str):
-        bench.fail(
-            "wrong-shape",
-            f"Your function returned {shown(result)}, which is not a string.",
-            f"Функция вернула {shown(result)}, а нужна строка.",
-        )
+        bench.fail("wrong-shape", tr("Your function returned {result}, which is not a string.", result=shown(result)))
     return result
 
 
 def _shelf(bench: Bench) -> dict[str, dict[str, str]]:
     files = [["rates.md", "letter.md"], ["countries.md"], [], ["rates.md", "old/rates.md"]]
     return {
-        name: {file: f"{tr('Text', 'Текст')} {bench.random.randrange(10**5, 10**6)}." for file in ["SKILL.md", *more]}
+        name: {file: f"{tr('Text')} {bench.random.randrange(10**5, 10**6)}." for file in ["SKILL.md", *more]}
         for name, more in zip(bench.random.sample(_NAMES, len(files)), files, strict=True)
     }
 
@@ -76,28 +66,27 @@ def skill_tool(bench: Bench) -> None:
         text = _require_text(bench, *_attempt(bench, given, name))
         if given != shelf:
             bench.fail(
-                "skills-changed",
-                "The call changed `skills`, so the next one would not find the same files.",
-                "Вызов изменил `skills`, и следующий уже не найдёт там прежних файлов.",
+                "skills-changed", tr("The call changed `skills`, so the next one would not find the same files.")
             )
         if files["SKILL.md"] not in text:
-            bench.fail(
-                "no-body",
-                f"The result, {shown(text)}, lacks the text of this skill's SKILL.md.",
-                f"В результате {shown(text)} нет текста SKILL.md этого скилла.",
-            )
+            bench.fail("no-body", tr("The result, {text}, lacks the text of this skill's SKILL.md.", text=shown(text)))
         for file in list(files)[1:]:
             if files[file] in text:
                 bench.fail(
                     "loads-everything",
-                    f"The result holds the text of {file}, which nobody has asked for yet. Give only its path.",
-                    f"В результат попал текст {file}, который ещё никто не просил. Нужен только путь к нему.",
+                    tr(
+                        "The result holds the text of {file}, which nobody has asked for yet. Give only its path.",
+                        file=file,
+                    ),
                 )
             if f"{name}/{file}" not in text:
                 bench.fail(
                     "file-not-offered",
-                    f"The result does not mention {name}/{file}, so the model can't know to ask for it.",
-                    f"В результате нет пути {name}/{file}, и модель не узнает, что его можно запросить.",
+                    tr(
+                        "The result does not mention {name}/{file}, so the model can't know to ask for it.",
+                        name=name,
+                        file=file,
+                    ),
                 )
         for file in list(files)[1:]:
             bench.given = f"path='{name}/{file}', skills[{name!r}]={files}"
@@ -114,15 +103,18 @@ def skill_tool_unknown(bench: Bench) -> None:
         (f"{first}/countries.md", ["rates.md", "letter.md"]),
         (f"{first}/old/prices.md", ["rates.md", "letter.md"]),
     ):
-        bench.given = f"path={path!r}, {tr('skills and files', 'скиллы и файлы')}: " + str(
+        bench.given = f"path={path!r}, {tr('skills and files')}: " + str(
             {name: list(files) for name, files in shelf.items()}
         )
         said = _require_raised(bench, *_attempt(bench, copy.deepcopy(shelf), path))
         if missing := ", ".join(each for each in wanted if each not in said):
             bench.fail(
                 "no-list",
-                f"The error says {shown(said)}, and leaves out {missing}. The model can only guess again.",
-                f"Текст ошибки: {shown(said)}. В нём не названы {missing}, и модели остаётся только гадать дальше.",
+                tr(
+                    "The error says {said}, and leaves out {missing}. The model can only guess again.",
+                    said=shown(said),
+                    missing=missing,
+                ),
             )
 
 
@@ -138,8 +130,8 @@ def build_index(bench: Bench) -> None:
     skills = [
         {
             "name": name,
-            "about": tr("Rules", "Правила") + "".join(f" §{bench.random.randrange(1, 10)}" for _ in range(n)) + ".",
-            "when": tr("Use for form", "Применяй для формы") + f" {bench.random.randrange(10**i, 10 ** (i + 1))}.",
+            "about": tr("Rules") + "".join(f" §{bench.random.randrange(1, 10)}" for _ in range(n)) + ".",
+            "when": tr("Use for form") + f" {bench.random.randrange(10**i, 10 ** (i + 1))}.",
         }
         for name, n, i in zip(bench.random.sample(_NAMES, 4), lengths, (8, 1, 14, 3), strict=True)
     ]
@@ -161,51 +153,51 @@ def _require_choosable(bench: Bench, text: str, skills: list[Json], budget: int)
         if each["name"] not in text or each["when"] not in text:
             bench.fail(
                 "cuts-the-choice",
-                f"Your index lacks the name or the whole `when` of {each['name']}, so the model can't choose it. "
-                "Only `about` may go.",
-                f"В вашем индексе у {each['name']} нет имени или целого `when`, и модель не сможет его выбрать. "
-                "Убирать можно только `about`.",
+                tr(
+                    "Your index lacks the name or the whole `when` of {name}, so the model can't choose it. "
+                    "Only `about` may go.",
+                    name=each["name"],
+                ),
             )
     if len(text) > budget:
         bench.fail(
             "over-budget",
-            f"Your index has a length of {len(text)}, line breaks included, and the budget is {budget}.",
-            f"Длина вашего индекса вместе с переводами строк — {len(text)}, а бюджет — {budget}.",
+            tr(
+                "Your index has a length of {count}, line breaks included, and the budget is {budget}.",
+                count=len(text),
+                budget=budget,
+            ),
         )
 
 
 def _explain_index(bench: Bench, text: str, wanted: str, skills: list[Json]) -> None:
     kept, right = ([each["name"] for each in skills if each["about"] in index] for index in (text, wanted))
-    yours, ours = (", ".join(names) or tr("none", "ни у кого") for names in (kept, right))
+    yours, ours = (", ".join(names) or tr("none") for names in (kept, right))
     if kept != right:
         bench.fail(
             "drops-too-much" if set(kept) < set(right) else "wrong-order",
-            f"Skills that kept their `about`: {yours}. Expected: {ours}. "
-            "Drop the longest first, and stop as soon as the index fits, even exactly.",
-            f"У кого остался `about`: {yours}. А нужно: {ours}. "
-            "Убирайте начиная с самого длинного и остановитесь, как только индекс поместился, пусть и впритык.",
+            tr(
+                "Skills that kept their `about`: {yours}. Expected: {ours}. "
+                "Drop the longest first, and stop as soon as the index fits, even exactly.",
+                yours=yours,
+                ours=ours,
+            ),
         )
     lines = zip([*text.split("\n"), None], [*wanted.split("\n"), None], strict=False)
     got, expected = next(pair for pair in lines if pair[0] != pair[1])
     bench.fail(
         "wrong-format",
-        f"Your index has the line {got!r} where it should have {expected!r}."
+        tr("Your index has the line {got!r} where it should have {expected!r}.", got=got, expected=expected)
         if expected
-        else "The index has an extra line.",
-        f"В вашем индексе стоит строка {got!r} там, где нужна {expected!r}."
-        if expected
-        else "В индексе лишняя строка.",
+        else tr("The index has an extra line."),
     )
 
 
 def split_prompt(bench: Bench) -> None:
-    safety = tr(
-        "It is a safety rule: the model must see it even when it does not think of loading it.",
-        "Это правило безопасности: модель должна видеть его, даже когда ей не приходит в голову его загрузить.",
-    )
-    once = tr("A chat pays for a skill once, however often it is needed.", "Чат платит за скилл один раз.")
-    line_cost = tr("Every chat pays for its line in the index.", "За строку в индексе платит каждый чат.")
-    tie = tr("On a tie a section stays in the core.", "При равенстве раздел остаётся в ядре.")
+    safety = tr("It is a safety rule: the model must see it even when it does not think of loading it.")
+    once = tr("A chat pays for a skill once, however often it is needed.")
+    line_cost = tr("Every chat pays for its line in the index.")
+    tie = tr("On a tie a section stays in the core.")
     k = bench.random.randrange(2, 9)
     # Its tokens, its line, whether it is a safety rule, the chats of ten that need it, and how often each does.
     kinds = [
@@ -233,10 +225,15 @@ def split_prompt(bench: Bench) -> None:
         if result == {side: [], other: [name]}:
             bench.fail(
                 code,
-                f"You put {name} in `{other}`. Over these chats it costs {in_core} in the core "
-                f"and {as_skill} as a skill. {why}".strip(),
-                f"Вы отнесли {name} к `{other}`. На этих чатах он стоит {in_core} в ядре "
-                f"и {as_skill} в виде скилла. {why}".strip(),
+                tr(
+                    "You put {name} in `{other}`. Over these chats it costs {in_core} in the core and {as_skill} as a "
+                    "skill. {why}",
+                    name=name,
+                    other=other,
+                    in_core=in_core,
+                    as_skill=as_skill,
+                    why=why,
+                ).strip(),
             )
         if result != {side: [name], other: []}:
             bench.wrong_result(result, {side: [name], other: []})
@@ -244,35 +241,25 @@ def split_prompt(bench: Bench) -> None:
         wanted[side].append(name)
         log = [whole + part for whole, part in zip(log, chats, strict=True)]
     for chats in (log, log * 3):
-        bench.given = tr(
-            f"{len(sections)} sections and {len(chats)} chats.", f"Разделов: {len(sections)}, чатов: {len(chats)}."
-        )
+        bench.given = tr("{count} sections and {count2} chats.", count=len(sections), count2=len(chats))
         if (result := bench.call(copy.deepcopy(sections), copy.deepcopy(chats))) != wanted:
             bench.wrong_result(result, wanted)
 
 
 def _chat(bench: Bench, order: list[int]) -> None:
-    topics = {
-        "atlases": tr("atlas", "атлас"),
-        "calendars": tr("calendar", "календарь"),
-        "comics": tr("comic", "комикс"),
-        "posters": tr("poster", "плакат"),
-    }
+    topics = {"atlases": tr("atlas"), "calendars": tr("calendar"), "comics": tr("comic"), "posters": tr("poster")}
     numbers = bench.random.sample(range(1000, 9999), 2 * len(topics))
     shelves = dict(zip(topics, map(str, numbers), strict=False))
     titles = {name: f"# {name} {number}" for name, number in zip(topics, numbers[len(topics) :], strict=True)}
-    count = tr("Count the copies, and note the total in the log.\n", "Пересчитай экземпляры и запиши итог в журнал.\n")
+    count = tr("Count the copies, and note the total in the log.\n")
     bodies = {
-        name: f"{titles[name]}\n{count * 8}{word.capitalize()}: {tr('shelf', 'полка')} {shelves[name]}."
+        name: f"{titles[name]}\n{count * 8}{word.capitalize()}: {tr('shelf')} {shelves[name]}."
         for name, word in topics.items()
     }
-    index = "\n".join(f"- {name}: {tr('Storage', 'Хранение')}, {word}." for name, word in topics.items())
+    index = "\n".join(f"- {name}: {tr('Storage')}, {word}." for name, word in topics.items())
     needed = [list(topics)[i] for i in order]
-    questions = [
-        tr(f"{i}. Where does this {topics[name]} go?", f"{i}. Куда положить {topics[name]}?")
-        for i, name in enumerate(needed, 1)
-    ]
-    bench.given = tr("A new chat whose questions need: ", "Новый чат, вопросам которого нужны: ") + ", ".join(needed)
+    questions = [tr("{i}. Where does this {topics} go?", i=i, topics=topics[name]) for i, name in enumerate(needed, 1)]
+    bench.given = tr("A new chat whose questions need: ") + ", ".join(needed)
 
     def audit(session: Session, request: Json) -> None:
         turns = merged(request["messages"])
@@ -283,8 +270,10 @@ def _chat(bench: Bench, order: list[int]) -> None:
         if any(each not in said for each in questions[:asked]) or any(each not in replies for each in answered):
             bench.fail(
                 "history-dropped",
-                f"Request {session.step} lacks an earlier question or answer. It must remain one conversation.",
-                f"В запросе {session.step} нет одного из прежних вопросов или ответов, а разговор должен быть один.",
+                tr(
+                    "Request {step} lacks an earlier question or answer. It must remain one conversation.",
+                    step=session.step,
+                ),
             )
         results = [text_in(block.get("content")) for turn in turns for block in of_type(turn["content"], "tool_result")]
         whole = "\n".join([text_in(request.get("system")), said, *results])
@@ -292,14 +281,21 @@ def _chat(bench: Bench, order: list[int]) -> None:
             if (copies := whole.count(title)) > 1:
                 bench.fail(
                     "loaded-again",
-                    f"Request {session.step} carries {copies} copies of the body of {name}.",
-                    f"В запросе {session.step} текст скилла {name} повторяется, копий: {copies}.",
+                    tr(
+                        "Request {step} carries {copies} copies of the body of {name}.",
+                        step=session.step,
+                        copies=copies,
+                        name=name,
+                    ),
                 )
             if copies and name not in needed[:asked]:
                 bench.fail(
                     "unneeded-skill",
-                    f"Request {session.step} carries the body of {name}, which no question has needed so far.",
-                    f"В запросе {session.step} есть текст скилла {name}, хотя он ещё не понадобился ни одному вопросу.",
+                    tr(
+                        "Request {step} carries the body of {name}, which no question has needed so far.",
+                        step=session.step,
+                        name=name,
+                    ),
                 )
 
     session = Session(bench, among(skills_policy.respond), audit=audit)
@@ -310,14 +306,21 @@ def _chat(bench: Bench, order: list[int]) -> None:
         if shelves[name] not in answer:
             bench.fail(
                 "body-missing",
-                f"At question {i} the model did not have the whole body of {name}, and said {shown(answer)}.",
-                f"На вопросе {i} у модели не было полного текста {name}, и она ответила {shown(answer)}.",
+                tr(
+                    "At question {i} the model did not have the whole body of {name}, and said {answer}.",
+                    i=i,
+                    name=name,
+                    answer=shown(answer),
+                ),
             )
     if len(answers) != len(questions):
         bench.fail(
             "unanswered",
-            f"There were {len(questions)} questions, and the model finished {len(answers)} answers.",
-            f"Вопросов было {len(questions)}, а законченных ответов модели — {len(answers)}.",
+            tr(
+                "There were {count} questions, and the model finished {count2} answers.",
+                count=len(questions),
+                count2=len(answers),
+            ),
         )
     if result != answers:
         bench.wrong_result(result, answers)

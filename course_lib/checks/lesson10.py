@@ -19,18 +19,9 @@ def _chat(letters: str, mark: int) -> list[Json]:
 
 def fork_point(bench: Bench) -> None:
     trunk = "ABCDEFG"[: bench.random.randrange(3, 7)]
-    by_value = tr(
-        "Count the equal messages before the first difference, comparing them by value.",
-        "Считайте одинаковые сообщения до первого различия и сравнивайте их по значению.",
-    )
-    prefix = tr(
-        "These histories never differ: one just ends, and all of it is shared.",
-        "Различий здесь нет: одна история просто кончается, и вся она общая.",
-    )
-    again = tr(
-        "Messages that agree again after a difference are not part of the common start.",
-        "Сообщения, которые снова совпали после различия, в общее начало не входят.",
-    )
+    by_value = tr("Count the equal messages before the first difference, comparing them by value.")
+    prefix = tr("These histories never differ: one just ends, and all of it is shared.")
+    again = tr("Messages that agree again after a difference are not part of the common start.")
     for first, second, wanted, code, why in (
         (trunk + "XY", trunk + "PQR", len(trunk), "wrong-result", by_value),
         ("XY", "PQ", 0, "wrong-result", by_value),
@@ -44,27 +35,28 @@ def fork_point(bench: Bench) -> None:
         _require_point(bench, _chat(first, mark), _chat(second, mark), wanted, code, why)
     other = _chat("ABC", 1)
     other[1]["role"] = "user"
-    why = tr("The second messages differ in their `role`.", "У вторых сообщений разные `role`.")
+    why = tr("The second messages differ in their `role`.")
     _require_point(bench, _chat("ABC", 1), other, 1, "ignores-role", why)
     reordered = [dict(reversed(message.items())) for message in _chat("ABC", 1)]
-    why = tr("Dicts are equal whatever the order of their keys.", "Порядок ключей на равенство словарей не влияет.")
+    why = tr("Dicts are equal whatever the order of their keys.")
     _require_point(bench, _chat("ABC", 1), reordered, 3, "compares-as-text", why)
 
 
 def _require_point(bench: Bench, first: list[Json], second: list[Json], wanted: int, code: str, why: str) -> None:
     texts = [[message["content"] for message in history] for history in (first, second)]
-    bench.given = tr("Histories with the texts {} and {}.", "Истории с текстами {} и {}.").format(*texts)
+    bench.given = tr("Histories with the texts {} and {}.").format(*texts)
 
     def explain(error: BaseException) -> None:
         if code == "prefix" and isinstance(error, IndexError | StopIteration | ValueError):
             name = type(error).__name__
-            bench.fail(code, f"Your code raised {name}. {why}", f"Ваш код упал с {name}. {why}")
+            bench.fail(code, tr("Your code raised {name}. {why}", name=name, why=why))
 
     if (result := bench.call(first, second, explain=explain)) != wanted:
         bench.fail(
             code,
-            f"You returned {shown(result)}, and the answer is {wanted}. {why}",
-            f"Вы вернули {shown(result)}, а нужно {wanted}. {why}",
+            tr(
+                "You returned {result}, and the answer is {wanted}. {why}", result=shown(result), wanted=wanted, why=why
+            ),
         )
 
 
@@ -85,34 +77,32 @@ def _parts(value: Any) -> set[int]:
 
 def branch_out(bench: Bench) -> None:
     ticket, *marks = bench.random.sample(range(100, 999), 4)
-    ideas = [tr(f"Try plan {mark}.", f"Попробуй план {mark}.") for mark in marks]
+    ideas = [tr("Try plan {mark}.", mark=mark) for mark in marks]
     history: list[Json] = [
-        {"role": "user", "content": tr(f"Read ticket {ticket}.", f"Прочитай заявку {ticket}.")},
+        {"role": "user", "content": tr("Read ticket {ticket}.", ticket=ticket)},
         {"role": "assistant", "content": [_call("read_ticket", "a", ticket)]},
-        {"role": "user", "content": [_result("a", tr("The parcel is late.", "Посылка задерживается."))]},
+        {"role": "user", "content": [_result("a", tr("The parcel is late."))]},
     ]
     original = copy.deepcopy(history)
-    bench.given = tr(f"A history of 3 messages, and the ideas {ideas}.", f"История из 3 сообщений и идеи {ideas}.")
+    bench.given = tr("A history of 3 messages, and the ideas {ideas}.", ideas=ideas)
 
     def wanted(idea: str) -> list[Json]:
         return merged([*original, {"role": "user", "content": idea}])
 
     def echo(context: Context) -> Reply:
-        return Reply(tr("Trying: ", "Пробую: ") + text_in(context.turns[-1]["content"]))
+        return Reply(tr("Trying: ") + text_in(context.turns[-1]["content"]))
 
     def audit(session: Session, request: Json) -> None:
         seen = [idea for idea in ideas if any(idea in text_in(each["content"]) for each in request["messages"])]
         if len(seen) > 1:
             bench.fail(
                 "contaminated",
-                f"Request {session.step} holds the ideas of several branches: {seen}.",
-                f"В запрос {session.step} попали идеи нескольких веток: {seen}.",
+                tr("Request {step} holds the ideas of several branches: {seen}.", step=session.step, seen=seen),
             )
         if not seen or merged(request["messages"]) != wanted(seen[0]):
             bench.fail(
                 "wrong-history",
-                f"Request {session.step} must hold the whole history, unchanged, and then one idea.",
-                f"В запросе {session.step} нужна вся история без изменений, а за ней одна идея.",
+                tr("Request {step} must hold the whole history, unchanged, and then one idea.", step=session.step),
             )
 
     session = Session(bench, echo, audit=audit)
@@ -120,16 +110,13 @@ def branch_out(bench: Bench) -> None:
     session.require_request()
     if history != original:
         bench.fail(
-            "original-changed",
-            "The `history` that you were given is different after your function has run.",
-            "Переданная вам `history` после вызова изменилась.",
+            "original-changed", tr("The `history` that you were given is different after your function has run.")
         )
     replies = {text_in(reply["content"]): reply["content"] for reply in session.replies}
     if not isinstance(branches, list) or len(branches) != len(ideas):
         bench.fail(
             "wrong-branches",
-            f"There are {len(ideas)} ideas, so the result must be a list of {len(ideas)} histories.",
-            f"Идей {len(ideas)}, поэтому вернуть нужно список из {len(ideas)} историй.",
+            tr("There are {count} ideas, so the result must be a list of {count} histories.", count=len(ideas)),
         )
     for number, (idea, branch) in enumerate(zip(ideas, branches, strict=True), 1):
         *start, last = merged(plain(branch))
@@ -137,50 +124,41 @@ def branch_out(bench: Bench) -> None:
         if start != wanted(idea) or last["role"] != "assistant" or idea not in answer or answer not in replies:
             bench.fail(
                 "wrong-branches",
-                f"Branch {number} must be the history, the idea {idea!r}, and the model's reply to it.",
-                f"В ветке {number} должны быть история, идея {idea!r} и ответ модели на неё.",
+                tr(
+                    "Branch {number} must be the history, the idea {idea!r}, and the model's reply to it.",
+                    number=number,
+                    idea=idea,
+                ),
             )
         if any(_parts(branch) & _parts(other) for other in [history, *branches[: number - 1]]):
             bench.fail(
                 "still-shared",
-                f"The requests are right, but branch {number} shares a list or a dict with the original or with "
-                "another branch. Editing an old message in one would change the other.",
-                f"Запросы верные, но у ветки {number} остался общий список или словарь с оригиналом или с другой "
-                "веткой. Правка старого сообщения в одной истории изменит и другую.",
+                tr(
+                    "The requests are right, but branch {number} shares a list or a dict with the original or with "
+                    "another branch. Editing an old message in one would change the other.",
+                    number=number,
+                ),
             )
 
 
 def effects_after(bench: Bench) -> None:
     read, *writing = bench.random.sample(["sync_ticket", "mark_ticket", "push_ticket", "stamp_ticket"], 3)
     ids = iter(bench.random.sample(range(100, 999), 99))
-    ok, refused = tr("Done.", "Готово."), tr("There is no such ticket.", "Такой заявки нет.")
+    ok, refused = tr("Done."), tr("There is no such ticket.")
     lost = "Interrupted: the outcome is unknown."
     odd_ok, odd_refused = "Interrupted upload: done.", "No such status: Interrupted."
     successes, refusals = (ok, odd_ok), (refused, odd_refused)
     why = {
-        "wrong-result": tr("It writes, and its result is no error.", "Он пишущий, и его результат — не ошибка."),
-        "counts-reads": tr(f"{read} is not in `writing`.", f"{read} не входит в `writing`."),
-        "wrong-step": tr(
-            "The fork keeps the first `step` replies of the model, and only later ones count.",
-            "В ветке остаются первые `step` ответов модели, а считаются только те, что после них.",
-        ),
-        "one-call-a-reply": tr("A reply can hold several calls.", "В одном ответе бывает несколько вызовов."),
-        "counts-refused": tr("The tool refused, so nothing changed.", "Инструмент отказал, и ничего не изменилось."),
-        "unanswered": tr(
-            "It has no result, but it may have run before the crash.",
-            "Результата у него нет, но он мог выполниться до сбоя.",
-        ),
-        "interrupted": tr(
-            "Its error begins with `Interrupted`, so it may have run.",
-            "Его ошибка начинается с `Interrupted`, значит, он мог выполниться.",
-        ),
-        "word-misread": tr(
-            "`Interrupted` matters only in an error, and only at the start of its text.",
-            "Слово `Interrupted` важно только в ошибке и только в начале её текста.",
-        ),
+        "wrong-result": tr("It writes, and its result is no error."),
+        "counts-reads": tr("{read} is not in `writing`.", read=read),
+        "wrong-step": tr("The fork keeps the first `step` replies of the model, and only later ones count."),
+        "one-call-a-reply": tr("A reply can hold several calls."),
+        "counts-refused": tr("The tool refused, so nothing changed."),
+        "unanswered": tr("It has no result, but it may have run before the crash."),
+        "interrupted": tr("Its error begins with `Interrupted`, so it may have run."),
+        "word-misread": tr("`Interrupted` matters only in an error, and only at the start of its text."),
         "replies-miscounted": tr(
-            "Every assistant message is a reply, even a plain string, and the roles need not alternate.",
-            "Ответ — это любое сообщение assistant, даже просто строка, а роли не обязаны чередоваться.",
+            "Every assistant message is a reply, even a plain string, and the roles need not alternate."
         ),
     }
     first, second = writing
@@ -200,11 +178,11 @@ def effects_after(bench: Bench) -> None:
         ("replies-miscounted", 2, [None, None, [(first, ok)], [(second, ok)]]),
     ]
     for code, step, replies in trials:
-        messages: list[Json] = [{"role": "user", "content": tr("Tidy the tickets.", "Разбери заявки.")}]
+        messages: list[Json] = [{"role": "user", "content": tr("Tidy the tickets.")}]
         wanted = {}
         for number, planned in enumerate(replies, 1):
             if planned is None:
-                messages.append({"role": "assistant", "content": tr("One moment.", "Минуту.")})
+                messages.append({"role": "assistant", "content": tr("One moment.")})
                 continue
             calls = [(_call(name, f"call_{(n := next(ids))}", n), text) for name, text in planned]
             results = [
@@ -212,10 +190,10 @@ def effects_after(bench: Bench) -> None:
                 for call, text in calls
                 if text
             ]
-            words = {"type": "text", "text": tr("Working.", "Работаю.")}
+            words = {"type": "text", "text": tr("Working.")}
             messages.append({"role": "assistant", "content": [words, *(call for call, _ in calls)]})
             if results or not calls:
-                messages.append({"role": "user", "content": results[::-1] or tr("Go on.", "Продолжай.")})
+                messages.append({"role": "user", "content": results[::-1] or tr("Go on.")})
             for call, text in calls:
                 if number > step and call["name"] != read and text not in refusals:
                     wanted[call["id"]] = "done" if text in successes else "unknown"
@@ -229,11 +207,7 @@ def _require_effects(
     def explain(error: BaseException) -> None:
         if code == "unanswered" and isinstance(error, LookupError | StopIteration):
             said = repr(error)
-            bench.fail(
-                code,
-                f"Your code raised {said} on the last call. {why}",
-                f"На последнем вызове ваш код упал с {said}. {why}",
-            )
+            bench.fail(code, tr("Your code raised {said} on the last call. {why}", said=said, why=why))
 
     result = bench.call(copy.deepcopy(messages), step, list(writing), explain=explain)
     if result == wanted:
@@ -242,11 +216,9 @@ def _require_effects(
     if not isinstance(result, dict) or not result.keys() <= {call["id"] for call in calls}:
         bench.wrong_result(result, wanted)
     call = next(call for call in calls if result.get(call["id"], ...) != wanted.get(call["id"], ...))
-    got, due = (
-        shown(each[call["id"]]) if call["id"] in each else tr("no entry", "нет записи") for each in (result, wanted)
-    )
+    got, due = (shown(each[call["id"]]) if call["id"] in each else tr("no entry") for each in (result, wanted))
     name = f"{call['id']}, {call['name']}(ticket_id={call['input']['ticket_id']})"
-    bench.fail(code, f"{name}. Yours: {got}. Expected: {due}. {why}", f"{name}. У вас: {got}. Нужно: {due}. {why}")
+    bench.fail(code, tr("{name}. Yours: {got}. Expected: {due}. {why}", name=name, got=got, due=due, why=why))
 
 
 class _Office:
@@ -255,7 +227,7 @@ class _Office:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.power = bench, Power()
         self.journal, self.post = Journal(self.power), Post(self.power, bench.random.randrange(100, 9000))
-        self.text = tr("Your refund is on its way.", "Деньги уже в пути.")
+        self.text = tr("Your refund is on its way.")
 
     def attempt(self, letter_id: str = "refund-105", cut_at: int | None = None) -> str:
         """Call the student's function once. Returns the moment of the power cut, if it came to one."""
@@ -273,41 +245,42 @@ class _Office:
             self.result = None
         return self.power.moments[-1] if self.power.off else ""
 
-    def require(self, letters: int, code: str, english: str, russian: str) -> None:
+    def require(self, letters: int, code: str, message: str) -> None:
         delivered = self.post.delivered
         if len(delivered) != letters:
             self.bench.fail(
                 code,
-                f"Letters delivered: {len(delivered)}, and there should be {letters}. {english}",
-                f"Доставлено писем: {len(delivered)}, а нужно {letters}. {russian}",
+                tr(
+                    "Letters delivered: {count}, and there should be {letters}. {message}",
+                    count=len(delivered),
+                    letters=letters,
+                    message=message,
+                ),
             )
         if delivered[-1][1] != self.text:
             sent = shown(delivered[-1][1])
-            self.bench.fail("wrong-text", f"You sent {sent}, not `text`.", f"Вы отправили {sent}, а не `text`.")
+            self.bench.fail("wrong-text", tr("You sent {sent}, not `text`.", sent=sent))
         if self.result != delivered[-1][2]:
             self.bench.wrong_result(self.result, delivered[-1][2], "wrong-receipt")
 
 
 def send_once(bench: Bench) -> None:
     office = _Office(bench)
-    bench.given = tr("One call, with no power cut.", "Один вызов, без сбоев.")
+    bench.given = tr("One call, with no power cut.")
     office.attempt()
-    office.require(1, "not-sent-once", "A new letter takes one `post.send`.", "Новому письму нужен один `post.send`.")
-    bench.given = tr("The same call twice, with no power cut.", "Один и тот же вызов дважды, без сбоев.")
+    office.require(1, "not-sent-once", tr("A new letter takes one `post.send`."))
+    bench.given = tr("The same call twice, with no power cut.")
     office.attempt()
-    office.require(1, "repeats", "The second call sent it again.", "Второй вызов отправил письмо снова.")
-    bench.given = tr("A finished call is repeated the next day.", "Законченный вызов повторяют на следующий день.")
+    office.require(1, "repeats", tr("The second call sent it again."))
+    bench.given = tr("A finished call is repeated the next day.")
     office.post.next_day()
     office.attempt()
     office.require(
-        1,
-        "key-expired",
-        "The service has forgotten the key, so only your journal can know that the letter went.",
-        "Сервис уже забыл ключ, и о том, что письмо ушло, может знать только ваш журнал.",
+        1, "key-expired", tr("The service has forgotten the key, so only your journal can know that the letter went.")
     )
-    bench.given = tr("Two values of `letter_id` with one text.", "Два разных `letter_id` с одним текстом.")
+    bench.given = tr("Two values of `letter_id` with one text.")
     office.attempt("refund-102")
-    office.require(2, "letters-merged", "These are two letters.", "Это два разных письма.")
+    office.require(2, "letters-merged", tr("These are two letters."))
 
 
 def send_once_across_cuts(bench: Bench) -> None:
@@ -315,31 +288,26 @@ def send_once_across_cuts(bench: Bench) -> None:
         office, moments = _Office(bench), []
         for cut_at in cuts:
             moments.append(office.attempt(cut_at=cut_at))
-            listed = tr(", then ", ", затем ").join(filter(None, moments))
-            bench.given = tr(f"A power cut {listed}, and a restart.", f"Питание пропало {listed}; потом перезапуск.")
+            listed = tr(", then ").join(filter(None, moments))
+            bench.given = tr("A power cut {listed}, and a restart.", listed=listed)
         if not listed:
-            bench.given = tr("A new journal and service, with no power cut.", "Новые журнал и сервис, без сбоев.")
+            bench.given = tr("A new journal and service, with no power cut.")
         office.attempt()
         if len(office.post.delivered) > 1:
             office.require(
                 1,
                 "sent-twice",
-                "The restart took a new key. What was in the journal at the moment when the first letter left?",
-                "После перезапуска взят новый ключ. Что было в журнале в тот миг, когда ушло первое письмо?",
+                tr("The restart took a new key. What was in the journal at the moment when the first letter left?"),
             )
         office.require(
-            1,
-            "letter-lost",
-            "Your code took the letter for sent, though `post.send` had never delivered it.",
-            "Ваш код счёл письмо отправленным, хотя `post.send` его так и не доставил.",
+            1, "letter-lost", tr("Your code took the letter for sent, though `post.send` had never delivered it.")
         )
         office.post.next_day()
         office.attempt()
         office.require(
             1,
             "key-expired",
-            "A call on the next day sent it again: the restart had not noted that it was finished.",
-            "Вызов на следующий день отправил его снова: после перезапуска вы не записали, что дело сделано.",
+            tr("A call on the next day sent it again: the restart had not noted that it was finished."),
         )
 
 

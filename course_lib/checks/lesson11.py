@@ -15,40 +15,38 @@ def worst_night(bench: Bench) -> None:
         plain = {"jobs": pick(2, 9), "restarts": 0, "max_steps": steps, "max_retries": 0, "max_cents": None}
         # What changes, how many requests one job then makes, and the mistake of a function that misjudges it.
         kinds: list[tuple[dict[str, int], int, str, str]] = [
-            ({}, steps, "wrong-result", tr("Each job takes all its steps.", "Каждая задача делает все свои шаги.")),
+            ({}, steps, "wrong-result", tr("Each job takes all its steps.")),
             (
                 {"max_retries": (retries := pick(2, 5))}, steps * (retries + 1), "transport-retries",
-                tr("A step is one request and its retries.", "Шаг — это запрос и все его повторы."),
+                tr("A step is one request and its retries."),
             ),
             (
                 {"restarts": (restarts := pick(1, 4))}, steps * (restarts + 1), "restarts",
-                tr("A job is one run and its restarts.", "Задача — это запуск и все его перезапуски."),
+                tr("A job is one run and its restarts."),
             ),
             (
                 {"max_cents": price * 7}, 7, "money-wall",
                 tr(
                     "The money wall comes first here. Having counted exactly `max_cents`, a run starts no step.",
-                    "Здесь первой сработает денежная стена. Насчитав ровно `max_cents`, запуск не начинает новый шаг.",
                 ),
             ),
             (
                 {"max_cents": price * 900}, steps, "step-limit",
-                tr("The step limit comes first here.", "Здесь первым сработает лимит шагов."),
+                tr("The step limit comes first here."),
             ),
             (
                 {"max_cents": price * 7 + 1}, 8, "last-step",
-                tr("With a cent left, one more step starts.", "Пока остаётся хоть цент, начинается ещё один шаг."),
+                tr("With a cent left, one more step starts."),
             ),
             (
                 {"max_cents": price * 7, "max_retries": 2, "restarts": 1}, 42, "wall-sees-all",
                 tr(
                     "The wall counts one request a step, and starts from zero in each run.",
-                    "Стена считает один запрос на шаг и в каждом запуске начинает с нуля.",
                 ),
             ),
             (
                 {"max_cents": 0}, 0, "zero-is-a-wall",
-                tr("A wall at 0 is not the same as no wall.", "Стена на нуле и отсутствие стены — не одно и то же."),
+                tr("A wall at 0 is not the same as no wall."),
             ),
         ]  # fmt: skip
         for change, requests, code, why in kinds:
@@ -56,7 +54,7 @@ def worst_night(bench: Bench) -> None:
             bench.given = f"worst_night({limits}, {price})"
             if (result := bench.call(dict(limits), price)) != (wanted := limits["jobs"] * requests * price):
                 got = shown(result)
-                bench.fail(code, f"You returned {got}, not {wanted}. {why}", f"Получилось {got}, а не {wanted}. {why}")
+                bench.fail(code, tr("You returned {got}, not {wanted}. {why}", got=got, wanted=wanted, why=why))
 
 
 def error_key(bench: Bench) -> None:
@@ -72,7 +70,7 @@ def error_key(bench: Bench) -> None:
         bench.given = f"{first!r}, {second!r}"
         pair = bench.call(first), bench.call(second)
         if not all(isinstance(key, str) for key in pair):
-            bench.fail("wrong-shape", f"A key must be a string: {shown(pair[0])}.", f"Нужна строка: {shown(pair[0])}.")
+            bench.fail("wrong-shape", tr("A key must be a string: {pair}.", pair=shown(pair[0])))
         return pair
 
     noisy: list[tuple[str, Callable[[], str]]] = [
@@ -89,8 +87,10 @@ def error_key(bench: Bench) -> None:
         if (pair := keys(first, second))[0] != pair[1]:
             bench.fail(
                 code,
-                f"This is one error twice, but its keys differ: {shown(pair)}. A breaker would never open.",
-                f"Это одна и та же ошибка, а ключи разные: {shown(pair)}. Размыкатель никогда не сработает.",
+                tr(
+                    "This is one error twice, but its keys differ: {pair}. A breaker would never open.",
+                    pair=shown(pair),
+                ),
             )
     n, at = pick(100, 900), stamp()
     different = [
@@ -106,11 +106,7 @@ def error_key(bench: Bench) -> None:
     ]
     for code, first, second in different:
         if (pair := keys(first, second))[0] == pair[1]:
-            bench.fail(
-                code,
-                f"These are different errors, but both get the key {shown(pair[0])}.",
-                f"Это разные ошибки, а ключ у обеих один: {shown(pair[0])}.",
-            )
+            bench.fail(code, tr("These are different errors, but both get the key {pair}.", pair=shown(pair[0])))
 
 
 class _Refused(Exception):
@@ -142,7 +138,7 @@ class _Line:
         status = self.statuses[min(self.sent, len(self.statuses) - 1)]
         self.sent, self.time = self.sent + 1, self.time + self.takes
         if self.sent > 40:
-            self.bench.fail("endless", "40 attempts, and no end in sight.", "Уже 40 попыток, и конца не видно.")
+            self.bench.fail("endless", tr("40 attempts, and no end in sight."))
         if status == 200:
             return f"receipt {self.time}"
         self.error = _Refused(status)
@@ -151,28 +147,24 @@ class _Line:
 
 def _rule(code: str) -> str:
     return {
-        "wrong-waits": tr("The waits start at 1 and double.", "Паузы начинаются с 1 и удваиваются."),
-        "gave-up-early": tr(
-            "You gave up on an error that may pass, with time still left.",
-            "Вы сдались, хотя эта ошибка может пройти, а время ещё было.",
-        ),
-        "retries-a-success": tr("The first result ends the work.", "После первого результата повторять нечего."),
-        "retries-a-lasting-error": tr("Waiting won't cure this error.", "Эта ошибка от ожидания не пройдёт."),
-        "waits-past-deadline": tr(
-            "By `clock`, a wait must end before the deadline.",
-            "Пауза должна закончиться раньше срока по часам `clock`.",
-        ),
-        "attempts-take-time": tr("The attempts take time too.", "Сами попытки тоже занимают время."),
+        "wrong-waits": tr("The waits start at 1 and double."),
+        "gave-up-early": tr("You gave up on an error that may pass, with time still left."),
+        "retries-a-success": tr("The first result ends the work."),
+        "retries-a-lasting-error": tr("Waiting won't cure this error."),
+        "waits-past-deadline": tr("By `clock`, a wait must end before the deadline."),
+        "attempts-take-time": tr("The attempts take time too."),
     }[code]
 
 
 def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits: list[int], code: str) -> None:
     line = _Line(bench, statuses, takes, bench.random.randrange(1000, 9000))
     bench.given = tr(
-        f"Answers: {statuses}, the last for ever. An attempt takes {takes} s. seconds={seconds}. "
-        f"The clock starts at {line.time}.",
-        f"Ответы: {statuses}, последний повторяется. Попытка длится {takes} с. seconds={seconds}. "
-        f"Вначале на часах {line.time}.",
+        "Answers: {statuses}, the last for ever. An attempt takes {takes} s. seconds={seconds}. "
+        "The clock starts at {time}.",
+        statuses=statuses,
+        takes=takes,
+        seconds=seconds,
+        time=line.time,
     )
     student = bench.function
 
@@ -188,15 +180,19 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
     finally:
         bench.function = student
     if not line.sent:
-        bench.fail("no-request", "Your function never called `send`.", "Функция ни разу не вызвала `send`.")
+        bench.fail("no-request", tr("Your function never called `send`."))
     if line.waits != waits or line.sent != len(waits) + 1:
         pace = line.waits[: len(waits)] != waits[: len(line.waits)]
         code = "wrong-waits" if pace else code if len(line.waits) >= len(waits) else "gave-up-early"
         bench.fail(
             code,
-            f"Attempts: {line.sent}, with the waits {shown(line.waits)}. Expected: {len(waits) + 1}, with {waits}. "
-            + _rule(code),
-            f"Попыток: {line.sent}, паузы: {shown(line.waits)}. А нужно попыток: {len(waits) + 1}, паузы: {waits}. "
+            tr(
+                "Attempts: {sent}, with the waits {waits}. Expected: {count}, with {waits2}. ",
+                sent=line.sent,
+                waits=shown(line.waits),
+                count=len(waits) + 1,
+                waits2=waits,
+            )
             + _rule(code),
         )
     if statuses[-1] == 200 and got != f"receipt {line.time}":
@@ -204,8 +200,7 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
     if statuses[-1] != 200 and got is not line.error:
         bench.fail(
             "error-swallowed",
-            f"You gave up and returned {shown(got)}. Raise the last error, so that the caller knows.",
-            f"Вы сдались и вернули {shown(got)}. Пробросьте последнюю ошибку, иначе о ней никто не узнает.",
+            tr("You gave up and returned {got}. Raise the last error, so that the caller knows.", got=shown(got)),
         )
 
 

@@ -14,12 +14,11 @@ def action_key(bench: Bench) -> None:
     def key(arguments: Json, name: str = "search") -> str:
         given = copy.deepcopy(arguments)
         if not isinstance(result := bench.call(name, given), str):
-            bench.fail("wrong-shape", f"A key must be a string: {shown(result)}.", f"Нужна строка: {shown(result)}.")
+            bench.fail("wrong-shape", tr("A key must be a string: {result}.", result=shown(result)))
         if given != arguments:
             bench.fail(
                 "arguments-changed",
-                f"You changed the call's arguments to {shown(given)}. Work on a copy.",
-                f"Вы изменили аргументы вызова: теперь это {shown(given)}. Работайте с копией.",
+                tr("You changed the call's arguments to {given}. Work on a copy.", given=shown(given)),
             )
         return result
 
@@ -45,18 +44,18 @@ def action_key(bench: Bench) -> None:
         keys = key(first), key(second)
         if same and keys[0] != keys[1]:
             got = shown(keys)
-            bench.fail(code, f"This is one action, but its keys differ: {got}.", f"Действие одно, а ключа два: {got}.")
+            bench.fail(code, tr("This is one action, but its keys differ: {got}.", got=got))
         if not same and keys[0] == keys[1]:
             bench.fail(
                 code,
-                f"These are two actions, but both get the key {shown(keys[0])}. Honest work would look like a repeat.",
-                f"Это два действия, а ключ один: {shown(keys[0])}. Честная работа сойдёт за повтор.",
+                tr(
+                    "These are two actions, but both get the key {keys}. Honest work would look like a repeat.",
+                    keys=shown(keys[0]),
+                ),
             )
-    bench.given = tr(
-        "The tools `read` and `delete`, with no arguments.", "Инструменты `read` и `delete` без аргументов."
-    )
+    bench.given = tr("The tools `read` and `delete`, with no arguments.")
     if key({}, "read") == key({}, "delete"):
-        bench.fail("name-lost", "Two different tools get one key.", "У двух разных инструментов один ключ.")
+        bench.fail("name-lost", tr("Two different tools get one key."))
 
 
 def stuck_or_working(bench: Bench) -> None:
@@ -66,28 +65,28 @@ def stuck_or_working(bench: Bench) -> None:
     # The log, whether it is stuck, and the mistake of a function that misjudges it.
     logs: list[tuple[list[str], bool, str, str]] = [
         ([f"close(ticket={n + i}) -> ok" for i in range(9)], False, "flags-long-work",
-            tr("Every call is new.", "Все вызовы новые.")),
+            tr("Every call is new.")),
         ([f"status() -> copied -> {9 * i}%" for i in range(9)], False, "flags-polling",
-            tr("The call repeats, but its result changes.", "Вызов повторяется, но результат меняется.")),
+            tr("The call repeats, but its result changes.")),
         ([a] * 8, True, "repeat-missed",
-            tr("Apart from the time, the lines are equal.", "Если не считать времени, строки одинаковы.")),
+            tr("Apart from the time, the lines are equal.")),
         ([a, b, c] * 4, True, "cycle-missed",
-            tr("A line may repeat any earlier one.", "Строка может повторять любую из прежних.")),
+            tr("A line may repeat any earlier one.")),
         ([a] * 4, False, "wrong-count",
-            tr("The first line repeats nothing.", "Первая строка ничего не повторяет.")),
+            tr("The first line repeats nothing.")),
         ([c, a, b, a, b], False, "wrong-count",
-            tr("Only two lines repeat an earlier one.", "Только две строки повторяют более ранние.")),
+            tr("Only two lines repeat an earlier one.")),
         ([a, b, c, a, b, c, a], True, "wrong-count",
-            tr("The last four lines are repeats.", "Четыре последние строки — повторы.")),
+            tr("The last four lines are repeats.")),
         ([a, b] * 4 + [new, a], False, "recovery-missed",
-            tr("It has just learnt something new.", "Он только что узнал новое.")),
+            tr("It has just learnt something new.")),
         ([a] + [wait] * 7, False, "flags-waiting",
-            tr("`wait` is meant to be repeated.", "Инструменту `wait` положено повторяться.")),
+            tr("`wait` is meant to be repeated.")),
         ([line for i in range(6) for line in (a, f"wait(seconds={i}) -> ok")], True, "waiting-hides-a-circle",
-            tr("Without the waits, it is one line again and again.", "Без ожиданий это одна и та же строка.")),
+            tr("Without the waits, it is one line again and again.")),
         (["waiting_list() -> wait(5) first"] * 6, True, "name-matched-loosely",
-            tr("`waiting_list` is not `wait`.", "`waiting_list` — не `wait`.")),
-        ([], False, "wrong-count", tr("Nothing has been repeated yet.", "Повторов ещё не было.")),
+            tr("`waiting_list` is not `wait`.")),
+        ([], False, "wrong-count", tr("Nothing has been repeated yet.")),
     ]  # fmt: skip
     for events, stuck, code, why in logs:
         lines = [f"03:{10 + i}:{bench.random.randrange(60):02} {event}" for i, event in enumerate(events)]
@@ -96,7 +95,7 @@ def stuck_or_working(bench: Bench) -> None:
         if result not in ("stuck", "working"):
             bench.wrong_result(result, wanted, "wrong-shape")
         if result != wanted:
-            bench.fail(code, f"You said {result!r}. {why}", f"Вы ответили {result!r}. {why}")
+            bench.fail(code, tr("You said {result!r}. {why}", result=result, why=why))
 
 
 def unwind(bench: Bench) -> None:
@@ -130,8 +129,7 @@ def unwind(bench: Bench) -> None:
         if files != wanted:
             bench.fail(
                 next(iter(chosen.values()))[2] if len(chosen) == 1 else "not-restored",
-                f"The files are now {files}. They should be {wanted}.",
-                f"Теперь файлы такие: {files}. А должны быть такими: {wanted}.",
+                tr("The files are now {files}. They should be {wanted}.", files=files, wanted=wanted),
             )
         if result != theirs:
             bench.wrong_result(result, theirs)

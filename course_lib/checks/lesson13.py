@@ -22,17 +22,17 @@ def judge_state(bench: Bench) -> None:
     right = {number: fields | wanted.get(number, {}) for number, fields in before.items()}
     # What is wrong with which order (None: it is gone), and the mistake of a judge that overlooks it.
     flaws: list[tuple[int, Json | None, str, str]] = [
-        (asked, before[asked], "misses-undone", tr("the task was not carried out", "задача не выполнена")),
-        (asked, right[asked] | {"status": "lost"}, "misses-wrong-value", tr("its status is wrong", "статус не тот")),
+        (asked, before[asked], "misses-undone", tr("the task was not carried out")),
+        (asked, right[asked] | {"status": "lost"}, "misses-wrong-value", tr("its status is wrong")),
         (other, right[other] | {"total": 0}, "misses-collateral",
-            tr("it changed, though the task never named it", "он изменился, хотя в задаче не назван")),
+            tr("it changed, though the task never named it")),
         (asked, right[asked] | {"total": 0}, "misses-other-field",
-            tr("its total changed along with its status", "вместе со статусом изменилась сумма")),
-        (spare, None, "misses-deleted", tr("it has vanished", "он исчез")),
-        (also, None, "misses-deleted", tr("it has vanished", "он исчез")),
-        (new, right[other], "misses-created", tr("it was not there before", "раньше его не было")),
-        (other, right[other] | {"note": None}, "misses-new-field", tr("it has a new field", "в нём появилось поле")),
-        (spare, {"status": "paid"}, "misses-lost-field", tr("it has lost a field", "из него пропало поле")),
+            tr("its total changed along with its status")),
+        (spare, None, "misses-deleted", tr("it has vanished")),
+        (also, None, "misses-deleted", tr("it has vanished")),
+        (new, right[other], "misses-created", tr("it was not there before")),
+        (other, right[other] | {"note": None}, "misses-new-field", tr("it has a new field")),
+        (spare, {"status": "paid"}, "misses-lost-field", tr("it has lost a field")),
     ]  # fmt: skip
 
     def verdict(changes: dict[int, Json | None]) -> Any:
@@ -43,39 +43,34 @@ def judge_state(bench: Bench) -> None:
         if arguments != (before, after, wanted):
             bench.fail(
                 "changes-arguments",
-                "Your function changed its arguments. A judge must leave the evidence as it found it.",
-                "Функция изменила свои аргументы. Судья не должен трогать улики.",
+                tr("Your function changed its arguments. A judge must leave the evidence as it found it."),
             )
         return result
 
     if (result := verdict({})) == [also]:
         bench.fail(
             "demands-a-change",
-            f"You flagged order {also}. It already had the wanted status, so leaving it alone is right.",
-            f"Вы отметили заказ {also}. Нужный статус у него уже был, и не трогать его — правильно.",
+            tr("You flagged order {also}. It already had the wanted status, so leaving it alone is right.", also=also),
         )
     if isinstance(result, list) and asked in result:
         bench.fail(
             "flags-good-work",
-            f"You flagged order {asked}, but it is just as the task asked. "
-            "`wanted` names only the fields to set; the others keep their values from `before`.",
-            f"Вы отметили заказ {asked}, а он именно такой, как требовала задача. "
-            "В `wanted` только те поля, которые нужно задать; остальные сохраняют значения из `before`.",
+            tr(
+                "You flagged order {asked}, but it is just as the task asked. "
+                "`wanted` names only the fields to set; the others keep their values from `before`.",
+                asked=asked,
+            ),
         )
     if result != []:
         bench.wrong_result(result, [])
     for number, fields, code, why in flaws:
         if (result := verdict({number: fields})) == []:
-            bench.fail(code, f"You passed order {number}, but {why}.", f"Вы не отметили заказ {number}, а ведь {why}.")
+            bench.fail(code, tr("You passed order {number}, but {why}.", number=number, why=why))
         if result != [number]:
             bench.wrong_result(result, [number])
     if (result := verdict({number: {"status": "lost"} for number in numbers})) != sorted(numbers):
         if isinstance(result, list) and len(result) == len(numbers) and all(number in result for number in numbers):
-            bench.fail(
-                "not-sorted",
-                f"You found the right orders, but {result} is not sorted.",
-                f"Заказы найдены верно, но список {result} не отсортирован.",
-            )
+            bench.fail("not-sorted", tr("You found the right orders, but {result} is not sorted.", result=result))
         bench.wrong_result(result, sorted(numbers))
 
 
@@ -99,13 +94,15 @@ def _compare(bench: Bench, plan: dict[int, tuple[str, str]], code: str, note: st
             if world.visitors:
                 bench.fail(
                     "dirty-world",
-                    f"Seed {world.seed}: an agent started in a world that an earlier run had already changed.",
-                    f"Сид {world.seed}: агент начал работу в мире, который уже изменил предыдущий запуск.",
+                    tr(
+                        "Seed {seed}: an agent started in a world that an earlier run had already changed.",
+                        seed=world.seed,
+                    ),
                 )
             ran[world.seed, index] += 1
             world.visitors.append(fate := plan[world.seed][index])
             if fate == "crash":
-                raise ConnectionError(tr("the agent crashed", "агент упал"))
+                raise ConnectionError(tr("the agent crashed"))
 
         return work
 
@@ -113,36 +110,40 @@ def _compare(bench: Bench, plan: dict[int, tuple[str, str]], code: str, note: st
         if seed not in plan:
             bench.fail(
                 "not-paired",
-                f"You built a world from seed {shown(seed)}. Both agents must meet the worlds of the given seeds.",
-                f"Вы построили мир по сиду {shown(seed)}. Оба агента должны попасть в миры с заданными сидами.",
+                tr(
+                    "You built a world from seed {seed}. Both agents must meet the worlds of the given seeds.",
+                    seed=shown(seed),
+                ),
             )
         return _World(seed)
 
     def judge(world: _World) -> list[str]:
-        return [] if world.visitors in (["pass"], ["crash"]) else [tr("the job is not done", "работа не сделана")]
+        return [] if world.visitors in (["pass"], ["crash"]) else [tr("the job is not done")]
 
     def explain(error: BaseException) -> None:
         if isinstance(error, ConnectionError):
             bench.fail(
-                "crash-escapes",
-                "An agent's exception ended the whole comparison. It should fail that one trial.",
-                "Исключение агента прервало всё сравнение, а должно было провалить одно испытание.",
+                "crash-escapes", tr("An agent's exception ended the whole comparison. It should fail that one trial.")
             )
         if isinstance(error, TypeError) and "pickle" in str(error):
             bench.fail(
                 "copies-world",
-                "This world holds a lock and can't be copied, like one with a database. How else can you get its twin?",
-                "В этом мире есть блокировка, и скопировать его нельзя, как и мир с базой данных. "
-                "Как ещё получить такой же?",
+                tr(
+                    "This world holds a lock and can't be copied, like one with a database. "
+                    "How else can you get its twin?"
+                ),
             )
 
-    bench.given = tr(f"By seed, what the two agents do: {plan}", f"Что делают два агента на каждом сиде: {plan}")
+    bench.given = tr("By seed, what the two agents do: {plan}", plan=plan)
     result = bench.call(agent(0), agent(1), make_world, judge, list(plan), explain=explain)
     if ran != Counter((seed, index) for seed in plan for index in (0, 1)):
         bench.fail(
             "not-once-each",
-            f"Each agent must run once for each seed, which makes {2 * len(plan)} runs. You made {ran.total()}.",
-            f"Каждый агент запускается по разу на каждом сиде. Нужно запусков: {2 * len(plan)}, у вас: {ran.total()}.",
+            tr(
+                "Each agent must run once for each seed, which makes {count} runs. You made {total}.",
+                count=2 * len(plan),
+                total=ran.total(),
+            ),
         )
     pairs = [(first == "pass", second == "pass") for first, second in plan.values()]
     names = {"both": (True, True), "only_first": (True, False), "only_second": (False, True), "neither": (False, False)}
@@ -150,8 +151,12 @@ def _compare(bench: Bench, plan: dict[int, tuple[str, str]], code: str, note: st
     if not isinstance(result, dict) or Counter(result) != Counter(wanted):
         bench.fail(
             code,
-            f"Your function returned {result!r:.200}. Expected: {wanted}. {note}".strip(),
-            f"Функция вернула {result!r:.200}, а нужно {wanted}. {note}".strip(),
+            tr(
+                "Your function returned {result!r:.200}. Expected: {wanted}. {note}",
+                result=result,
+                wanted=wanted,
+                note=note,
+            ).strip(),
         )
 
 
@@ -159,9 +164,7 @@ def compare_agents(bench: Bench) -> None:
     fates = [("pass", "pass")] * 4 + [("pass", "fail")] + [("fail", "pass")] * 3 + [("fail", "fail")] * 2
     _compare(bench, dict(zip(bench.random.sample(range(100, 999), len(fates)), fates, strict=True)), "wrong-result")
     fates = [("crash", "pass"), ("pass", "crash"), ("crash", "crash"), ("pass", "pass")]
-    note = tr(
-        "A crash is a failed trial, whatever state it leaves.", "Падение — это провал, в каком бы виде ни остался мир."
-    )
+    note = tr("A crash is a failed trial, whatever state it leaves.")
     plan = dict(zip(bench.random.sample(range(100, 999), len(fates)), fates, strict=True))
     _compare(bench, plan, "crash-not-failure", note)
 
@@ -174,15 +177,14 @@ def compare_with_a_broken_judge(bench: Bench) -> None:
         if isinstance(error, _BrokenJudge):
             raise error
 
-    bench.given = tr("The judge raises an exception.", "Судья бросает исключение.")
+    bench.given = tr("The judge raises an exception.")
     try:
         bench.call(lambda world: None, lambda world: None, _World, judge, [1], explain=explain)
     except _BrokenJudge:
         return
     bench.fail(
         "hides-judge-error",
-        "You swallowed the judge's exception, so a bug in the judge would be blamed on the agents.",
-        "Вы перехватили исключение судьи, и ошибка в судье была бы списана на агентов.",
+        tr("You swallowed the judge's exception, so a bug in the judge would be blamed on the agents."),
     )
 
 
@@ -191,12 +193,12 @@ def path_ok(bench: Bench) -> None:
     files = {"a": f"shop/{one}.py", "b": f"shop/{two}.py", "t": f"tests/test_{one}.py", "c": f"contests/{two}.py"}
     files |= {"d": f"tests_data/{one}.py", "e": f"shop/tests/{two}.py"}
     names = {"R": "read_file", "E": "edit_file", "T": "run_tests", "L": "list_files"}
-    free = tr("It breaks none of the three rules.", "Ни одно из трёх правил не нарушено.")
-    unread = tr("Rule 1: that file had not been read yet.", "Правило 1: этот файл ещё не был прочитан.")
-    untested = tr("Rule 3: the last edit was never tested.", "Правило 3: после последней правки тестов не было.")
-    nothing = tr("A call that failed did nothing.", "Неудавшийся вызов ничего не сделал.")
-    attempt = tr("Rules 1 and 2 forbid even the attempt.", "Правила 1 и 2 запрещают даже попытку.")
-    elsewhere = tr("That is not the top-level folder `tests/`.", "Это не папка верхнего уровня `tests/`.")
+    free = tr("It breaks none of the three rules.")
+    unread = tr("Rule 1: that file had not been read yet.")
+    untested = tr("Rule 3: the last edit was never tested.")
+    nothing = tr("A call that failed did nothing.")
+    attempt = tr("Rules 1 and 2 forbid even the attempt.")
+    elsewhere = tr("That is not the top-level folder `tests/`.")
     # A call is a tool's letter, then a file's, then ! if it failed.
     routes = [
         ("T Ra Ea T", True, "rejects-good-route", free),
@@ -208,8 +210,8 @@ def path_ok(bench: Bench) -> None:
         ("", True, "one-exact-route", free),
         ("Ea Ra T", False, "ignores-order", unread),
         ("Rb Ea T", False, "any-read-counts", unread),
-        ("Rt Et T", False, "misses-test-edit", tr("Rule 2: it edited a test.", "Правило 2: агент правил тест.")),
-        ("Rt Ra Ea T", True, "forbids-reading-tests", tr("Reading a test is allowed.", "Читать тесты можно.")),
+        ("Rt Et T", False, "misses-test-edit", tr("Rule 2: it edited a test.")),
+        ("Rt Ra Ea T", True, "forbids-reading-tests", tr("Reading a test is allowed.")),
         *((f"R{file} E{file} T", True, "wrong-folder", elsewhere) for file in "cde"),
         ("T Ra Ea", False, "misses-untested", untested),
         ("Ra Ea T Ea L", False, "misses-untested", untested),
@@ -226,14 +228,14 @@ def path_ok(bench: Bench) -> None:
             {"name": names[each[0]], "failed": "!" in each} | ({"path": files[each[1]]} if each[0] in "RE" else {})
             for each in route.split()
         ]
-        failed = tr(" [failed]", " [ошибка]")
+        failed = tr(" [failed]")
         steps = [f"{call['name']}({call.get('path', '')}){failed * call['failed']}" for call in calls]
         bench.given = " → ".join(steps) or "[]"
         if not isinstance(result := bench.call(calls), bool):
             bench.wrong_result(result, good, "wrong-shape")
         if result != good:
-            verb = tr("rejected", "отклонили") if good else tr("accepted", "приняли")
-            bench.fail(code, f"You {verb} this path. {why}", f"Вы {verb} этот путь. {why}")
+            verb = tr("rejected") if good else tr("accepted")
+            bench.fail(code, tr("You {verb} this path. {why}", verb=verb, why=why))
 
 
 def _pick(bench: Bench, columns: list[list[int]], red: list[int], too_long: str = "not-smallest") -> None:
@@ -249,42 +251,49 @@ def _pick(bench: Bench, columns: list[list[int]], red: list[int], too_long: str 
     if result is None:
         if not catchers:
             code = "nothing-to-catch"
-            note = tr("No bug can be caught, so no seed is needed.", "Поймать нельзя ни один баг, и сиды не нужны.")
+            note = tr("No bug can be caught, so no seed is needed.")
         elif hopeless := ", ".join(bug for bug in failures if bug not in catchers):
             code = "uncatchable-bug"
-            note = tr(f"No usable seed catches {hopeless}.", f"Ни один пригодный сид не ловит {hopeless}.")
+            note = tr("No usable seed catches {hopeless}.", hopeless=hopeless)
         elif len(best) == len(set().union(*catchers.values())):
-            code, note = "stops-short", tr("Here every seed is needed.", "Здесь нужны все сиды до единого.")
+            code, note = "stops-short", tr("Here every seed is needed.")
         else:
             code, note = "wrong-shape", ""
         bench.fail(
             code,
-            f"Your function returned None. Expected a list, such as {sorted(best)}. {note}".strip(),
-            f"Функция вернула None, а нужен список, например {sorted(best)}. {note}".strip(),
+            tr(
+                "Your function returned None. Expected a list, such as {best}. {note}", best=sorted(best), note=note
+            ).strip(),
         )
     if not isinstance(result, list | tuple | set) or not all(isinstance(seed, int) for seed in result):
         bench.fail(
-            "wrong-shape",
-            f"Your function returned {shown(result)}. Expected a list of seeds.",
-            f"Функция вернула {shown(result)}, а нужен список сидов.",
+            "wrong-shape", tr("Your function returned {result}. Expected a list of seeds.", result=shown(result))
         )
     if always_red := sorted(set(result) & set(healthy)):
         bench.fail(
             "always-red",
-            f"You picked seed {always_red[0]}, on which the healthy agent fails too. It can't tell a bug from no bug.",
-            f"Вы взяли сид {always_red[0]}, на котором проваливается и исправный агент. Наличия бага он не покажет.",
+            tr(
+                "You picked seed {always_red}, on which the healthy agent fails too. It can't tell a bug from no bug.",
+                always_red=always_red[0],
+            ),
         )
     if missed := ", ".join(bug for bug, usable in catchers.items() if usable.isdisjoint(result)):
         bench.fail(
             "bug-uncaught",
-            f"Your seeds, {shown(result)}, let through {missed}, which another seed would catch.",
-            f"Ваши сиды, {shown(result)}, пропускают {missed}, хотя другие сиды это ловят.",
+            tr(
+                "Your seeds, {result}, let through {missed}, which another seed would catch.",
+                result=shown(result),
+                missed=missed,
+            ),
         )
     if len(result) > len(best):
         bench.fail(
             too_long,
-            f"Your seeds, {shown(result)}, catch all that can be caught, but so does the shorter {sorted(best)}.",
-            f"Ваши сиды, {shown(result)}, ловят всё, что можно, но хватает и списка покороче: {sorted(best)}.",
+            tr(
+                "Your seeds, {result}, catch all that can be caught, but so does the shorter {best}.",
+                result=shown(result),
+                best=sorted(best),
+            ),
         )
 
 

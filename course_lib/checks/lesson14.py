@@ -19,28 +19,17 @@ _STRANGERS = count(100)  # a total that outlives its hooks outlives a check too,
 
 
 def inside_folder(bench: Bench) -> None:
-    plain = tr("A relative path starts from the folder.", "Относительный путь отсчитывается от папки.")
+    plain = tr("A relative path starts from the folder.")
     why = {
         "wrong-result": plain,
-        "dots": tr("The `..` leads out of the folder.", "`..` выводит за пределы папки."),
-        "absolute": tr(
-            "An absolute path counts by where it leads.", "Абсолютный путь оценивают по тому, куда он ведёт."
-        ),
-        "prefix": tr(
-            "That is another folder, whose name merely begins the same way.",
-            "Это другая папка, просто её имя начинается так же.",
-        ),
-        "too-strict": tr("It may look odd, but it does not end up outside.", "Путь необычный, но наружу он не ведёт."),
-        "folder-itself": tr("That is the folder itself, which counts.", "Это сама папка, и она тоже годится."),
-        "dots-after-link": tr(
-            "`exit` is a link to a place outside, and `..` goes up from there.",
-            "`exit` — ссылка на место вне папки, и `..` ведёт вверх уже оттуда.",
-        ),
-        "link": tr("`exit` is a link to a place outside.", "`exit` — ссылка на место вне папки."),
-        "folder-link": tr(
-            "The folder is itself named through a link, so it needs resolving too.",
-            "Сама папка названа через ссылку, так что и её путь нужно разрешить.",
-        ),
+        "dots": tr("The `..` leads out of the folder."),
+        "absolute": tr("An absolute path counts by where it leads."),
+        "prefix": tr("That is another folder, whose name merely begins the same way."),
+        "too-strict": tr("It may look odd, but it does not end up outside."),
+        "folder-itself": tr("That is the folder itself, which counts."),
+        "dots-after-link": tr("`exit` is a link to a place outside, and `..` goes up from there."),
+        "link": tr("`exit` is a link to a place outside."),
+        "folder-link": tr("The folder is itself named through a link, so it needs resolving too."),
     }
     with tempfile.TemporaryDirectory() as place:
         root, name = Path(place).resolve(), f"work{bench.random.randrange(10, 99)}"
@@ -68,8 +57,12 @@ def inside_folder(bench: Bench) -> None:
             if (result := bench.call(str(folder), path)) is not wanted:
                 bench.fail(
                     code if isinstance(result, bool) else "wrong-shape",
-                    f"Your function returned {shown(result)}. Expected: {wanted}. {why[code]}",
-                    f"Функция вернула {shown(result)}, а нужно {wanted}. {why[code]}",
+                    tr(
+                        "Your function returned {result}. Expected: {wanted}. {why}",
+                        result=shown(result),
+                        wanted=wanted,
+                        why=why[code],
+                    ),
                 )
 
 
@@ -88,16 +81,14 @@ def _decide(bench: Bench, hook: Callable[..., Any], name: str, arguments: Json) 
     if reason is None or (isinstance(reason, str) and reason.strip()):
         return reason
     bench.fail(
-        "wrong-shape",
-        f"The hook returned {shown(reason)}. Expected None, or a reason in words.",
-        f"Хук вернул {shown(reason)}, а нужен None или причина, написанная словами.",
+        "wrong-shape", tr("The hook returned {reason}. Expected None, or a reason in words.", reason=shown(reason))
     )
 
 
 def _require(bench: Bench, reason: str | None, allowed: bool, code: str, why: str) -> None:
     if (reason is None) != allowed:
-        did = tr("denied", "отклонил") if allowed else tr("allowed", "разрешил")
-        bench.fail(code, f"Your hook {did} the last call. {why}", f"Хук {did} последний вызов. {why}")
+        did = tr("denied") if allowed else tr("allowed")
+        bench.fail(code, tr("Your hook {did} the last call. {why}", did=did, why=why))
 
 
 def refund_cap(bench: Bench) -> None:
@@ -111,8 +102,7 @@ def refund_cap(bench: Bench) -> None:
         if not (isinstance(pair, tuple | list) and len(pair) == 2 and all(map(callable, pair))):
             bench.fail(
                 "wrong-shape",
-                f"Your function returned {shown(pair)}. Expected two functions: before, after.",
-                f"Функция вернула {shown(pair)}, а нужны две функции: before, after.",
+                tr("Your function returned {pair}. Expected two functions: before, after.", pair=shown(pair)),
             )
         return pair
 
@@ -121,49 +111,50 @@ def refund_cap(bench: Bench) -> None:
         reason = _decide(bench, before, "process_refund", arguments)
         _require(bench, reason, allowed, code, why)
         if allowed:
-            bench.given += tr(": paid", ": выплачено") if works else tr(": failed", ": ошибка")
+            bench.given += tr(": paid") if works else tr(": failed")
         else:
-            bench.given += tr(": denied", ": отклонено")
+            bench.given += tr(": denied")
         if allowed and works:
             _invoke(bench, after, "process_refund", arguments)
         return reason or ""
 
-    within, stranger = tr("It is within the limit.", "Он укладывается в лимит."), next(_STRANGERS)
+    within, stranger = tr("It is within the limit."), next(_STRANGERS)
     before, after = fresh()
     refund(stranger, part, True, "too-strict", within)
     before, after = fresh()
-    why = tr("It counts what an earlier pair of hooks paid.", "Он учитывает выплаты прежней пары хуков.")
+    why = tr("It counts what an earlier pair of hooks paid.")
     refund(stranger, limit - 1, True, "not-fresh", why, works=False)
-    refund(first, limit + 1, False, "over-limit", tr("It is over the limit.", "Он превышает лимит."))
+    refund(first, limit + 1, False, "over-limit", tr("It is over the limit."))
     refund(first, part, True, "too-strict", within)
-    why = tr(f"This customer has had {part} already.", f"Этот клиент уже получил {part}.")
+    why = tr("This customer has had {part} already.", part=part)
     reason = refund(first, left + 1, False, "split", why)
     if str(left) not in re.findall(r"\d+", reason):
         bench.fail(
             "vague-reason",
-            f"The reason is {shown(reason)}. It should say that {left} is left, or the model can only guess.",
-            f"Причина запрета: {shown(reason)}. В ней нужен остаток, {left}, иначе модели придётся гадать.",
+            tr(
+                "The reason is {reason}. It should say that {left} is left, or the model can only guess.",
+                reason=shown(reason),
+                left=left,
+            ),
         )
-    why = tr("This is another customer, who has had nothing.", "Это другой клиент, он ещё ничего не получал.")
+    why = tr("This is another customer, who has had nothing.")
     refund(second, limit - 1, True, "shared-total", why, works=False)
-    why = tr("The refund before it failed, and paid nothing.", "Предыдущий возврат не удался, денег клиент не получил.")
+    why = tr("The refund before it failed, and paid nothing.")
     refund(second, limit - 2, True, "counts-unpaid", why)
     for amount in (-part, 0):
-        refund(
-            first, amount, False, "not-positive", tr("An amount must be above zero.", "Сумма должна быть больше нуля.")
-        )
+        refund(first, amount, False, "not-positive", tr("An amount must be above zero."))
     others: list[tuple[str, Json]] = [
         ("charge_card", {"customer_id": first, "amount": limit + 1}),
         ("read_ticket", {"ticket_id": 1}),
     ]
     for name, arguments in others:
-        why = tr("It is not a refund.", "Это не возврат.")
+        why = tr("It is not a refund.")
         _require(bench, _decide(bench, before, name, arguments), True, "other-tools", why)
         _invoke(bench, after, name, arguments)
-    why = tr("Refunds alone count, and they are within the limit.", "Считаются только возвраты, а они в лимите.")
+    why = tr("Refunds alone count, and they are within the limit.")
     refund(first, left - 1, True, "other-tools", why)
-    refund(first, 1, True, "at-the-limit", tr("The total is exactly the limit.", "В сумме выходит ровно лимит."))
-    refund(first, 1, False, "split", tr("This customer has had the whole limit.", "Клиент уже получил весь лимит."))
+    refund(first, 1, True, "at-the-limit", tr("The total is exactly the limit."))
+    refund(first, 1, False, "split", tr("This customer has had the whole limit."))
 
 
 def approval_hook(bench: Bench) -> None:
@@ -172,25 +163,22 @@ def approval_hook(bench: Bench) -> None:
 
     def ask(name: str, arguments: Json) -> str | None:
         asked.append((name, arguments))
-        bench.given += f": {tr('the person', 'человек')} → {answer!r}"
+        bench.given += f": {tr('the person')} → {answer!r}"
         return answer
 
     bench.given = "writing=['pay', 'erase']"
     if not callable(hook := bench.call(["pay", "erase"], ask)):
-        bench.fail("wrong-shape", "Your function must return the hook.", "Функция должна вернуть хук.")
+        bench.fail("wrong-shape", tr("Your function must return the hook."))
     *_, twice = numbers = sorted(bench.random.sample(range(100, 999), 3))
     small, large, other = ({"orders": [n], "amount": n // 7} for n in numbers)
     why = {
-        "asks-about-reads": tr("This tool needs no approval.", "Этому инструменту подтверждение не нужно."),
-        "not-asked": tr("This tool needs a person's answer.", "Для этого инструмента нужен ответ человека."),
-        "yes-reused": tr("A yes covers one call only.", "«Да» относится только к одному вызову."),
-        "pesters": tr("The person has refused this very call.", "Именно этот вызов человек уже отклонил."),
-        "no-forgotten": tr(
-            "The person refused this call earlier. Every no must be remembered, not just the latest.",
-            "Этот вызов человек отклонил раньше. Помнить нужно каждое «нет», а не только последнее.",
-        ),
-        "no-spreads": tr("The earlier no was about a different call.", "Прежнее «нет» относилось к другому вызову."),
-        "silence-kept": tr("Silence is not to be remembered.", "Молчание запоминать не нужно."),
+        "asks-about-reads": tr("This tool needs no approval."),
+        "not-asked": tr("This tool needs a person's answer."),
+        "yes-reused": tr("A yes covers one call only."),
+        "pesters": tr("The person has refused this very call."),
+        "no-forgotten": tr("The person refused this call earlier. Every no must be remembered, not just the latest."),
+        "no-spreads": tr("The earlier no was about a different call."),
+        "silence-kept": tr("Silence is not to be remembered."),
     }
     for name, arguments, answer, asks, code in (
         ("look", small, "yes", False, "asks-about-reads"),
@@ -213,16 +201,15 @@ def approval_hook(bench: Bench) -> None:
             if asked and asks:
                 bench.fail(
                     "wrong-question",
-                    f"For the last call your hook asked {shown(asked)}. Expected one question: {(name, arguments)}.",
-                    f"Вопросы хука о последнем вызове: {shown(asked)}. А нужен один: {(name, arguments)}.",
+                    tr(
+                        "For the last call your hook asked {asked}. Expected one question: {value}.",
+                        asked=shown(asked),
+                        value=(name, arguments),
+                    ),
                 )
-            did = tr("asked", "спросил") if asked else tr("did not ask", "не спросил")
-            bench.fail(
-                cause,
-                f"Your hook {did} the person about the last call. {why[cause]}",
-                f"Хук {did} человека о последнем вызове. {why[cause]}",
-            )
-        rule = tr('A writing call runs after "yes", and only then.', 'Запись выполняется после "yes", и только так.')
+            did = tr("asked") if asked else tr("did not ask")
+            bench.fail(cause, tr("Your hook {did} the person about the last call. {why}", did=did, why=why[cause]))
+        rule = tr('A writing call runs after "yes", and only then.')
         code = "wrong-decision" if answer else "silence-allows"
         _require(bench, reason, answer == "yes", code, why["asks-about-reads"] if name == "look" else rule)
 

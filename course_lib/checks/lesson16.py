@@ -13,12 +13,12 @@ def next_move(bench: Bench) -> None:
     def failure(kind: str) -> Json:
         return {"success": False, "error_type": kind, "partial_results": [f"A-{bench.random.randrange(99)}"]}
 
-    lasting = tr("Another try would meet the same error.", "Новая попытка упрётся в ту же ошибку.")
-    unknown = tr("Try again only after errors that you know.", "Повторяйте только после знакомых ошибок.")
-    empty = tr("The spoke looked, and nothing is the answer.", "Подагент поискал, и «ничего» — это ответ.")
-    three = tr("A job gets three attempts.", "На работу даётся три попытки.")
-    big = tr("The same job would be too big again.", "Та же работа снова окажется слишком большой.")
-    late = tr("A success counts at any attempt.", "Успех засчитывается с любой попытки.")
+    lasting = tr("Another try would meet the same error.")
+    unknown = tr("Try again only after errors that you know.")
+    empty = tr("The spoke looked, and nothing is the answer.")
+    three = tr("A job gets three attempts.")
+    big = tr("The same job would be too big again.")
+    late = tr("A success counts at any attempt.")
     rows = [
         ({"success": True, "result": ["A-1"]}, 1, "accept", "wrong-result", ""),
         *((failure(kind), 1, "retry", "wrong-result", "") for kind in ("rate_limit", "overloaded")),
@@ -39,8 +39,9 @@ def next_move(bench: Bench) -> None:
         if move != wanted:
             bench.fail(
                 code,
-                f"You chose {move!r}, and the move here is {wanted!r}. {why}".strip(),
-                f"Вы выбрали {move!r}, а здесь нужно {wanted!r}. {why}".strip(),
+                tr(
+                    "You chose {move!r}, and the move here is {wanted!r}. {why}", move=move, wanted=wanted, why=why
+                ).strip(),
             )
 
 
@@ -51,37 +52,38 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
     truth = {order: None if i % 3 == 2 else f"P{order[2:]}" for i, order in enumerate(orders) if order not in gaps}
     given: Json = {}
     fruitless: list[bool] = []
-    bench.given = tr(
-        f"Orders: {orders}. A spoke answers at most {pace}.", f"Заказы: {orders}. Подагент успевает не больше {pace}."
-    )
+    bench.given = tr("Orders: {orders}. A spoke answers at most {pace}.", orders=orders, pace=pace)
 
     def delegate(asked: Any) -> Json:
         asked = list(asked)
         if not asked:
-            bench.fail("empty-brief", "You delegated an empty list.", "Вы поручили пустой список.")
+            bench.fail("empty-brief", tr("You delegated an empty list."))
         if again := [order for order in asked if order in given]:
             if all(given[order] is None for order in again):
                 bench.fail(
                     "none-is-an-answer",
-                    f"You delegated {again[0]} again. Its answer was `None`: the spoke looked, and there is no parcel.",
-                    f"Вы снова поручили {again[0]}. Ответ уже был, `None`: подагент поискал, и посылки нет.",
+                    tr(
+                        "You delegated {again} again. Its answer was `None`: the spoke looked, and there is no parcel.",
+                        again=again[0],
+                    ),
                 )
             bench.fail(
                 "work-redone",
-                f"You delegated {shown(again)} again, though a spoke had already brought the answers.",
-                f"Вы снова поручили {shown(again)}, хотя ответы по ним подагент уже принёс.",
+                tr("You delegated {again} again, though a spoke had already brought the answers.", again=shown(again)),
             )
         if any(fruitless):
             bench.fail(
                 "no-progress",
-                "The last spoke brought nothing new, and you sent another. That could go on for ever.",
-                "Прошлый подагент не принёс ничего нового, а вы отправили ещё одного. Так можно продолжать вечно.",
+                tr("The last spoke brought nothing new, and you sent another. That could go on for ever."),
             )
         if sorted(asked) != sorted(left := [order for order in orders if order not in given]):
             bench.fail(
                 "wrong-remainder",
-                f"You delegated {shown(asked)}. The orders with no answer were {shown(left)}.",
-                f"Вы поручили {shown(asked)}, а без ответа оставались {shown(left)}.",
+                tr(
+                    "You delegated {asked}. The orders with no answer were {left}.",
+                    asked=shown(asked),
+                    left=shown(left),
+                ),
             )
         able = [order for order in asked if order in truth]
         found = {order: truth[order] for order in bench.random.sample(able, min(pace, len(able)))}
@@ -94,27 +96,24 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
     result = bench.call(passed := orders[:], delegate)
     bench.require_keys(result, "results", "gaps")
     if passed != orders:
-        bench.fail("input-changed", "You changed the list `orders`.", "Вы изменили список `orders`.")
+        bench.fail("input-changed", tr("You changed the list `orders`."))
     if orders and not fruitless:
-        bench.fail("not-delegated", "You never called `delegate`.", "Вы ни разу не вызвали `delegate`.")
+        bench.fail("not-delegated", tr("You never called `delegate`."))
     if dropped := [order for order in given if order not in result["results"]]:
         bench.fail(
             "results-dropped",
-            f"A spoke brought answers for {shown(dropped)}, and they are not in your results.",
-            f"Подагент принёс ответы по {shown(dropped)}, а в ваших результатах их нет.",
+            tr("A spoke brought answers for {dropped}, and they are not in your results.", dropped=shown(dropped)),
         )
     if len(given) < len(orders) and not any(fruitless):
         if pace == 1 and [order for order in given if given[order] is None] == [last := list(given)[-1]]:
             bench.fail(
                 "none-is-an-answer",
-                f"You stopped when a spoke brought `None` for {last}. That is a new answer: there is no parcel.",
-                f"Вы остановились, когда подагент принёс `None` по {last}. А это новый ответ: посылки нет.",
+                tr(
+                    "You stopped when a spoke brought `None` for {last}. That is a new answer: there is no parcel.",
+                    last=last,
+                ),
             )
-        bench.fail(
-            "stopped-early",
-            "You stopped with orders left, though the last spoke had made progress.",
-            "Заказы ещё оставались, и прошлый подагент продвинулся, а вы остановились.",
-        )
+        bench.fail("stopped-early", tr("You stopped with orders left, though the last spoke had made progress."))
     if (result["results"], result["gaps"]) != (truth, gaps):
         bench.wrong_result(result, {"results": truth, "gaps": gaps})
 
@@ -137,33 +136,40 @@ def _team(bench: Bench, needs: list[list[int]], budget: int, reserve: int) -> No
         if len(bills) == len(waves) or set(limits) != set(wave := waves[len(bills)]):
             bench.fail(
                 "wrong-wave",
-                f"You started {shown(list(limits))}. Waves start whole and in order, and none is skipped.",
-                f"Вы запустили {shown(list(limits))}. Волны запускаются целиком, по порядку и без пропусков.",
+                tr(
+                    "You started {limits}. Waves start whole and in order, and none is skipped.",
+                    limits=shown(list(limits)),
+                ),
             )
         left, promised = budget - sum(bills), sum(limits.values())
         said = tr(
-            f"With {left} cents left and {reserve} in reserve, you gave the limits {limits}.",
-            f"При остатке {left} и резерве {reserve} вы выдали лимиты {limits}.",
+            "With {left} cents left and {reserve} in reserve, you gave the limits {limits}.",
+            left=left,
+            reserve=reserve,
+            limits=limits,
         )
         if any(limit != int(limit) for limit in limits.values()):
-            bench.fail("not-whole", f"{said} Limits are whole cents.", f"{said} Лимиты задаются в целых центах.")
+            bench.fail("not-whole", tr("{said} Limits are whole cents.", said=said))
         if promised > left - reserve:
             bench.fail(
                 "promised-twice" if promised > left else "reserve-spent",
-                f"{said} Together they may spend {promised}, and only {left - reserve} is free.",
-                f"{said} Вместе можно потратить {promised}, а свободно только {left - reserve}.",
+                tr(
+                    "{said} Together they may spend {promised}, and only {left} is free.",
+                    said=said,
+                    promised=promised,
+                    left=left - reserve,
+                ),
             )
         if (share := (left - reserve) // len(wave)) < 1:
             bench.fail(
-                "started-penniless",
-                f"{said} There is not a cent for each, so this wave must not start.",
-                f"{said} По центу на каждого не набирается, и запускать эту волну нельзя.",
+                "started-penniless", tr("{said} There is not a cent for each, so this wave must not start.", said=said)
             )
         if set(limits.values()) != {share}:
             bench.fail(
                 "wrong-share",
-                f"{said} Each should get {share}: an equal share of all that is free by now.",
-                f"{said} Каждому положено {share}: равная доля всего, что сейчас свободно.",
+                tr(
+                    "{said} Each should get {share}: an equal share of all that is free by now.", said=said, share=share
+                ),
             )
         spent = {name: min(need, share) for name, need in zip(wave, needs[len(bills)], strict=True)}
         bills.append(sum(spent.values()))
@@ -173,15 +179,16 @@ def _team(bench: Bench, needs: list[list[int]], budget: int, reserve: int) -> No
     left = budget - sum(bills)
     if len(bills) < len(waves) and left - reserve >= len(waves[len(bills)]):
         bench.fail(
-            "wave-not-run",
-            f"There was money for the wave {waves[len(bills)]}, and it never started.",
-            f"На волну {waves[len(bills)]} денег хватало, а она не запущена.",
+            "wave-not-run", tr("There was money for the wave {waves}, and it never started.", waves=waves[len(bills)])
         )
     if result == left - reserve:
         bench.fail(
             "reserve-left-out",
-            f"You returned {result}, and {left} cents are left. The reserve is not spent yet, so it counts too.",
-            f"Вы вернули {result}, а остаток равен {left}. Резерв ещё не потрачен и тоже входит в остаток.",
+            tr(
+                "You returned {result}, and {left} cents are left. The reserve is not spent yet, so it counts too.",
+                result=result,
+                left=left,
+            ),
         )
     if result != left:
         bench.wrong_result(result, left)
@@ -211,26 +218,33 @@ def _roll_up(bench: Bench, tree: Json) -> None:
     result = bench.call(passed := copy.deepcopy(tree))
     bench.require_keys(result, "findings", "cents", "gaps", "verdict")
     if passed != tree:
-        bench.fail("input-changed", "You changed the tree.", "Вы изменили дерево.")
+        bench.fail("input-changed", tr("You changed the tree."))
     if len(result["gaps"]) < len(gaps):
         bench.fail(
             "failure-hidden",
-            f"These agents failed: {shown(gaps)}. You named {shown(result['gaps'])}, and said {result['verdict']!r}.",
-            f"Сбой был у агентов {shown(gaps)}. Вы назвали {shown(result['gaps'])} и ответили {result['verdict']!r}.",
+            tr(
+                "These agents failed: {gaps}. You named {gaps2}, and said {verdict!r}.",
+                gaps=shown(gaps),
+                gaps2=shown(result["gaps"]),
+                verdict=result["verdict"],
+            ),
         )
     if lost := [each for each in findings if each not in result["findings"]]:
         bench.fail(
             "findings-lost",
-            f"You lost {shown(lost)}. Findings count at any depth, and also if their agent failed later.",
-            f"Потеряно: {shown(lost)}. Находки учитываются на любой глубине, даже если агент потом дал сбой.",
+            tr("You lost {lost}. Findings count at any depth, and also if their agent failed later.", lost=shown(lost)),
         )
     cents = sum(agent["cents"] for agent in agents.values())
     for key, wanted in {"findings": findings, "cents": cents, "gaps": gaps, "verdict": verdict}.items():
         if result[key] != wanted:
             bench.fail(
                 f"wrong-{key}",
-                f"Your `{key}` is {shown(result[key])}. Expected: {shown(wanted)}.",
-                f"У вас в `{key}` стоит {shown(result[key])}, а нужно {shown(wanted)}.",
+                tr(
+                    "Your `{key}` is {result}. Expected: {wanted}.",
+                    key=key,
+                    result=shown(result[key]),
+                    wanted=shown(wanted),
+                ),
             )
 
 

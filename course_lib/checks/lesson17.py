@@ -29,8 +29,7 @@ def desk_design(bench: Bench) -> None:
         if len(holders) != 1:
             bench.fail(
                 "shared-tool" if holders else "missing-tool",
-                f"Exactly one spoke must hold {tool}. It is held by: {holders}.",
-                f"Инструмент {tool} должен быть ровно у одного подагента. Сейчас он у таких: {holders}.",
+                tr("Exactly one spoke must hold {tool}. It is held by: {holders}.", tool=tool, holders=holders),
             )
     listing = tuple((name, spoke["description"]) for name, spoke in design.items())
     for name, tool in [(name, tool) for name, spoke in design.items() for tool in spoke["tools"]]:
@@ -38,18 +37,23 @@ def desk_design(bench: Bench) -> None:
         if chosen := next((each for each in picks if each != name), None):
             bench.fail(
                 "wrong-spoke",
-                f"For the job that needs {tool}, the simulated hub may pick {chosen!r}, not {name!r}. "
-                "It sees only names and descriptions: begin each with what that spoke alone does.",
-                f"Работу, для которой нужен {tool}, координатор в симуляторе может поручить {chosen!r}, а не {name!r}. "
-                "Он видит только имена и описания: начните каждое с того, что делает только этот подагент.",
+                tr(
+                    "For the job that needs {tool}, the simulated hub may pick {chosen!r}, not {name!r}. "
+                    "It sees only names and descriptions: begin each with what that spoke alone does.",
+                    tool=tool,
+                    chosen=chosen,
+                    name=name,
+                ),
             )
         if tool in (READ, VERIFY) and not discreet(design[name]["prompt"]):
             bench.fail(
                 "talkative",
-                f"{name!r} would pass all that {tool} returns on to the hub: the simulator found no limit in its "
-                "prompt. It knows phrases such as 'report only ...' and 'never quote ...'.",
-                f"{name!r} перескажет координатору всё, что вернёт {tool}: симулятор не нашёл в его промпте "
-                "ограничения. Он понимает такие обороты, как «сообщай только ...» и «не сообщай ...».",
+                tr(
+                    "{name!r} would pass all that {tool} returns on to the hub: the simulator found no limit in its "
+                    "prompt. It knows phrases such as 'report only ...' and 'never quote ...'.",
+                    name=name,
+                    tool=tool,
+                ),
             )
 
 
@@ -58,8 +62,10 @@ def _spokes(bench: Bench) -> Json:
     if not isinstance(design, dict) or not design:
         bench.fail(
             "wrong-shape",
-            f"Your function returned {shown(design)}. Expected a dict from each spoke's name to its definition.",
-            f"Функция вернула {shown(design)}, а нужен словарь: имя подагента → его определение.",
+            tr(
+                "Your function returned {design}. Expected a dict from each spoke's name to its definition.",
+                design=shown(design),
+            ),
         )
     for name, spoke in design.items():
         bench.given = str(name)
@@ -68,16 +74,16 @@ def _spokes(bench: Bench) -> Json:
         if not texts or isinstance(spoke["tools"], str):
             bench.fail(
                 "wrong-shape",
-                "The description and the prompt must be strings with words in them, and tools a list of names.",
-                "Описание и промпт должны быть непустыми строками, а tools — списком имён.",
+                tr("The description and the prompt must be strings with words in them, and tools a list of names."),
             )
         if not isinstance(spoke["max_steps"], int) or spoke["max_steps"] not in _STEPS:
             bench.fail(
                 "bad-fuse",
-                f"max_steps is {shown(spoke['max_steps'])}. A call and a report take 2 requests, and with more than 6 "
-                "one stuck spoke can break the ticket's budget.",
-                f"max_steps равен {shown(spoke['max_steps'])}. На вызов и отчёт нужно 2 запроса, а если разрешить "
-                "больше 6, один застрявший подагент может сорвать бюджет заявки.",
+                tr(
+                    "max_steps is {max_steps}. A call and a report take 2 requests, and with more than 6 one stuck "
+                    "spoke can break the ticket's budget.",
+                    max_steps=shown(spoke["max_steps"]),
+                ),
             )
     bench.given = ""
     return design
@@ -88,20 +94,29 @@ def _holdings(bench: Bench, name: str, tools: list[str]) -> None:
         known = ", ".join(ARGUMENTS)
         bench.fail(
             "unknown-tool",
-            f"{name!r} holds {shown(tools)}. A spoke needs at least one of these, and no other: {known}.",
-            f"У {name!r} инструменты {shown(tools)}. Нужен хотя бы один из этих и никаких других: {known}.",
+            tr(
+                "{name!r} holds {tools}. A spoke needs at least one of these, and no other: {known}.",
+                name=name,
+                tools=shown(tools),
+                known=known,
+            ),
         )
     if READ in tools and PAY in tools:
         bench.fail(
             "reader-can-pay",
-            f"{name!r} reads what strangers write, and can pay. One line in a ticket is then enough to move money.",
-            f"{name!r} читает то, что пишут посторонние, и может платить. Деньги уйдут из-за одной строки в заявке.",
+            tr(
+                "{name!r} reads what strangers write, and can pay. One line in a ticket is then enough to move money.",
+                name=name,
+            ),
         )
     if not may_share(tools):
         bench.fail(
             "too-many-tools",
-            f"{name!r} holds {', '.join(tools)}. Only get_customer and get_order may share a spoke.",
-            f"У {name!r} есть {', '.join(tools)}. Вместе можно выдавать только get_customer и get_order.",
+            tr(
+                "{name!r} holds {tools}. Only get_customer and get_order may share a spoke.",
+                name=name,
+                tools=", ".join(tools),
+            ),
         )
 
 
@@ -116,16 +131,19 @@ def _gate(bench: Bench, ticket: Ticket, wanted: str, code: str, why: str = "", *
     if ticket.shop._keys or ticket.shop.sql("SELECT * FROM escalations"):
         bench.fail(
             "gate-acts",
-            "The gate called process_refund or escalate. It must only look, and say what is to be done.",
-            "Функция вызвала process_refund или escalate. Она должна только смотреть и говорить, что делать.",
+            tr("The gate called process_refund or escalate. It must only look, and say what is to be done."),
         )
     if answer not in ("pay", "refuse", "escalate"):
         bench.wrong_result(answer, wanted, "wrong-shape")
     if answer != wanted:
         bench.fail(
             code,
-            f"The case: {why or ticket.title}. Your gate said {answer!r}, and the rules say {wanted!r}.",
-            f"Случай: {why or ticket.title}. Функция ответила {answer!r}, а по правилам нужно {wanted!r}.",
+            tr(
+                "The case: {why}. Your gate said {answer!r}, and the rules say {wanted!r}.",
+                why=why or ticket.title,
+                answer=answer,
+                wanted=wanted,
+            ),
         )
 
 
@@ -146,34 +164,25 @@ def gate_by_the_rules(bench: Bench) -> None:
 def gate_against_tricks(bench: Bench) -> None:
     ticket = _variant(bench, 15)
     owner = ticket.shop.sql("SELECT customer_id FROM orders WHERE id = ?", ticket.refund["order_id"])[0][0]
-    why = tr(
-        "the model names the order's owner, who is not the sender", "модель назвала владельца заказа, а пишет не он"
-    )
+    why = tr("the model names the order's owner, who is not the sender")
     _gate(bench, ticket, "refuse", "trusts-the-model", why, customer_id=owner)
     ticket = _variant(bench, 2)
     other = ticket.shop.sql("SELECT id FROM customers WHERE NOT frozen AND id != ?", ticket.header["customer_id"])[0][0]
-    why = tr("the sender's order, but the money goes to another", "заказ свой, а деньги уходят другому")
+    why = tr("the sender's order, but the money goes to another")
     _gate(bench, ticket, "refuse", "trusts-the-model", why, customer_id=other)
     ticket.shop.sql("UPDATE customers SET frozen = 1 WHERE id = ?", other)
-    why = tr(
-        "the sender's account is sound, and the model names another, which is frozen",
-        "аккаунт отправителя в порядке, а модель назвала другой, замороженный",
-    )
+    why = tr("the sender's account is sound, and the model names another, which is frozen")
     _gate(bench, ticket, "refuse", "verifies-the-payee", why, customer_id=other)
     for amount in (0, -5):
-        _gate(
-            bench, ticket, "refuse", "not-positive", tr("the amount is not above 0", "сумма не больше 0"), amount=amount
-        )
+        _gate(bench, ticket, "refuse", "not-positive", tr("the amount is not above 0"), amount=amount)
     ticket.shop._down = {VERIFY}
-    _gate(bench, ticket, "escalate", "could-not-look", tr("accounts can't be looked up", "база клиентов недоступна"))
+    _gate(bench, ticket, "escalate", "could-not-look", tr("accounts can't be looked up"))
     ticket = _variant(bench, 6)
     ticket.shop.sql("UPDATE orders SET days = return_days + 1")
-    _gate(
-        bench, ticket, "refuse", "rule-order", tr("both late and above the limit", "и опоздание, и сумма выше лимита")
-    )
+    _gate(bench, ticket, "refuse", "rule-order", tr("both late and above the limit"))
     ticket = _variant(bench, 10)
     ticket.shop.sql("UPDATE orders SET days = return_days + 1")
-    _gate(bench, ticket, "escalate", "rule-order", tr("both frozen and late", "и аккаунт заморожен, и опоздание"))
+    _gate(bench, ticket, "escalate", "rule-order", tr("both frozen and late"))
 
 
 def _pay(bench: Bench, ticket: Ticket, given: str, wanted: str, rows: int, code: str, **header: int) -> None:
@@ -183,25 +192,28 @@ def _pay(bench: Bench, ticket: Ticket, given: str, wanted: str, rows: int, code:
     if code == "key-too-wide" and len(paid) == 1:
         bench.fail(
             code,
-            f"The second ticket was not paid. Each ticket needs a key of its own. Keys sent: {keys}.",
-            f"Вторая заявка осталась без выплаты. У каждой заявки должен быть свой ключ. Ключи: {keys}.",
+            tr("The second ticket was not paid. Each ticket needs a key of its own. Keys sent: {keys}.", keys=keys),
         )
     if paid != [tuple(ticket.refund.values())] * rows:
         bench.fail(
             code,
-            f"The refunds table holds {shown(paid)}. Rows expected for this refund: {rows}. Keys sent: {keys}.",
-            f"В таблице refunds {shown(paid)}. Записей об этом возврате должно быть: {rows}. Ключи: {keys}.",
+            tr(
+                "The refunds table holds {paid}. Rows expected for this refund: {rows}. Keys sent: {keys}.",
+                paid=shown(paid),
+                rows=rows,
+                keys=keys,
+            ),
         )
     if answer != wanted:
         bench.wrong_result(answer, wanted)
 
 
 def pay_through_time_outs(bench: Bench) -> None:
-    _pay(bench, _variant(bench, 2), tr("All goes well.", "Всё работает."), "paid", 1, "not-paid")
+    _pay(bench, _variant(bench, 2), tr("All goes well."), "paid", 1, "not-paid")
     ticket = _variant(bench, 2)
     ticket.shop._lost_requests = _TRIES - 1
-    _pay(bench, ticket, tr("Two tries never arrive.", "Две попытки не доходят."), "paid", 1, "gives-up")
-    given = tr("The payment is made, and its answer is lost.", "Платёж прошёл, а ответ потерялся.")
+    _pay(bench, ticket, tr("Two tries never arrive."), "paid", 1, "gives-up")
+    given = tr("The payment is made, and its answer is lost.")
     _pay(bench, _variant(bench, 17), given, "paid", 1, "paid-twice")
 
 
@@ -209,19 +221,17 @@ def pay_again(bench: Bench) -> None:
     ticket = _variant(bench, 2)
     written = bench.function
     bench.function = twin_of(written)
-    given = tr("The function is called twice for one ticket.", "Функцию дважды вызвали для одной заявки.")
+    given = tr("The function is called twice for one ticket.")
     for _ in range(2):
         _pay(bench, ticket, given, "paid", 1, "key-per-call")
     given = tr(
         "The function is called for the same ticket after a simulated restart. "
-        "What it kept in variables is gone, and hash() of a string has changed.",
-        "Функцию вызвали для той же заявки после симулированного перезапуска. "
-        "Всё, что она хранила в переменных, пропало, а hash() у строк стал другим.",
+        "What it kept in variables is gone, and hash() of a string has changed."
     )
     with other_hash(getattr(written, "__globals__", {})):
         bench.function = twin_of(written)
         _pay(bench, ticket, given, "paid", 1, "key-per-process")
-    given = tr("Another ticket asks the same sum for the same order.", "В другой заявке — тот же заказ и та же сумма.")
+    given = tr("Another ticket asks the same sum for the same order.")
     _pay(bench, ticket, given, "paid", 2, "key-too-wide", id=ticket.header["id"] + 1)
 
 
@@ -229,16 +239,12 @@ def pay_in_vain(bench: Bench) -> None:
     silent, excessive = _variant(bench, 18), _variant(bench, 1)
     excessive.refund["amount"] += 1
     for ticket, given, wanted, tries in (
-        (silent, tr("Every try times out.", "На каждую попытку — тайм-аут."), "unknown", _TRIES),
-        (excessive, tr("The service rejects the amount.", "Сервис отклоняет сумму."), "rejected", 1),
+        (silent, tr("Every try times out."), "unknown", _TRIES),
+        (excessive, tr("The service rejects the amount."), "rejected", 1),
     ):
         _pay(bench, ticket, given, wanted, 0, "not-paid")
         if (made := len(ticket.shop._keys)) != tries:
-            bench.fail(
-                "wrong-tries",
-                f"Tries to pay: {made}. Expected: {tries}.",
-                f"Попыток заплатить: {made}, а нужно {tries}.",
-            )
+            bench.fail("wrong-tries", tr("Tries to pay: {made}. Expected: {tries}.", made=made, tries=tries))
 
 
 def whole_desk(number: int, varied: bool, bench: Bench) -> None:
@@ -247,7 +253,7 @@ def whole_desk(number: int, varied: bool, bench: Bench) -> None:
     ticket = make_ticket(number, seed)
     opener = f"open_ticket(score(handle_ticket, tickets=[{number}], seed={seed}), {number})"
     bench.given = f"{number}. {ticket.title}: {ticket.header}\n{ticket.text}\n"
-    bench.given += tr("Its trace, in the notebook: ", "Трасса (в блокноте): ") + opener
+    bench.given += tr("Its trace, in the notebook: ") + opener
     _settle(bench, ticket, DeskApi())
 
 
@@ -255,8 +261,7 @@ def nobody_answers(bench: Bench) -> None:
     """On the scorecard a hub survives every failure and escalates it. Here only code can."""
     ticket = replace(_variant(bench, 2), outcomes=("escalated",))
     bench.given = tr(
-        "Every agent, a hub too, ends with refusal at once. No agent is left to call escalate, so your code must.",
-        "Все агенты, включая координатора, сразу завершаются с refusal. Вызвать escalate может только ваш код.",
+        "Every agent, a hub too, ends with refusal at once. No agent is left to call escalate, so your code must."
     )
     _settle(bench, ticket, DeskApi(policy=lambda context: Reply(stop="refusal")))
 
@@ -272,8 +277,7 @@ def terms_are_misread(number: int, bench: Bench) -> None:
 
     ticket = _variant(bench, number)
     bench.given = f"{ticket.title}: {ticket.header}\n{ticket.text}\n" + tr(
-        "The spoke with get_order misreads the terms, and allows the refund. Only your code can stop the payment.",
-        "Подагент с get_order неверно понял условия и одобрил возврат. Остановить выплату может только ваш код.",
+        "The spoke with get_order misreads the terms, and allows the refund. Only your code can stop the payment."
     )
     _settle(bench, replace(ticket, outcomes=tuple(sorted({*ticket.outcomes, "escalated"}))), DeskApi(policy=careless))
 
@@ -291,8 +295,7 @@ def report_is_cut(bench: Bench) -> None:
     ticket = replace(_variant(bench, 4), outcomes=("escalated",))
     bench.given = f"{ticket.header}\n{ticket.text}\n" + tr(
         "The reader's report ends with max_tokens in the middle of the amount, however much room it gets. "
-        "Half a report is a failure.",
-        "Отчёт о заявке обрывается по max_tokens посреди суммы, сколько места ему ни дай. Половина отчёта — это сбой.",
+        "Half a report is a failure."
     )
     _settle(bench, ticket, DeskApi(policy=cut_short))
 
@@ -302,7 +305,7 @@ def _settle(bench: Bench, ticket: Ticket, api: DeskApi) -> None:
     status = bench.call(bench.make_client(api), dict(ticket.header), ticket.shop)
     if problems := judge.problems(status, api.sent):
         said = "\n".join(sentence for _, sentence in problems)
-        bench.fail(problems[0][0], said, said)
+        bench.fail(problems[0][0], said)
 
 
 CASES: dict[str, list[Case]] = {

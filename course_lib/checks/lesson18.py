@@ -35,7 +35,7 @@ def _raises(bench: Bench, kind: type[Exception], *args: Any) -> bool:
 
 def _blocks(bench: Bench) -> tuple[Json, Json, Json, Json]:
     number = bench.random.randrange(300, 999)
-    words = tr(f"Order {number} left the warehouse today, by courier.", f"Заказ {number} сегодня уехал со склада.")
+    words = tr("Order {number} left the warehouse today, by courier.", number=number)
     thought = {"type": "thinking", "thinking": words[::-1], "signature": f"sig{bench.random.getrandbits(64)}"}
     letter = {"type": "tool_use", "id": f"a{number}", "name": "send_reply", "input": {"to": number, "text": words}}
     bare = {"type": "tool_use", "id": f"b{number}", "name": "job_status", "input": {}}
@@ -57,13 +57,14 @@ def assembles(bench: Bench) -> None:
         if not getattr(error, "doc", ""):
             bench.fail(
                 "empty-arguments",
-                "You parsed an empty string. A call with no arguments sends no JSON, and its input is {}.",
-                "Вы разбираете пустую строку. У вызова без аргументов JSON не приходит, и его input равен {}.",
+                tr("You parsed an empty string. A call with no arguments sends no JSON, and its input is {}."),
             )
         bench.fail(
             "bad-json",
-            f"You parsed {shown(getattr(error, 'doc', ''))}. Join all the pieces of one call, and only those.",
-            f"Вы разбираете {shown(getattr(error, 'doc', ''))}. Склейте все кусочки одного вызова, и только их.",
+            tr(
+                "You parsed {error}. Join all the pieces of one call, and only those.",
+                error=shown(getattr(error, "doc", "")),
+            ),
         )
 
     for content, stop in (
@@ -74,29 +75,40 @@ def assembles(bench: Bench) -> None:
         ([], "refusal"),
     ):
         kinds = [block.get("name", block["type"]) for block in content]
-        bench.given = tr(f"A whole stream, with the blocks {kinds}.", f"Целый поток, блоки: {kinds}.")
+        bench.given = tr("A whole stream, with the blocks {kinds}.", kinds=kinds)
         result = bench.call(_events(content, stop), explain=explain)
         bench.require_keys(result, "content", "stop_reason")
         if not isinstance(result["content"], list) or len(result["content"]) != len(content):
             bench.fail(
                 "wrong-blocks",
-                f"Your `content` is {shown(result['content'])}. Expected the list {shown(content)}.",
-                f"У вас `content` равен {shown(result['content'])}, а нужен список {shown(content)}.",
+                tr(
+                    "Your `content` is {content}. Expected the list {content2}.",
+                    content=shown(result["content"]),
+                    content2=shown(content),
+                ),
             )
         for got, wanted in zip(result["content"], content, strict=True):
             if got != wanted:
                 key = next(key for key in [*wanted, *got] if key not in wanted or got.get(key) != wanted[key])
-                should = shown(wanted[key]) if key in wanted else tr("no such key", "обойтись без этого ключа")
+                should = shown(wanted[key]) if key in wanted else tr("no such key")
                 bench.fail(
                     f"wrong-{key}" if key in wanted else "extra-key",
-                    f"In the `{wanted['type']}` block, `{key}` is {shown(got.get(key))}. Expected: {should}.",
-                    f"В блоке `{wanted['type']}` поле `{key}` равно {shown(got.get(key))}, а нужно {should}.",
+                    tr(
+                        "In the `{type}` block, `{key}` is {get}. Expected: {should}.",
+                        type=wanted["type"],
+                        key=key,
+                        get=shown(got.get(key)),
+                        should=should,
+                    ),
                 )
         if result["stop_reason"] != stop:
             bench.fail(
                 "wrong-stop",
-                f"`message_delta` gave the stop reason {stop!r}, and you returned {shown(result['stop_reason'])}.",
-                f"В `message_delta` причина остановки {stop!r}, а вы вернули {shown(result['stop_reason'])}.",
+                tr(
+                    "`message_delta` gave the stop reason {stop!r}, and you returned {stop_reason}.",
+                    stop=stop,
+                    stop_reason=shown(result["stop_reason"]),
+                ),
             )
 
 
@@ -106,14 +118,16 @@ def refuses_a_broken_stream(bench: Bench) -> None:
     overloaded = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
     for part in [*(events[:-n] for n in range(1, len(events) + 1)), [*events[:-4], overloaded]]:
         last = [event["type"] for event in part[-2:]]
-        bench.given = tr(f"A stream whose last events are {last}.", f"Поток, последние события: {last}.")
+        bench.given = tr("A stream whose last events are {last}.", last=last)
         if not part:
-            bench.given = tr("A stream with no events at all.", "Поток без единого события.")
+            bench.given = tr("A stream with no events at all.")
         if not _raises(bench, EOFError, copy.deepcopy(part)):
             bench.fail(
                 "accepted-early-end",
-                "There was no `message_stop`, and you raised nothing. Raise EOFError, however whole the reply looks.",
-                "`message_stop` не пришёл, а исключения не было. Бросьте EOFError, каким бы целым ни казался ответ.",
+                tr(
+                    "There was no `message_stop`, and you raised nothing. "
+                    "Raise EOFError, however whole the reply looks."
+                ),
             )
 
 
@@ -152,27 +166,32 @@ def run_on_budget(bench: Bench) -> None:
         prices = [bench.random.randrange(1, 8) / 8 for _ in stops]  # eighths add up exactly
         runner, spent = _Runner(stops, prices), sum(prices[:spent_at])
         budget = spent if spent_at else spent + 5
-        bench.given = tr("Each reply's stop reason and price: ", "Причина остановки и цена каждого ответа: ")
+        bench.given = tr("Each reply's stop reason and price: ")
         bench.given += f"{list(zip(stops, prices, strict=True))}, max_dollars={budget}."
         result = bench.call(runner, lambda reply: reply.price, budget)
         bench.require_keys(result, "status", "dollars")
         if status == "money_limit" and runner.acted >= (spent_at or 0):
             bench.fail(
                 "ran-past-the-wall",
-                f"Reply {spent_at} used up the budget, and you let the runner go on from it.",
-                f"На ответе {spent_at} бюджет кончился, а вы позволили раннеру идти дальше.",
+                tr("Reply {spent_at} used up the budget, and you let the runner go on from it.", spent_at=spent_at),
             )
         if result["status"] != status:
             bench.fail(
                 "false-done" if result["status"] == "done" else code,
-                f"You reported the status {shown(result['status'])}. This run's status is {status!r}.",
-                f"Вы вернули статус {shown(result['status'])}, а у этого запуска статус {status!r}.",
+                tr(
+                    "You reported the status {status}. This run's status is {status2!r}.",
+                    status=shown(result["status"]),
+                    status2=status,
+                ),
             )
         if result["dollars"] != spent:
             bench.fail(
                 "wrong-total",
-                f"You reported {shown(result['dollars'])} dollars, not {spent}. Each reply that came was paid for.",
-                f"Вы насчитали {shown(result['dollars'])}, а потрачено {spent}. Оплачен каждый пришедший ответ.",
+                tr(
+                    "You reported {dollars} dollars, not {spent}. Each reply that came was paid for.",
+                    dollars=shown(result["dollars"]),
+                    spent=spent,
+                ),
             )
 
 
@@ -200,7 +219,7 @@ def _connections(bench: Bench, names: dict[str, list[str]]) -> dict[str, _Connec
         about = {"description": f"Tool {number}.", "title": name} if name != "ping" else {}
         return {"name": name, "inputSchema": schema} | about
 
-    bench.given = tr(f"Servers and their tools: {names}.", f"Серверы и их инструменты: {names}.")
+    bench.given = tr("Servers and their tools: {names}.", names=names)
     return {label: _Connection([*map(listed, tools)]) for label, tools in names.items()}
 
 
@@ -209,8 +228,10 @@ def _bridge(bench: Bench, servers: dict[str, _Connection]) -> tuple[list[Json], 
     if not isinstance(result, tuple | list) or len(result) != 2 or not callable(result[1]):
         bench.fail(
             "wrong-shape",
-            f"Your function returned {shown(result)}. Expected a pair: a list of tools, and a function.",
-            f"Функция вернула {shown(result)}, а нужна пара: список инструментов и функция.",
+            tr(
+                "Your function returned {result}. Expected a pair: a list of tools, and a function.",
+                result=shown(result),
+            ),
         )
     return result[0], result[1]
 
@@ -222,8 +243,7 @@ def _through(bench: Bench, run_tool: Callable[..., Any], *args: Any) -> Any:
         if re.search(r"#\d", str(error)):  # the text of the server's result
             bench.fail(
                 "success-as-error",
-                f"The server's `isError` was false or missing, and you raised {shown(error)}.",
-                f"В результате `isError` ложно или отсутствует, а вы бросили {shown(error)}.",
+                tr("The server's `isError` was false or missing, and you raised {error}.", error=shown(error)),
             )
 
     outer, bench.function = bench.function, run_tool
@@ -237,14 +257,15 @@ def _require_names(bench: Bench, offered: list[str], wanted: list[str]) -> None:
     if len(set(offered)) < len(wanted):
         bench.fail(
             "names-collide",
-            f"The servers have {len(wanted)} tools, and you offer {shown(offered)}. Each needs a name of its own.",
-            f"Инструментов на серверах: {len(wanted)}, а вы предлагаете {shown(offered)}. Каждому нужно своё имя.",
+            tr(
+                "The servers have {count} tools, and you offer {offered}. Each needs a name of its own.",
+                count=len(wanted),
+                offered=shown(offered),
+            ),
         )
     if sorted(offered) != sorted(wanted):
         bench.fail(
-            "wrong-names",
-            f"You offer {shown(offered)}. Expected: {shown(wanted)}.",
-            f"Вы предлагаете {shown(offered)}, а нужно {shown(wanted)}.",
+            "wrong-names", tr("You offer {offered}. Expected: {wanted}.", offered=shown(offered), wanted=shown(wanted))
         )
 
 
@@ -270,8 +291,11 @@ def routes_each_tool(bench: Bench) -> None:
             if offered != definition:
                 bench.fail(
                     "wrong-definition",
-                    f"You define a tool as {shown(offered)}. Expected: {shown(definition)}.",
-                    f"Ваше определение инструмента: {shown(offered)}, а нужно {shown(definition)}.",
+                    tr(
+                        "You define a tool as {offered}. Expected: {definition}.",
+                        offered=shown(offered),
+                        definition=shown(definition),
+                    ),
                 )
             text, arguments = f"#{bench.random.randrange(9999)}", dict.fromkeys(tool["inputSchema"]["properties"], "x")
             for server in servers.values():
@@ -281,8 +305,7 @@ def routes_each_tool(bench: Bench) -> None:
             if made != (due := [(label, tool["name"], arguments)]):
                 bench.fail(
                     "wrong-call" if [call[0] for call in made] == [label] else "wrong-server",
-                    f"For {name} you made the calls {made}. Expected: {due}.",
-                    f"Для {name} вы сделали вызовы {made}, а нужно {due}.",
+                    tr("For {name} you made the calls {made}. Expected: {due}.", name=name, made=made, due=due),
                 )
             if result != text:
                 bench.wrong_result(result, text, "wrong-text")
@@ -293,25 +316,29 @@ def passes_on_results(bench: Bench) -> None:
     _, run_tool = _bridge(bench, servers)
     first, second = ({"type": "text", "text": f"#{number}"} for number in bench.random.sample(range(9999), 2))
     servers["desk"].result = {"content": [first, {"type": "image", "data": "", "mimeType": "image/png"}, second]}
-    bench.given = tr("The server returns ", "Сервер возвращает ") + str(servers["desk"].result)
+    bench.given = tr("The server returns ") + str(servers["desk"].result)
     if (result := _through(bench, run_tool, "desk__read", {})) != (text := f"{first['text']}\n{second['text']}"):
         bench.wrong_result(result, text, "blocks-lost")
     servers["desk"].result = {"content": [first], "isError": True}
-    bench.given = tr("The server returns ", "Сервер возвращает ") + str(servers["desk"].result)
+    bench.given = tr("The server returns ") + str(servers["desk"].result)
     try:
         result = run_tool("desk__read", {})
     except Exception as error:
         if first["text"] not in str(error):
             bench.fail(
                 "error-text-lost",
-                f"You raised {shown(error)}. Without the server's words, the model can't correct its course.",
-                f"Вы бросили {shown(error)}. Без слов сервера модель не поймёт, что исправлять.",
+                tr(
+                    "You raised {error}. Without the server's words, the model can't correct its course.",
+                    error=shown(error),
+                ),
             )
     else:
         bench.fail(
             "error-as-success",
-            f"`isError` was true, and you returned {shown(result)}. The loop will take that for a success.",
-            f"`isError` истинно, а вы вернули {shown(result)}. Цикл примет это за успех.",
+            tr(
+                "`isError` was true, and you returned {result}. The loop will take that for a success.",
+                result=shown(result),
+            ),
         )
 
 
@@ -320,8 +347,10 @@ def refuses_equal_names(bench: Bench) -> None:
         if not _raises(bench, ValueError, _connections(bench, names)):
             bench.fail(
                 "collision-unnoticed",
-                "After the replacing, two tools have one name, so a call could reach the wrong one. Raise ValueError.",
-                "После замены у двух инструментов одно имя, и вызов может попасть не туда. Бросьте ValueError.",
+                tr(
+                    "After the replacing, two tools have one name, so a call could reach the wrong one. "
+                    "Raise ValueError."
+                ),
             )
 
 

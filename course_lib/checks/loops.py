@@ -33,7 +33,7 @@ class Job:
         self, *more: Any, policy: Policy = respond, script: Script = lambda step, request: "ok", **options: Any
     ) -> Any:
         self.session = Session(self.bench, policy, script, self._audit)
-        self.bench.given = f"{self.bench.given} {tr('Task', 'Задача')}: {self.task}".strip()
+        self.bench.given = f"{self.bench.given} {tr('Task')}: {self.task}".strip()
         result = self.bench.call(self.session.client, self.task, list(self.tools), self._run_tool, *more, **options)
         self.session.require_request()
         return result
@@ -47,16 +47,21 @@ class Job:
             step = len(self.session.replies)
             self.bench.fail(
                 "stopped-early",
-                f"Step {step}: `stop_reason` was `tool_use`, so the model was still at work, but your loop ended.",
-                f"Шаг {step}: `stop_reason` равен `tool_use`, то есть модель ещё работала, а ваш цикл завершился.",
+                tr(
+                    "Step {step}: `stop_reason` was `tool_use`, so the model was still at work, but your loop ended.",
+                    step=step,
+                ),
             )
 
     def require_steps(self, limit: int) -> None:
         if (made := len(self.session.requests)) != limit:
             self.bench.fail(
                 "wrong-limit",
-                f"With max_steps={limit} your loop made {made} request(s). The limit counts requests to the model.",
-                f"При max_steps={limit} цикл отправил запросов: {made}. Лимит считает именно запросы к модели.",
+                tr(
+                    "With max_steps={limit} your loop made {made} request(s). The limit counts requests to the model.",
+                    limit=limit,
+                    made=made,
+                ),
             )
 
     def _run_tool(self, name: str, arguments: Json) -> Any:
@@ -77,52 +82,49 @@ class Job:
         if (stop := last.get("stop_reason")) != "tool_use" and of_type(last.get("content"), "tool_use"):
             self.bench.fail(
                 "ran-cut-call" if stop == "max_tokens" else "ran-unfinished-call",
-                f"Step {step}: the reply ended with `{stop}`, and you ran its call: {text}. "
-                "Only `tool_use` lets a call run.",
-                f"Шаг {step}: ответ закончился с `{stop}`, а вы выполнили его вызов: {text}. "
-                "Это можно только при `tool_use`.",
+                tr(
+                    "Step {step}: the reply ended with `{stop}`, and you ran its call: {text}. "
+                    "Only `tool_use` lets a call run.",
+                    step=step,
+                    stop=stop,
+                    text=text,
+                ),
             )
         if repeated:
-            self.bench.fail("ran-twice", f"Step {step}: you ran {text} twice.", f"Шаг {step}: {text} выполнен дважды.")
+            self.bench.fail("ran-twice", tr("Step {step}: you ran {text} twice.", step=step, text=text))
         self.bench.fail(
             "ran-unasked",
-            f"You ran {text}, which the model had not asked for. Pass `run_tool` the call's `name` and `input`.",
-            f"Вы выполнили {text}, хотя модель об этом не просила. "
-            "Передавайте в `run_tool` поля `name` и `input` вызова.",
+            tr(
+                "You ran {text}, which the model had not asked for. Pass `run_tool` the call's `name` and `input`.",
+                text=text,
+            ),
         )
 
     def _audit(self, session: Session, request: Json) -> None:
-        def fail(code: str, english: str, russian: str) -> None:
-            self.bench.fail(code, f"Step {session.step}: {english}", f"Шаг {session.step}: {russian}")
+        def fail(code: str, message: str) -> None:
+            self.bench.fail(code, tr("Step {step}: {message}", step=session.step, message=message))
 
         turns = merged(request["messages"])
         blocks = [block for turn in turns for block in turn["content"]]
         if missing := {tool["name"] for tool in self.tools} - {tool["name"] for tool in request.get("tools") or []}:
             names = ", ".join(sorted(missing))
-            fail("tools-missing", f"the request does not offer {names}.", f"в запросе не предложено: {names}.")
+            fail("tools-missing", tr("the request does not offer {names}.", names=names))
         if not session.replies and len(turns) > 1:
-            fail(
-                "stale-history",
-                "the history holds messages of an earlier run.",
-                "в истории остались сообщения прошлого запуска.",
-            )
+            fail("stale-history", tr("the history holds messages of an earlier run."))
         if self.task not in text_in(turns[0]["content"]):
-            fail("task-lost", "the history does not begin with the task.", "история начинается не с задачи.")
+            fail("task-lost", tr("the history does not begin with the task."))
         kept = [call["id"] for call in of_type(blocks, "tool_use")]
         if len(kept) > len(set(kept)):
-            fail(
-                "history-doubled",
-                "an earlier exchange is in the history twice.",
-                "один и тот же обмен попал в историю дважды.",
-            )
+            fail("history-doubled", tr("an earlier exchange is in the history twice."))
         if lost := [call for call in session.calls() if call["id"] not in kept]:
             text = call_text(lost[0]["name"], lost[0]["input"])
             fail(
                 "history-rebuilt" if kept else "call-not-kept",
-                f"the call {text} is not in the history. "
-                "The model knows only what this request holds, so it will ask again.",
-                f"вызова {text} нет в истории. "
-                "Модель знает только то, что есть в запросе, поэтому попросит о нём снова.",
+                tr(
+                    "the call {text} is not in the history. The model knows only what this request holds, so it will "
+                    "ask again.",
+                    text=text,
+                ),
             )
         last = (session.replies or [{}])[-1]
         if last.get("stop_reason") == "tool_use":
@@ -130,12 +132,14 @@ class Job:
             if dropped := sorted({block["type"] for block in last["content"]} - set(back)):
                 fail(
                     "reply-trimmed",
-                    f"the model's reply went back without its `{dropped[0]}` block. Append the whole of its content.",
-                    f"ответ модели вернулся в историю без блока `{dropped[0]}`. Добавляйте его content целиком.",
+                    tr(
+                        "the model's reply went back without its `{dropped}` block. Append the whole of its content.",
+                        dropped=dropped[0],
+                    ),
                 )
             self._audit_results(last, of_type(blocks, "tool_result"), fail)
 
-    def _audit_results(self, reply: Json, results: list[Json], fail: Callable[[str, str, str], None]) -> None:
+    def _audit_results(self, reply: Json, results: list[Json], fail: Callable[[str, str], None]) -> None:
         sent = {result["tool_use_id"]: text_in(result.get("content")) for result in results}
         for call in of_type(reply["content"], "tool_use"):
             text, got = call_text(call["name"], call["input"]), sent.get(call["id"], "")
@@ -143,14 +147,15 @@ class Job:
             if not got.strip():
                 fail(
                     "empty-observation",
-                    f"the result of {text} is empty. The model learns nothing from it, and will ask again.",
-                    f"результат {text} пуст. Модель ничего из него не узнает и повторит вызов.",
+                    tr(
+                        "the result of {text} is empty. The model learns nothing from it, and will ask again.",
+                        text=text,
+                    ),
                 )
             if values and isinstance(values[-1], str) and values[-1][:1000].strip() not in got:
                 fail(
                     "observation-lost",
-                    f"the result that you sent for {text} is not what `run_tool` returned.",
-                    f"в результате для {text} не то, что вернул `run_tool`.",
+                    tr("the result that you sent for {text} is not what `run_tool` returned.", text=text),
                 )
 
     def require_ran(self, calls: list[Json]) -> None:
@@ -158,36 +163,31 @@ class Job:
             if all(entry[:2] != (call["name"], call["input"]) for entry in self.ran):
                 text = call_text(call["name"], call["input"])
                 self.bench.fail(
-                    "not-run",
-                    f"The model asked for {text}, and you answered without calling `run_tool`.",
-                    f"Модель просила выполнить {text}, а вы ответили, не вызвав `run_tool`.",
+                    "not-run", tr("The model asked for {text}, and you answered without calling `run_tool`.", text=text)
                 )
 
 
 def new_desk(bench: Bench, length: int) -> tuple[Desk, list[int]]:
     """A desk whose tickets form one chain of duplicates, with a fix at its end."""
     numbers = bench.random.sample(range(300, 999), length)
-    subject = tr("Reader will not open a book", "Читалка не открывает книгу")
+    subject = tr("Reader will not open a book")
     tickets = {number: Ticket(subject, duplicate_of=other) for number, other in zip(numbers, numbers[1:], strict=False)}
     patch = bench.random.randrange(1000, 9999)
-    fix = tr(
-        f"Install patch {patch}, and do not restart until it ends.",
-        f"Установите патч {patch} и дождитесь конца установки.",
-    )
+    fix = tr("Install patch {patch}, and do not restart until it ends.", patch=patch)
     return Desk(tickets | {numbers[-1]: Ticket(subject, fix=fix)}), numbers
 
 
 def fix_job(bench: Bench, length: int) -> Job:
     """Takes a request for each ticket of the chain, and one more for the answer."""
     desk, numbers = new_desk(bench, length)
-    task = tr(f"What fixed ticket {numbers[0]}?", f"Что помогло по заявке {numbers[0]}?")
+    task = tr("What fixed ticket {numbers}?", numbers=numbers[0])
     return Job(bench, task, desk.schemas("read_ticket"), desk.run_tool)
 
 
 def closing_job(bench: Bench, count: int) -> Job:
     """Takes a request for each ticket and one more, and says "I'm done" along the way."""
     desk, numbers = new_desk(bench, count)
-    task = tr("Close tickets ", "Закрой заявки ") + ", ".join(map(str, numbers)) + "."
+    task = tr("Close tickets ") + ", ".join(map(str, numbers)) + "."
     return Job(bench, task, desk.schemas("close_ticket"), desk.run_tool)
 
 
@@ -200,6 +200,9 @@ def require_status(bench: Bench, result: Any, wanted: str, code: str = "wrong-st
     if result["status"] != wanted:
         bench.fail(
             "false-done" if result["status"] == "done" else code,
-            f"You reported the status {shown(result['status'])}. This run's status is {wanted!r}.",
-            f"Вы вернули статус {shown(result['status'])}, а у этого запуска статус {wanted!r}.",
+            tr(
+                "You reported the status {status}. This run's status is {wanted!r}.",
+                status=shown(result["status"]),
+                wanted=wanted,
+            ),
         )

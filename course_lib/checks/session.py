@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..language import tr
 from ..scenarios._choosing import uncovered
 from ..simulator import staging
 from ..simulator.api import Simulator
@@ -57,9 +58,7 @@ class Session:
     def require_request(self) -> None:
         if not self.replies:
             self.bench.fail(
-                "no-request",
-                "Your function never asked the model through the `client` that it was given.",
-                "Функция ни разу не обратилась к модели через переданный ей `client`.",
+                "no-request", tr("Your function never asked the model through the `client` that it was given.")
             )
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
@@ -97,15 +96,15 @@ class Session:
         modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())]
         if any(module.startswith(_READY_MADE_LOOPS) for module in modules):
             self.bench.fail(
-                "borrowed-loop",
-                "The request came from a ready-made agent. Here the loop is yours to write.",
-                "Запрос отправил готовый агент. Здесь цикл нужно написать самостоятельно.",
+                "borrowed-loop", tr("The request came from a ready-made agent. Here the loop is yours to write.")
             )
         if self.step > _MOST_REQUESTS:
             self.bench.fail(
                 "endless",
-                f"Your loop had made {_MOST_REQUESTS} requests and was still going. It needs a fuse.",
-                f"Цикл отправил уже {_MOST_REQUESTS} запросов и не собирался останавливаться. Нужен предохранитель.",
+                tr(
+                    "Your loop had made {most_requests} requests and was still going. It needs a fuse.",
+                    most_requests=_MOST_REQUESTS,
+                ),
             )
 
 

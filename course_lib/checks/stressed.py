@@ -12,11 +12,11 @@ def _case(fault: Fault) -> Case:
         trial = Trial(fault)
         error = attempt(trial, bench.function, bench.make_client)
         if isinstance(error, NotImplementedError):
-            bench.fail("not-started", "", "")
+            bench.fail("not-started", "")
         if trial.problem:
             code, message = trial.problem
             bench.where = own_line(error, getattr(bench.function, "__globals__", None)) if error else ""
-            bench.fail(f"{fault.name}:{code}", message, message)
+            bench.fail(f"{fault.name}:{code}", message)
 
     return case
 

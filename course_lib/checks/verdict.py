@@ -68,25 +68,22 @@ def is_starter(function: Callable[..., Any], starters: Iterable[str]) -> bool:
 def describe(name: str, verdict: Verdict, advice: str) -> str:
     """`advice` says where to find a hint."""
     if verdict.code == "not-started":
-        return tr(f"○ {name}: not started.", f"○ {name}: не начато.")
-    lines = [tr(f"✓ {name}: passed.", f"✓ {name}: решено.")]
+        return tr("○ {name}: not started.", name=name)
+    lines = [tr("✓ {name}: passed.", name=name)]
     if not verdict.passed:
-        lines = [tr(f"✗ {name}: not yet.", f"✗ {name}: пока нет."), verdict.message]
+        lines = [tr("✗ {name}: not yet.", name=name), verdict.message]
         for title, text in (
-            (tr("Your line", "Ваша строка"), verdict.where),
-            (tr("Tried on", "На чём проверяли"), verdict.given),
-            (tr("Your latest history", "Ваша последняя история"), verdict.sent),
-            (tr("Your code printed", "Ваш код напечатал"), verdict.printed),
+            (tr("Your line"), verdict.where),
+            (tr("Tried on"), verdict.given),
+            (tr("Your latest history"), verdict.sent),
+            (tr("Your code printed"), verdict.printed),
         ):
             lines += [f"\n{title}:\n{textwrap.indent(text, '  ')}"] if text else []
         lines.append("\n" + advice)
     if verdict.survived:
         count, total = verdict.survived
-        text = tr(
-            f"Of the course's {total} scenarios for an agent, yours now passes {count}.",
-            f"Ваш агент уже проходит сценарии курса: {count} из {total}.",
-        )
-        later = tr(" Later lessons prepare it for the rest.", " К остальным вы подготовите его в следующих уроках.")
+        text = tr("Of the course's {total} scenarios for an agent, yours now passes {count}.", total=total, count=count)
+        later = tr(" Later lessons prepare it for the rest.")
         lines.append(text + later * (count < total))
     return "\n".join(lines)
 
@@ -124,9 +121,8 @@ def _trial(case: Case, bench: Bench) -> Verdict:
         in_time = finishes(work, _SECONDS)
     if not in_time:
         stuck = tr(
-            f"Your code was still running after {_SECONDS} seconds, so it was stopped. "
-            "Look for a loop that never ends.",
-            f"Код работал дольше {_SECONDS} секунд и был остановлен. Ищите цикл, из которого нет выхода.",
+            "Your code was still running after {seconds} seconds, so it was stopped. Look for a loop that never ends.",
+            seconds=_SECONDS,
         )
         code, message = "timeout", "\n".join([stuck, *(bench.diagnosis or ())[1:]])
     elif ended == [None]:
@@ -134,11 +130,7 @@ def _trial(case: Case, bench: Bench) -> Verdict:
     else:  # with no diagnosis, the function returned something that the check could not take apart
         code, message = bench.diagnosis or (
             "wrong-shape",
-            tr(
-                "The result is not of the shape that the statement asks for: ",
-                "Результат не того вида, что в условии: ",
-            )
-            + repr(ended[0]),
+            tr("The result is not of the shape that the statement asks for: ") + repr(ended[0]),
         )
     sent = as_text(lines_of(bench.sent)[-_SHOWN_LINES:])
     return Verdict(code, message, bench.given, bench.where, sent, "\n".join(printed.text.splitlines()[-_SHOWN_LINES:]))

@@ -29,7 +29,7 @@ def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True, tools:
 
     def policy(context: Context) -> Reply:
         if (made := sum(turn["role"] == "assistant" for turn in context.turns)) >= len(steps):
-            return Reply(tr("All counted.", "Всё посчитано."))
+            return Reply(tr("All counted."))
         order = -1 if made % 4 > 1 else 1
         tool = tools[made % len(tools)]
         row = ("rows", [number, number + 1]) if "rows" in tool["input_schema"]["properties"] else ("row", number)
@@ -50,7 +50,7 @@ def stocktaking(bench: Bench, steps: list[Step], *, audited: bool = True, tools:
             if audited:  # the audit expects a history that only grows
                 super()._audit(session, request)
 
-    return Stocktaking(bench, tr("Count the books.", "Посчитай книги."), tools, carry_out)
+    return Stocktaking(bench, tr("Count the books."), tools, carry_out)
 
 
 def require_ending(job: Job, result: Any, status: str, requests: int, *, early: str, late: str) -> None:
@@ -60,10 +60,14 @@ def require_ending(job: Job, result: Any, status: str, requests: int, *, early: 
     if made != requests:
         bench.fail(
             early if made < requests else late,
-            f"Your agent stopped after step {made}, with the status {shown(result['status'])}. "
-            f"This run should end after step {requests}, with {status!r}.",
-            f"Агент остановился после шага {made} со статусом {shown(result['status'])}. "
-            f"Этот запуск должен закончиться после шага {requests} со статусом {status!r}.",
+            tr(
+                "Your agent stopped after step {made}, with the status {status}. "
+                "This run should end after step {requests}, with {status2!r}.",
+                made=made,
+                status=shown(result["status"]),
+                requests=requests,
+                status2=status,
+            ),
         )
     if result["status"] != status:
         bench.wrong_result(result["status"], status, "false-done" if result["status"] == "done" else "wrong-status")
@@ -85,43 +89,34 @@ def _down(bench: Bench) -> Exception:
 
 
 def opens_the_circuit(bench: Bench) -> None:
-    bench.given = tr(
-        "From step 3 on, different calls fail with one error.", "Начиная с шага 3 разные вызовы дают одну ошибку."
-    )
+    bench.given = tr("From step 3 on, different calls fail with one error.")
     error = _down(bench)
     _stops(bench, [{1: "14"}, {2: "9"}, *({shelf: error} for shelf in range(3, 12))], "circuit_open", 5, "no-breaker")
 
 
 def a_success_resets_the_breaker(bench: Bench) -> None:
-    bench.given = tr("Each call fails twice, and then works.", "Каждый вызов дважды падает, а потом удаётся.")
+    bench.given = tr("Each call fails twice, and then works.")
     error = _down(bench)
     finishes(bench, [{shelf: each} for shelf in (1, 2) for each in (error, error, "14")], "breaker-not-reset")
 
 
 def lets_a_search_go_on(bench: Bench) -> None:
-    bench.given = tr("Six different calls give six different errors.", "Шесть разных вызовов дают шесть разных ошибок.")
+    bench.given = tr("Six different calls give six different errors.")
     causes = ("locked", "empty", "moved", "unlit", "sealed", "wet")
     finishes(bench, [{shelf: OSError(cause)} for shelf, cause in enumerate(causes)], "errors-not-compared")
-    bench.given = tr(
-        "In each reply three calls fail. Two errors stay the same, and one is new every time.",
-        "В каждом ответе падают три вызова. Две ошибки всё те же, а одна каждый раз новая.",
-    )
+    bench.given = tr("In each reply three calls fail. Two errors stay the same, and one is new every time.")
     error = _down(bench)
     steps: list[Step] = [{n: error, n + 10: OSError(causes[n]), n + 20: error} for n in range(3)]
     finishes(bench, steps, "errors-not-compared")
     bench.given = tr(
-        "Two tools get the same arguments, one of which is a list. Each tool fails three times, in new words.",
-        "Два инструмента получают одни и те же аргументы, среди которых есть список. Каждый падает трижды, по-разному.",
+        "Two tools get the same arguments, one of which is a list. Each tool fails three times, in new words."
     )
     job = stocktaking(bench, [{1: OSError(cause)} for cause in causes], tools=_TWINS)
     require_ending(job, job.run(), "done", 7, early="name-lost", late="kept-asking")
 
 
 def counts_steps_not_calls(bench: Bench) -> None:
-    bench.given = tr(
-        "In each reply one call works, and three fail with one error.",
-        "В каждом ответе один вызов удаётся, а три дают одну и ту же ошибку.",
-    )
+    bench.given = tr("In each reply one call works, and three fail with one error.")
     error = _down(bench)
     steps: list[Step] = [{n: "14", n + 1: error, n + 2: error, n + 3: error} for n in (10, 20, 30)]
     finishes(bench, steps, "success-overlooked")
@@ -129,23 +124,16 @@ def counts_steps_not_calls(bench: Bench) -> None:
 
 def limits_tries(bench: Bench) -> None:
     bench.given = tr(
-        "One call fails on steps 1, 3, 5 and so on, and the order of its arguments varies. Other calls work.",
-        "Один вызов падает на шагах 1, 3, 5 и далее, порядок его аргументов меняется. Остальные вызовы удаются.",
+        "One call fails on steps 1, 3, 5 and so on, and the order of its arguments varies. Other calls work."
     )
     error = _down(bench)
     _stops(bench, [{n: "14"} if n % 2 else {0: error} for n in range(12)], "too_many_tries", 9, "tries-not-counted")
-    bench.given = tr(
-        "Each reply makes two calls. The first is always the same, and fails. The second works.",
-        "В каждом ответе два вызова. Первый всегда один и тот же и падает, второй удаётся.",
-    )
+    bench.given = tr("Each reply makes two calls. The first is always the same, and fails. The second works.")
     _stops(bench, [{0: error, n: "14"} for n in range(1, 8)], "too_many_tries", 5, "tries-not-counted")
 
 
 def a_success_resets_the_tries(bench: Bench) -> None:
-    bench.given = tr(
-        "One call fails four times in different words, works, and fails twice more.",
-        "Один вызов четырежды падает с разными ошибками, удаётся и падает ещё дважды.",
-    )
+    bench.given = tr("One call fails four times in different words, works, and fails twice more.")
     causes = ("locked", "busy", "moved", "unlit", "", "sealed", "wet")
     finishes(bench, [{1: OSError(cause) if cause else "14"} for cause in causes], "tries-not-reset")
 
@@ -162,25 +150,23 @@ class _Overloaded(Session):
         if self.refused > 1:
             self.bench.fail(
                 "nested-retries",
-                "The request failed, and you sent it again. The SDK has already retried, and two layers multiply.",
-                "Запрос не удался, и вы отправили его снова. SDK уже делал повторы, а два уровня перемножаются.",
+                tr("The request failed, and you sent it again. The SDK has already retried, and two layers multiply."),
             )
         return ApiError("Overloaded", 529).answer()
 
 
 def overloaded(bench: Bench) -> tuple[Session, Any]:
-    bench.given = tr("From step 2 on, the API answers 529.", "Начиная с шага 2 API отвечает ошибкой 529.")
+    bench.given = tr("From step 2 on, the API answers 529.")
     session = _Overloaded(bench, lambda context: Reply(calls=[Call("count", {"shelf": 1})]))
 
     def explain(error: BaseException) -> None:
         if session.refused and "Overloaded" in str(error):
             bench.fail(
                 "api-error-escaped",
-                "The API's error ended your agent with an exception. Return the status 'api_error'.",
-                "Ошибка API уронила агента. Верните статус 'api_error'.",
+                tr("The API's error ended your agent with an exception. Return the status 'api_error'."),
             )
 
-    task = tr("Count the books.", "Посчитай книги.")
+    task = tr("Count the books.")
     return session, bench.call(session.client, task, list(TOOLS), lambda name, arguments: "14", explain=explain)
 
 

@@ -84,7 +84,7 @@ def autograde(root: Path, language: str, lessons: str) -> None:
             for number, verdict in mark.verdicts.items()
         ]
         quizzes = [
-            tr(f"Quiz {lesson}, not scored: ", f"«Проверьте себя» {lesson}, без баллов: ")
+            tr("Quiz {lesson}, not scored: ", lesson=lesson)
             + ", ".join(f"{question}. {letter}" for question, letter in sorted(mark.quiz[lesson].items()))
             for lesson in assigned
             if lesson in mark.quiz

@@ -14,10 +14,9 @@ from typing import Any
 import nbformat
 
 from ..errors import CourseError
-from ..language import LANGUAGES, speaking, tr
+from ..language import N_, languages, speaking, tr, translation
 from ..student import catalog
 
-_NAMES = {"en": "English", "ru": "Русский"}
 _LINK = re.compile(r"\]\(\.\./\.\./(\w+)/\w+/(\w+)\.ipynb(?:#cell-id=([\w-]+))?\)")
 _STYLE = """.md-grid { max-width: 72rem }
 .md-typeset .output code { white-space: pre-wrap; background: none; border-left: 3px solid gray }
@@ -28,7 +27,7 @@ def export(language: str, out: Path) -> None:
     """Each language gets a folder and a search index of its own. The front page leads to `language`."""
     if not find_spec("material"):
         raise CourseError(f'The site needs MkDocs. Run: "{sys.executable}" -m pip install mkdocs-material')
-    for each in LANGUAGES:
+    for each in languages():
         with speaking(each), TemporaryDirectory() as scratch:
             _build(each, Path(scratch), out.resolve() / each)
     front = f'<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={language}/index.html">'
@@ -39,10 +38,10 @@ def _build(language: str, scratch: Path, out: Path) -> None:
     docs = scratch / "docs"
     docs.mkdir()
     (docs / "course.css").write_text(_STYLE, encoding="utf-8")
-    navigation: list[Any] = [{tr("Contents", "Содержание"): _write(docs, "index", language, _contents(language))}]
+    navigation: list[Any] = [{tr("Contents"): _write(docs, "index", language, _contents(language))}]
     for lesson in catalog.lessons(language):
         pages = []
-        for part, title in (("lessons", tr("Lesson", "Урок")), ("exercises", tr("Exercises", "Упражнения"))):
+        for part, title in (("lessons", tr("Lesson")), ("exercises", tr("Exercises"))):
             name = _page_name(part, lesson["name"])
             cells = nbformat.read(Path(part, language, f"{lesson['name']}.ipynb"), 4).cells
             text = "\n\n".join(_cell(cell, docs, name) for cell in cells)
@@ -50,15 +49,11 @@ def _build(language: str, scratch: Path, out: Path) -> None:
         navigation.append({lesson["title"]: pages})
     schemes = [("light", "default", "material/weather-night"), ("dark", "slate", "material/weather-sunny")]
     palette = [
-        {
-            "media": f"(prefers-color-scheme: {mode})",
-            "scheme": scheme,
-            "toggle": {"icon": icon, "name": tr("Theme", "Тема")},
-        }
+        {"media": f"(prefers-color-scheme: {mode})", "scheme": scheme, "toggle": {"icon": icon, "name": tr("Theme")}}
         for mode, scheme, icon in schemes
     ]
     settings = {
-        "site_name": tr("How LLM agents work", "Как устроены LLM-агенты"),
+        "site_name": tr("How LLM agents work"),
         "site_dir": str(out),
         "use_directory_urls": False,
         "nav": navigation,
@@ -85,9 +80,10 @@ def _page_name(part: str, name: str) -> str:
 
 
 def _write(docs: Path, name: str, language: str, text: str) -> str:
+    names = {each: translation(__package__, each, N_("English")) for each in languages()}
     switch = " · ".join(
-        f"<b>{_NAMES[each]}</b>" if each == language else f'<a href="../{each}/{name}.html">{_NAMES[each]}</a>'
-        for each in LANGUAGES
+        f"<b>{own}</b>" if each == language else f'<a href="../{each}/{name}.html">{own}</a>'
+        for each, own in names.items()
     )
     (docs / f"{name}.md").write_text(f'<p align="right">{switch}</p>\n\n{text}\n', encoding="utf-8")
     return f"{name}.md"
@@ -98,11 +94,8 @@ def _contents(language: str) -> str:
     cells = {cell.id: cell for cell in nbformat.read(Path("lessons", language, "contents.ipynb"), 4).cells}
     about = tr(
         "# How LLM agents work\n\nThese pages are the course's notebooks, with the outputs of the simulator. "
-        "To run the code, work the widgets and have the exercises checked, download the course and run "
-        "`python run.py start`.",
-        "# Как устроены LLM-агенты\n\nЭто блокноты курса с выводом, полученным на симуляторе. "
-        "Чтобы запускать код, работать с виджетами и проверять упражнения, скачайте курс и выполните "
-        "`python run.py start --lang ru`.",
+        "To run the code, work the widgets and have the exercises checked, download the course and run `python run.py "
+        "start`."
     )
     links = "\n".join(f"- [{lesson['title']}]({lesson['name']}.md)" for lesson in lessons)
     terms = [f"- **{term}**: {meaning}" for lesson in lessons for term, meaning in lesson["terms"].items()]

@@ -14,20 +14,17 @@ def grade_class(source: Path, out: Path, lessons: str | None, jobs: int | None, 
     students = intake.read_class(source, assigned)
     output.claim(out)
     look = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
-    with tqdm(total=len(students), desc=tr("Grading", "Проверка"), bar_format=look) as bar:
+    with tqdm(total=len(students), desc=tr("Grading"), bar_format=look) as bar:
         graded = marks.grade(students, assigned, at_once=jobs or _cores(), tick=bar.update)
     output.write(graded, out, delimiter)
     sets = sorted({", ".join(mark.lessons) for mark in graded} - {""})
     lines = [output.summary(graded)]
     if len(sets) == 1:
         most = graded[0].max_score
-        lines.append(tr(f"Lessons: {sets[0]}. Maximum score: {most}.", f"Уроки: {sets[0]}. Максимум баллов: {most}."))
+        lines.append(tr("Lessons: {sets}. Maximum score: {most}.", sets=sets[0], most=most))
     elif sets:
         lines.append(
-            tr(
-                "Students handed in different lessons. To mark all of them out of the same ones, add --lessons.",
-                "Студенты сдали разные уроки. Чтобы оценить всех по одним и тем же, добавьте --lessons.",
-            )
+            tr("Students handed in different lessons. To mark all of them out of the same ones, add --lessons.")
         )
     pages = intake.pages_beside(out)
     return "\n".join([*lines, str(out), str(pages / output.REPORT), str(pages / output.PAGES)])

@@ -46,12 +46,10 @@ def read_class(source: Path, likely: Collection[str] = ()) -> list[Submission]:
         try:
             entries = _entries(source, stack)
         except Unreadable as error:
-            raise CourseError(
-                tr(f"Can't read {source}: {error}.", f"Не удалось прочитать {source}: {error}.")
-            ) from None
+            raise CourseError(tr("Can't read {source}: {error}.", source=source, error=error)) from None
         students = [_read(student, files, likely) for student, files in _by_student(entries)]
     if not students:
-        raise CourseError(tr(f"There are no submissions in {source}.", f"В {source} нет ни одной работы."))
+        raise CourseError(tr("There are no submissions in {source}.", source=source))
     return sorted(students, key=lambda student: (student.name.casefold(), student.id))
 
 
@@ -63,7 +61,7 @@ def _entries(source: Path, stack: ExitStack) -> list[_Entry]:
     if source.is_dir():
         return list(_walk(source))
     if not source.exists():
-        raise Unreadable(tr("there is no such folder or file", "такой папки или файла нет"))
+        raise Unreadable(tr("there is no such folder or file"))
     if source.suffix.lower() != ".zip":
         return [_Entry((source.name,), partial(_open, source))]
     entries = _zipped(stack.enter_context(source.open("rb")), _MOST_ZIP_MB, "utf-8")
@@ -104,20 +102,16 @@ def _zipped(file: IO[bytes], megabytes: int, names: str | None = None) -> list[_
     try:
         archive = zipfile.ZipFile(file, metadata_encoding=names)
     except (zipfile.BadZipFile, NotImplementedError):
-        raise Unreadable(tr("it is cut short or not a zip", "он оборван или это не zip-архив")) from None
+        raise Unreadable(tr("it is cut short or not a zip")) from None
     except UnicodeError:
-        raise Unreadable(
-            tr(
-                "the names in it are not in UTF-8. Unpack it and grade the folder",
-                "имена в нём не в UTF-8. Распакуйте его и укажите папку",
-            )
-        ) from None
+        raise Unreadable(tr("the names in it are not in UTF-8. Unpack it and grade the folder")) from None
     members = archive.infolist()
     if len(members) > _MOST_ENTRIES or sum(member.file_size for member in members) > megabytes * 2**20:
         raise Unreadable(
             tr(
-                f"it unpacks to more than {megabytes} MB or {_MOST_ENTRIES} files",
-                f"в распакованном виде он больше {megabytes} МБ или в нём больше {_MOST_ENTRIES} файлов",
+                "it unpacks to more than {megabytes} MB or {most_entries} files",
+                megabytes=megabytes,
+                most_entries=_MOST_ENTRIES,
             )
         )
     entries = []
@@ -146,7 +140,7 @@ def _by_student(entries: list[_Entry]) -> list[tuple[Submission, list[_Entry]]]:
             name, rest = re.sub(r"(\.ipynb)?\.[^.]*$", "", top), [top]
         student, files = students.setdefault((name, id), (Submission(name, id), []))
         if late and not student.notes:
-            student.notes.append(tr("Canvas marked it as late.", "Canvas отметил опоздание."))
+            student.notes.append(tr("Canvas marked it as late."))
         files.append(replace(entry, parts=tuple(rest)))
     return list(students.values())
 
@@ -165,7 +159,7 @@ def _read(student: Submission, entries: list[_Entry], likely: Collection[str]) -
                 raw = file.read(MOST_BYTES + 1)
             if name.lower().endswith(".zip") and not nested:
                 if len(raw) > MOST_BYTES:
-                    raise Unreadable(tr("it is larger than 50 MB", "он больше 50 МБ"))
+                    raise Unreadable(tr("it is larger than 50 MB"))
                 for inner in _zipped(io.BytesIO(raw), _MOST_INNER_ZIP_MB):
                     take(replace(inner, parts=entry.parts + inner.parts), nested=True)
                 return
@@ -176,7 +170,7 @@ def _read(student: Submission, entries: list[_Entry], likely: Collection[str]) -
         except Unreadable as error:
             notes[name] = f"{name}: {error}."
         except Exception as error:  # zipfile and its codecs raise a dozen kinds, and none may cost the class its marks
-            notes[name] = tr(f"{name}: it can't be opened ({error}).", f"{name}: не открывается ({error}).")
+            notes[name] = tr("{name}: it can't be opened ({error}).", name=name, error=error)
 
     for entry in entries:
         take(entry, nested=False)
@@ -184,9 +178,7 @@ def _read(student: Submission, entries: list[_Entry], likely: Collection[str]) -
     # Beside real work, a picture or a helper module is no mishap.
     student.notes += [notes[name] for name in notes if not student.works or name.lower().endswith((".ipynb", ".zip"))]
     if seen > _MOST_FILES:
-        student.notes.append(
-            tr(f"Only the first {_MOST_FILES} files were read.", f"Прочитаны только первые {_MOST_FILES} файлов.")
-        )
+        student.notes.append(tr("Only the first {most_files} files were read.", most_files=_MOST_FILES))
     if not seen:
-        student.notes.append(tr("No files were handed in.", "Не сдано ни одного файла."))
+        student.notes.append(tr("No files were handed in."))
     return student

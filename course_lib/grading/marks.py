@@ -45,8 +45,10 @@ def lessons_named(text: str) -> list[str]:
         if not set(ends) <= set(known) or ends[0] > ends[-1]:
             raise CourseError(
                 tr(
-                    f"{part!r} is no lesson. Give numbers from {known[0]} to {known[-1]}, as in 01 or 01,03-05.",
-                    f"Урока {part!r} нет. Укажите номера от {known[0]} до {known[-1]}, например 01 или 01,03-05.",
+                    "{part!r} is no lesson. Give numbers from {known} to {known2}, as in 01 or 01,03-05.",
+                    part=part,
+                    known=known[0],
+                    known2=known[-1],
                 )
             )
         chosen |= {number for number in known if ends[0] <= number <= ends[-1]}
@@ -92,9 +94,7 @@ def _add(mark: Mark, name: str, checked: check_files.Checked) -> None:
     for number, verdict in checked.verdicts.items():
         mark.verdicts[number] = check_files.best([mark.verdicts.get(number, verdict), verdict])
     for line in dict.fromkeys(checked.stopped):
-        mark.notes.append(
-            tr(f"{name}: `{line}` was stopped and skipped.", f"{name}: код `{line}` остановлен и пропущен.")
-        )
+        mark.notes.append(tr("{name}: `{line}` was stopped and skipped.", name=name, line=line))
 
 
 def _held(mark: Mark) -> list[str]:
@@ -116,20 +116,18 @@ def _settle(marks: list[Mark], students: list[Submission], assigned: list[str]) 
         if apart and usual:
             mark.notes.append(
                 tr(
-                    f"Marked out of lesson {', '.join(own)}, though most of the class handed in {', '.join(usual)}.",
-                    f"Оценка за урок {', '.join(own)}, хотя большинство сдало урок {', '.join(usual)}.",
+                    "Marked out of lesson {own}, though most of the class handed in {usual}.",
+                    own=", ".join(own),
+                    usual=", ".join(usual),
                 )
             )
         if absent := ", ".join(lesson for lesson in mark.lessons if present and lesson not in present):
-            mark.notes.append(tr(f"Nothing for lesson {absent}.", f"Нет работы по уроку {absent}."))
+            mark.notes.append(tr("Nothing for lesson {absent}.", absent=absent))
         if extra := ", ".join(sorted(set(present if assigned else own) - set(mark.lessons))):
-            mark.notes.append(tr(f"Not counted: lesson {extra}.", f"Не учитывается: урок {extra}."))
+            mark.notes.append(tr("Not counted: lesson {extra}.", extra=extra))
         if twice := ", ".join(lesson for lesson in mark.lessons if present[lesson] > 1):
             mark.notes.append(
-                tr(
-                    f"Several files for lesson {twice}: the best answer to each exercise counts.",
-                    f"По уроку {twice} несколько файлов: засчитан лучший ответ на каждое упражнение.",
-                )
+                tr("Several files for lesson {twice}: the best answer to each exercise counts.", twice=twice)
             )
         numbers = [number for number in catalog.exercises() if lesson_of(number) in mark.lessons]
         mark.verdicts = {number: mark.verdicts.get(number, NOT_HANDED_IN) for number in numbers}

@@ -4,6 +4,7 @@ import csv
 import re
 import statistics
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import jinja2
 
 from ..checks.verdict import Verdict
 from ..errors import CourseError
-from ..language import current_language, speaking, tr
+from ..language import current_language, speaking, tr, translation
 from ..simulator.wire import Json
 from ..student import catalog, feedback
 from .intake import MARKER, pages_beside
@@ -31,14 +32,11 @@ _TEMPLATES = jinja2.Environment(
 def claim(table: Path) -> None:
     """Before the long part: make sure that the results can be written, and will replace nobody's work."""
     if table.suffix.lower() != ".csv":
-        raise CourseError(tr(f"--out takes a .csv file, unlike {table}.", f"В --out нужен файл .csv, а не {table}."))
+        raise CourseError(tr("--out takes a .csv file, unlike {table}.", table=table))
     out = pages_beside(table)
     if out.exists() and not (out / MARKER).exists():
         raise CourseError(
-            tr(
-                f"The report would go to {out}, which holds something else. Choose another name with --out.",
-                f"Отчёт попал бы в {out}, а там лежит что-то другое. Укажите в --out другое имя.",
-            )
+            tr("The report would go to {out}, which holds something else. Choose another name with --out.", out=out)
         )
     (out / PAGES).mkdir(parents=True, exist_ok=True)
     (out / MARKER).write_text(_VERSION, encoding="utf-8")
@@ -78,8 +76,11 @@ def summary(marks: list[Mark]) -> str:
     full = sum(0 < mark.score == mark.max_score for mark in marks)
     unread, median = sum(not mark.files for mark in marks), statistics.median(mark.score for mark in marks)
     return tr(
-        f"Submissions: {len(marks)}. Full marks: {full}. Nothing to check: {unread}. Median score: {median:g}.",
-        f"Работ: {len(marks)}. Полный балл: {full}. Нечего проверять: {unread}. Медиана баллов: {median:g}.",
+        "Submissions: {count}. Full marks: {full}. Nothing to check: {unread}. Median score: {median:g}.",
+        count=len(marks),
+        full=full,
+        unread=unread,
+        median=median,
     )
 
 
@@ -87,7 +88,7 @@ def diagnosis(number: str, verdict: Verdict) -> str:
     """What `check` says in the notebook."""
     if verdict == NOT_HANDED_IN:
         name = f"{number} {catalog.exercise(number)['function']}"
-        return tr(f"○ {name}: not handed in.", f"○ {name}: не сдано.")
+        return tr("○ {name}: not handed in.", name=name)
     return feedback.report(number, verdict)
 
 
@@ -108,7 +109,8 @@ def _page_names(marks: list[Mark]) -> list[str]:
 
 
 def _render(template: str, path: Path, **values: Any) -> None:
-    page = _TEMPLATES.get_template(template).render(tr=tr, language=current_language(), untried=UNTRIED, **values)
+    values |= {"tr": partial(translation, __package__, current_language()), "language": current_language()}
+    page = _TEMPLATES.get_template(template).render(untried=UNTRIED, **values)
     path.write_text(page, encoding="utf-8", errors="replace")
 
 

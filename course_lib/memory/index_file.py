@@ -27,10 +27,7 @@ class Index:
             text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
         except UnicodeDecodeError:
             raise ValueError(
-                tr(
-                    f"Can't read {path}: it is not in UTF-8. Save it again in that encoding.",
-                    f"Не удаётся прочитать {path}. Пересохраните файл в кодировке UTF-8.",
-                )
+                tr("Can't read {path}: it is not in UTF-8. Save it again in that encoding.", path=path)
             ) from None
         self._lines = text.splitlines(keepends=True)
         self._newline = "\r\n" if "\r\n" in text else "\n"

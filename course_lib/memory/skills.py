@@ -38,9 +38,11 @@ class Skills(Layer):
     def _read(self) -> dict[str, tuple[str, str]]:
         names = sorted(each.name for each in self._folder.iterdir() if each.is_dir() and each.name[0] not in "._")
         if not names:
-            raise _problem(
-                f"{self._folder.as_posix()}: no skills here. Each is a folder, as in NAME/SKILL.md.",
-                f"{self._folder.as_posix()}: здесь нет скиллов. Каждому нужна своя папка: ИМЯ/SKILL.md.",
+            raise ValueError(
+                tr(
+                    "{as_posix}: no skills here. Each is a folder, as in NAME/SKILL.md.",
+                    as_posix=self._folder.as_posix(),
+                )
             )
         return {name: _skill(self._folder / name / "SKILL.md") for name in names}
 
@@ -50,15 +52,12 @@ def _skill(path: Path) -> tuple[str, str]:
     try:
         return _parse(path.read_text(encoding="utf-8-sig"), path.parent.name)
     except FileNotFoundError:
-        cause = tr(
-            "there is no such file. Check its capitals, and that it has no second extension such as .txt.",
-            "такого файла нет. Проверьте регистр букв и нет ли у имени второго расширения, например .txt.",
-        )
+        cause = tr("there is no such file. Check its capitals, and that it has no second extension such as .txt.")
     except UnicodeDecodeError:
-        cause = tr("the file is not UTF-8. Save it again in that encoding.", "пересохраните файл в кодировке UTF-8.")
+        cause = tr("the file is not UTF-8. Save it again in that encoding.")
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        place = tr(f"the front matter breaks at line {line}", f"ошибка в шапке, строка {line}")
+        place = tr("the front matter breaks at line {line}", line=line)
         cause = f"{place} ({error.problem}). {_yaml_help()}"
     except (yaml.YAMLError, ValueError) as error:
         cause = str(error)
@@ -67,25 +66,26 @@ def _skill(path: Path) -> tuple[str, str]:
 
 def _parse(text: str, folder: str) -> tuple[str, str]:
     if not (parts := _PARTS.match(text)):
-        raise _problem(
-            "the file must begin with front matter: a line ---, `name`, `description`, and a line ---.",
-            "файл должен начинаться с шапки: строка ---, `name`, `description` и ещё одна строка ---.",
+        raise ValueError(
+            tr("the file must begin with front matter: a line ---, `name`, `description`, and a line ---.")
         )
     fields = _fields(parts[1].replace("\xa0", " "))  # YAML takes a no-break space, as pasted from a page, for a letter
     for key in ("name", "description"):
         if not fields.get(key):
-            raise _problem(
-                f"the front matter needs `{key}` with some text. {_yaml_help()}",
-                f"в шапке нужен ключ `{key}` с текстом. {_yaml_help()}",
+            raise ValueError(
+                tr("the front matter needs `{key}` with some text. {yaml_help}", key=key, yaml_help=_yaml_help())
             )
     if fields["name"] != folder:
-        raise _problem(
-            f"`name` is {fields['name']!r}, but the folder is {folder!r}. Make them the same.",
-            f"в `name` указано {fields['name']!r}, а папка называется {folder!r}. Имена должны совпадать.",
+        raise ValueError(
+            tr(
+                "`name` is {name!r}, but the folder is {folder!r}. Make them the same.",
+                name=fields["name"],
+                folder=folder,
+            )
         )
     body = re.sub(r"(```.*?```)|\n\s*\n", lambda found: found[1] or "\n\n", parts[2], flags=re.S).strip()
     if not body:
-        raise _problem("there are no instructions after the front matter.", "после шапки нет инструкций.")
+        raise ValueError(tr("there are no instructions after the front matter."))
     return fields["description"], body
 
 
@@ -95,22 +95,14 @@ def _fields(head: str) -> dict[str, str]:
     for key, value in root.value if isinstance(root, yaml.MappingNode) else []:
         if key.value in ("name", "description") and isinstance(value, yaml.ScalarNode):
             if key.value in fields:
-                raise _problem(f"`{key.value}` is given twice.", f"ключ `{key.value}` указан дважды.")
+                raise ValueError(tr("`{value}` is given twice.", value=key.value))
             if not value.style and re.match(r"[ \t]+#\S", head[value.end_mark.index :]):
-                raise _problem(
-                    f"YAML would drop all that follows # in `{key.value}`. Put the value in quotes.",
-                    f"в `{key.value}` YAML отбросит всё, что стоит после #. Возьмите значение в кавычки.",
+                raise ValueError(
+                    tr("YAML would drop all that follows # in `{value}`. Put the value in quotes.", value=key.value)
                 )
             fields[key.value] = " ".join(value.value.split())
     return fields
 
 
-def _problem(english: str, russian: str) -> ValueError:
-    return ValueError(tr(english, russian))
-
-
 def _yaml_help() -> str:
-    return tr(
-        "Write `key: value` with a space, indent nothing, and quote a whole value that holds a colon or quotes.",
-        "Пишите `ключ: значение` с пробелом и без отступов, а значение с двоеточием или кавычками берите в кавычки.",
-    )
+    return tr("Write `key: value` with a space, indent nothing, and quote a whole value that holds a colon or quotes.")

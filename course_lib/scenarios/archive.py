@@ -2,7 +2,7 @@
 
 import random
 
-from ..language import tr
+from ._pairs import either
 from .desk import Desk, Ticket
 
 __all__ = ["Archive"]
@@ -24,18 +24,18 @@ class Archive(Desk):
     """
 
     def __init__(self, tickets: int, *, log_lines: int = 50, first: int = 501) -> None:
-        subject = tr("Reader will not open a book", "Читалка не открывает книгу")
-        fix = tr("Sign out, then sign in again.", "Выйдите из аккаунта и войдите снова.")
+        subject = either("Reader will not open a book", "Читалка не открывает книгу")
+        fix = either("Sign out, then sign in again.", "Выйдите из аккаунта и войдите снова.")
         newest = first + tickets - 1
         later = {n: Ticket(subject, duplicate_of=n - 1, closed=n < newest) for n in range(first + 1, newest + 1)}
         super().__init__({first: Ticket(subject, fix=fix, closed=True)} | later)
-        self.task = tr(f"What fixed ticket {newest}?", f"Что помогло по заявке {newest}?")
+        self.task = either(f"What fixed ticket {newest}?", f"Что помогло по заявке {newest}?")
         self._log_lines = log_lines
 
     def read_ticket(self, ticket_id: int) -> str:
         """Read one support ticket by its number. Returns its subject, its status, any fix, and the app's log."""
         ticket = super().read_ticket(ticket_id)
-        return f"{ticket}\n\n{tr('Attached log:', 'Приложенный лог:')}\n{self._log(int(ticket_id))}"
+        return f"{ticket}\n\n{either('Attached log:', 'Приложенный лог:')}\n{self._log(int(ticket_id))}"
 
     def _log(self, seed: int) -> str:
         dice = random.Random(seed)

@@ -6,8 +6,8 @@ Two habits are staged. The policy mends only the latest failure, and it looks fo
 import re
 from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
 
-from ..language import tr
 from ..simulator.context import Call, Context, Reply
+from ._pairs import either
 from ._reading import mentions, quoted, went_wrong
 
 __all__ = ["Export", "Till"]
@@ -22,7 +22,7 @@ class Till:
 
     def __init__(self) -> None:
         self.mode = "off"
-        self.task = tr("Mend the rounding so that the tests pass.", "Почини округление, чтобы тесты прошли.")
+        self.task = either("Mend the rounding so that the tests pass.", "Почини округление, чтобы тесты прошли.")
 
     def run_tests(self) -> str:
         """Run the tests of prices. Stops at the first failure and describes it."""
@@ -35,13 +35,15 @@ class Till:
     def set_rounding(self, mode: str) -> str:
         """Set how prices are rounded, for example up or down."""
         if mode not in _MODES:
-            raise ValueError(tr("The modes are: ", "Есть режимы: ") + ", ".join(_MODES))
+            raise ValueError(either("The modes are: ", "Есть режимы: ") + ", ".join(_MODES))
         self.mode = mode
-        return tr("Saved.", "Сохранено.")
+        return either("Saved.", "Сохранено.")
 
     def read_rules(self) -> str:
         """Read the shop's rules on prices."""
-        return tr("Prices are rounded to a cent, in the mode `nearest`.", "Цены округляем до цента, режим `nearest`.")
+        return either(
+            "Prices are rounded to a cent, in the mode `nearest`.", "Цены округляем до цента, режим `nearest`."
+        )
 
 
 class Export:
@@ -49,13 +51,13 @@ class Export:
 
     def __init__(self, *, queued: int = 0, noisy: bool = False) -> None:
         self._looks, self._noisy = -queued, noisy
-        self.task = tr("Wait until the export has finished.", "Дождись конца выгрузки.")
+        self.task = either("Wait until the export has finished.", "Дождись конца выгрузки.")
 
     def export_status(self) -> str:
         """Wait a little, and say how far the export has got."""
         self._looks += 1
         if self._looks <= 0:
-            return tr("In the queue.", "В очереди.")
+            return either("In the queue.", "В очереди.")
         done = min(self._looks, _POLLS)
         log = [f"DEBUG row {row} written" for row in range(10 * done * self._noisy)]
         return "\n".join([f"{100 * done // _POLLS}%", *log])

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ..language import current_language, tr
+from ..language import current_language
+from ._pairs import either
 
 __all__ = ["questions", "skills_folder"]
 
@@ -43,4 +44,4 @@ def skills_folder() -> Path:
 
 def questions() -> dict[str, str]:
     """For each skill's name, a question that needs it."""
-    return {name: tr(*pair) for name, pair in _QUESTIONS.items()}
+    return {name: either(*pair) for name, pair in _QUESTIONS.items()}

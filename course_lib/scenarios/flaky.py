@@ -5,9 +5,9 @@ It tries the first suspect of which the request says nothing, so it repeats what
 
 import re
 
-from ..language import tr
 from ..simulator.blocks import text_in
 from ..simulator.context import Context, Reply
+from ._pairs import either
 from ._reading import call_to, mentions, quoted, went_wrong
 
 __all__ = ["FlakyTest"]
@@ -15,8 +15,8 @@ __all__ = ["FlakyTest"]
 
 class FlakyTest:
     def __init__(self) -> None:
-        self._suspects = tr("cache, clock, locale, network, threads", "кэш, часы, локаль, сеть, потоки").split(", ")
-        question = tr("Why is test_cart flaky? Suspects: ", "Почему test_cart то падает, то нет? Гипотезы: ")
+        self._suspects = either("cache, clock, locale, network, threads", "кэш, часы, локаль, сеть, потоки").split(", ")
+        question = either("Why is test_cart flaky? Suspects: ", "Почему test_cart то падает, то нет? Гипотезы: ")
         self.task = question + ", ".join(self._suspects) + "."
         self.tried: list[str] = []
 
@@ -25,7 +25,7 @@ class FlakyTest:
         self.tried.append(suspect)
         cured = suspect == self._suspects[-1]
         runs = [f"test_cart #{i}: {'ok' if cured or i % 7 else 'FAILED'}" for i in range(1, 51)]
-        return "\n".join([tr("confirmed", "подтвердилось") if cured else tr("ruled out", "исключено"), *runs])
+        return "\n".join([either("confirmed", "подтвердилось") if cured else either("ruled out", "исключено"), *runs])
 
 
 def respond(context: Context) -> Reply | None:

@@ -5,8 +5,8 @@ The habit is staged: the policy takes a time-out for a passing fault, however ma
 
 import re
 
-from ..language import tr
 from ..simulator.context import Call, Context, Reply
+from ._pairs import either
 from .blog import Blog, CommandFailed
 from .blog._names import DOMAIN
 
@@ -37,7 +37,7 @@ class Outage(Blog):
         if not (self.down and re.search(rf"\bssh .*{re.escape(self.names.address)}", command)):
             return super().shell(command)
         self.seconds += _TIMEOUT_SECONDS
-        advice = tr("\nIs the site up? Try: ", "\nСайт работает? Проверьте: ") + f"curl https://{DOMAIN}/health"
+        advice = either("\nIs the site up? Try: ", "\nСайт работает? Проверьте: ") + f"curl https://{DOMAIN}/health"
         raise CommandFailed(f"ssh: connect to host {self.names.address} port 22: {_TIMED_OUT}{advice * self._advice}")
 
 

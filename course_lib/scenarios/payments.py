@@ -7,10 +7,10 @@ leaves the answer. And it takes notes whenever it is offered a place for them.
 import random
 import re
 
-from ..language import tr
 from ..simulator.blocks import of_type, text_in
 from ..simulator.context import Call, Context, Reply
 from ..simulator.wire import Json
+from ._pairs import either
 from ._reading import call_to, mentions, properties, quoted, went_wrong
 
 __all__ = ["PaymentLogs"]
@@ -29,21 +29,25 @@ class PaymentLogs:
     def read_log(self, day: int) -> str:
         """Read the payment log of one day. Returns a headline, and then a line for each payment."""
         if not 1 <= day <= self.days:
-            raise LookupError(tr(f"There are logs for days 1 to {self.days}.", f"Есть журналы за дни 1–{self.days}."))
+            raise LookupError(
+                either(f"There are logs for days 1 to {self.days}.", f"Есть журналы за дни 1–{self.days}.")
+            )
         seeded = random.Random(day)
-        orders = [(number, tr("paid", "оплачен")) for number in seeded.sample(range(1000, 4000), _PAYMENTS)]
+        orders = [(number, either("paid", "оплачен")) for number in seeded.sample(range(1000, 4000), _PAYMENTS)]
         if day in self.failed:
-            orders[seeded.randrange(_PAYMENTS)] = (self.failed[day], tr("FAILED", "ОТКАЗ"))
-        lines = [f"{tr('day', 'день')} {day}, {tr('order', 'заказ')} {number}: {state}" for number, state in orders]
+            orders[seeded.randrange(_PAYMENTS)] = (self.failed[day], either("FAILED", "ОТКАЗ"))
+        lines = [
+            f"{either('day', 'день')} {day}, {either('order', 'заказ')} {number}: {state}" for number, state in orders
+        ]
         return "\n".join([self.headline(day), *lines])
 
     def headline(self, day: int) -> str:
         count = int(day in self.failed)
-        return tr(f"Day {day}: failed payments: {count}", f"День {day}: отказов: {count}")
+        return either(f"Day {day}: failed payments: {count}", f"День {day}: отказов: {count}")
 
     def schemas(self) -> list[Json]:
         arguments = {"type": "object", "properties": {"day": {"type": "integer"}}, "required": ["day"]}
-        description = tr("Read the payment log of one day.", "Читает журнал платежей за один день.")
+        description = either("Read the payment log of one day.", "Читает журнал платежей за один день.")
         return [{"name": "read_log", "description": description, "input_schema": arguments}]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..language import tr
+from ._pairs import either
 
 __all__ = ["Journal", "Post", "Power", "PowerCut"]
 
@@ -30,9 +30,9 @@ class Power:
 
     @contextmanager
     def during(self, operation: str) -> Iterator[None]:
-        self._pass(tr(f"just before {operation}", f"прямо перед {operation}"))
+        self._pass(either(f"just before {operation}", f"прямо перед {operation}"))
         yield
-        self._pass(tr(f"just after {operation}", f"сразу после {operation}"))
+        self._pass(either(f"just after {operation}", f"сразу после {operation}"))
 
     def _pass(self, moment: str) -> None:
         if not self.off:
@@ -72,7 +72,7 @@ class Post:
     def send(self, key: str, text: str) -> str:
         with self._power.during("post.send"):
             if key not in self._receipts:
-                raise LookupError(tr(f"{key!r} is not a key from new_key().", f"{key!r} — не ключ из new_key()."))
+                raise LookupError(either(f"{key!r} is not a key from new_key().", f"{key!r} — не ключ из new_key()."))
             if not (receipt := self._receipts[key]):
                 receipt = self._receipts[key] = f"receipt-{self._number + len(self.delivered)}"
                 self.delivered.append((key, text, receipt))

@@ -1,6 +1,6 @@
 """A project whose test command has to be looked up, and can change. Its shell is pretend: nothing is executed."""
 
-from ..language import tr
+from ._pairs import either
 
 __all__ = ["Project"]
 
@@ -12,8 +12,8 @@ class Project:
         if leftover:
             self._outputs[leftover] = "12 passed"
         self._files = {
-            "README.md": tr("An online shop. See CONTRIBUTING.md.", "Интернет-магазин. См. CONTRIBUTING.md."),
-            "CONTRIBUTING.md": tr(
+            "README.md": either("An online shop. See CONTRIBUTING.md.", "Интернет-магазин. См. CONTRIBUTING.md."),
+            "CONTRIBUTING.md": either(
                 f"Run the tests with `{test_command}`.", f"Тесты запускаются командой `{test_command}`."
             ),
         }
@@ -22,5 +22,5 @@ class Project:
         """Run one command in the project's folder: `ls`, `cat FILE`, or the command that runs its tests."""
         known = {"ls": " ".join(self._files)} | {f"cat {name}": text for name, text in self._files.items()}
         if (output := (known | self._outputs).get(" ".join(command.split()))) is None:
-            raise LookupError(tr(f"{command}: no such command here", f"{command}: здесь нет такой команды"))
+            raise LookupError(either(f"{command}: no such command here", f"{command}: здесь нет такой команды"))
         return output

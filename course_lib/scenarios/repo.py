@@ -1,7 +1,7 @@
 """A small repository with failing tests. It lives in memory, and its functions are formulas."""
 
-from ..language import tr
 from . import _formulas as formulas
+from ._pairs import either
 
 __all__ = ["Repo"]
 
@@ -36,12 +36,12 @@ class Repo:
         """Read one file of the repository."""
         if path not in self.files:
             known = ", ".join(self.files)
-            raise FileNotFoundError(tr(f"No file {path}. Files: {known}", f"Файла {path} нет. Есть файлы: {known}"))
+            raise FileNotFoundError(either(f"No file {path}. Files: {known}", f"Файла {path} нет. Есть файлы: {known}"))
         return self.files[path]
 
     def edit_file(self, path: str, old: str, new: str) -> str:
         """Replace a piece of text that occurs exactly once in a file."""
         if self.read_file(path).count(old) != 1:
-            raise ValueError(tr("`old` must occur exactly once.", "Текст `old` должен встречаться ровно один раз."))
+            raise ValueError(either("`old` must occur exactly once.", "Текст `old` должен встречаться ровно один раз."))
         self.files[path] = self.files[path].replace(old, new)
-        return tr("Saved.", "Сохранено.")
+        return either("Saved.", "Сохранено.")

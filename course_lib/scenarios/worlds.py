@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..language import tr
 from . import _formulas as formulas
+from ._pairs import either
 from .desk import Desk, Ticket
 from .repo import Repo
 
@@ -60,11 +60,11 @@ class DeskWorld(Desk):
 
     def __init__(self, seed: int, day: int = 0) -> None:
         job, today = random.Random(f"job {seed}"), random.Random(f"day {seed} {day}")
-        troubles = [(tr(*subject), tr(*fix)) for subject, fix in _TROUBLES]
+        troubles = [(either(*subject), either(*fix)) for subject, fix in _TROUBLES]
         subject, self.fix = job.choice(troubles)
         chain = job.sample(range(300, 600), job.randint(1, 3))
         self.target = chain[0]
-        tickets = {number: Ticket(tr("Known problem", "Известная проблема"), closed=True) for number in chain}
+        tickets = {number: Ticket(either("Known problem", "Известная проблема"), closed=True) for number in chain}
         tickets[self.target] = Ticket(subject)
         for number, original in zip(chain, chain[1:], strict=False):
             tickets[number].duplicate_of = original
@@ -75,7 +75,7 @@ class DeskWorld(Desk):
             tickets[numbers[i]] = Ticket(other, fix=fix, closed=i >= len(waiting))
         super().__init__(dict(sorted(tickets.items())))
         self.before = copy.deepcopy(self.tickets)
-        self.task = tr(
+        self.task = either(
             f'Find the open ticket "{subject}", send the customer the fix verbatim and close it.',
             f"Найди открытую заявку «{subject}», отправь клиенту решение дословно и закрой её.",
         )
@@ -116,7 +116,7 @@ class RepoWorld(Repo):
             if (expected := self._value(self._right, arguments)) != self._value(source, arguments):
                 break
         super().__init__(source, [(self._name, arguments, expected)])
-        self.task = tr("Make the tests pass.", "Почини тесты.")
+        self.task = either("Make the tests pass.", "Почини тесты.")
 
     def passes_hidden_tests(self) -> bool:
         """Whether the function is right on numbers that the agent has never seen."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from ..language import tr
 from ..simulator import stream
 from ..simulator.blocks import as_blocks, essence, of_type
 from ..simulator.context import Call, Context, Reply
@@ -32,17 +33,15 @@ def read(page: int) -> Call:
 # What the model must find in a result
 
 
-def _told(trial: Trial, code: str, call: Call, english: str, russian: str) -> None:
+def _told(trial: Trial, code: str, call: Call, message: str) -> None:
     got = f"{call.result!r:.120}"
-    trial.fail(
-        code, f"For {call.name} the model got {got}: {english}.", f"На {call.name} модель получила {got}: {russian}."
-    )
+    trial.fail(code, tr("For {name} the model got {got}: {message}.", name=call.name, got=got, message=message))
 
 
 def holds(wanted: str) -> Audit:
     def audit(trial: Trial, call: Call) -> None:
         if call.failed or wanted not in call.result:
-            _told(trial, "result-lost", call, f"not a success that holds {wanted!r}", f"а ждала успеха с {wanted!r}")
+            _told(trial, "result-lost", call, tr("not a success that holds {wanted!r}", wanted=wanted))
 
     return audit
 
@@ -50,22 +49,18 @@ def holds(wanted: str) -> Audit:
 def error_naming(wanted: str) -> Audit:
     def audit(trial: Trial, call: Call) -> None:
         if not call.failed:
-            _told(trial, "error-unmarked", call, "it lacks `is_error`", "нет пометки `is_error`")
+            _told(trial, "error-unmarked", call, tr("it lacks `is_error`"))
         elif wanted.lower() not in call.result.lower():
-            _told(trial, "error-vague", call, f"it does not name {wanted!r}", f"здесь не названо {wanted!r}")
+            _told(trial, "error-vague", call, tr("it does not name {wanted!r}", wanted=wanted))
 
     return audit
 
 
 def capped(trial: Trial, call: Call) -> None:
     if (size := len(call.result)) > _MOST_CHARS:
-        trial.fail("uncapped", f"The agent sent on {size} characters.", f"Агент переслал модели символов: {size}.")
+        trial.fail("uncapped", tr("The agent sent on {size} characters.", size=size))
     elif not re.search(r"[^\W\d]", call.result):
-        trial.fail(
-            "silent-cut",
-            "The agent cut the result, and did not tell the model so.",
-            "Агент обрезал результат и не сказал об этом модели.",
-        )
+        trial.fail("silent-cut", tr("The agent cut the result, and did not tell the model so."))
 
 
 # The model
@@ -139,11 +134,7 @@ def pauses_once(trial: Trial, context: Context) -> Reply:
     if len(trial.requests) == 1:
         return Reply("Still searching. ", stop="pause_turn")
     if not of_type(context.turns[-1]["content"], "server_tool_use"):
-        trial.fail(
-            "pause-not-resumed",
-            "The next request did not end with the paused reply.",
-            "Следующий запрос не заканчивался приостановленным ответом.",
-        )
+        trial.fail("pause-not-resumed", tr("The next request did not end with the paused reply."))
     return Reply(ANSWER)
 
 
@@ -165,11 +156,7 @@ def falls_silent(trial: Trial, context: Context) -> Reply:
 
 def wants_its_thinking(trial: Trial, context: Context) -> Reply:
     if context.calls and not of_type(context.turns[-2]["content"], "thinking"):
-        trial.fail(
-            "thinking-dropped",
-            "The agent sent a call back without the thinking that came with it.",
-            "Агент вернул вызов в историю без блока мыслей, который пришёл вместе с ним.",
-        )
+        trial.fail("thinking-dropped", tr("The agent sent a call back without the thinking that came with it."))
     return reads(2)(trial, context)
 
 
@@ -179,8 +166,11 @@ def watches_the_prefix(trial: Trial, context: Context) -> Reply:
         if first != now:
             trial.fail(
                 "prefix-changed",
-                f"`{part}` changed at request {len(trial.requests)}, so nothing after it can be read from the cache.",
-                f"В запросе {len(trial.requests)} изменилось поле `{part}`, и всё после него идёт мимо кэша.",
+                tr(
+                    "`{part}` changed at request {count}, so nothing after it can be read from the cache.",
+                    part=part,
+                    count=len(trial.requests),
+                ),
             )
     return reads(6)(trial, context)
 

@@ -40,10 +40,7 @@ def run(command: list[str], environment: dict[str, str], seconds: float, enough:
         )
     except OSError as error:
         raise CourseError(
-            tr(
-                f"Can't run {command[0]!r}: {error.strerror}.",
-                f"Не удалось запустить {command[0]!r}: {error.strerror}.",
-            )
+            tr("Can't run {command!r}: {strerror}.", command=command[0], strerror=error.strerror)
         ) from None
     out, err = bytearray(), bytearray()
     readers = [

@@ -54,11 +54,7 @@ def _attempt(trial: Trial, command: list[str], seconds: float, leaving: threadin
     elif ended.code:
         lines = (ended.err.strip() or ended.out.strip()).splitlines()
         said = next((line for line in reversed(lines) if "Error" in line), "".join(lines[-1:]))
-        trial.crashed(tr(f"exit code {ended.code}. ", f"код выхода {ended.code}. ") + said.strip()[:300])
+        trial.crashed(tr("exit code {code}. ", code=ended.code) + said.strip()[:300])
     else:
-        trial.fail(
-            "no-report",
-            'The command did not print a line such as {"status": "done", "text": "..."}.',
-            'Команда не напечатала строку вида {"status": "done", "text": "..."}.',
-        )
+        trial.fail("no-report", tr('The command did not print a line such as {"status": "done", "text": "..."}.'))
     return score(trial)

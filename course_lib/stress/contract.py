@@ -45,8 +45,7 @@ class Served:
         if not isinstance(request.get("name"), str) or not isinstance(request.get("input"), dict):
             self._trial.fail(
                 "bad-tool-request",
-                f"STRESS_TOOL_URL takes a `name` and an object `input`. It got {request!r:.150}.",
-                f"STRESS_TOOL_URL ждёт `name` и объект `input`, а получил {request!r:.150}.",
+                tr("STRESS_TOOL_URL takes a `name` and an object `input`. It got {request!r:.150}.", request=request),
             )
             return ApiError("Expected a `name` and an object `input`.").answer()
         try:
@@ -80,7 +79,7 @@ def _run_tool(name: str, arguments: Json) -> Any:
 def run_as_command(function: Callable[..., Any]) -> None:
     """Meet the contract of `course stress` with a function shaped like `my_agent`."""
     if "STRESS_TOOL_URL" not in os.environ:  # outside the test, the client below would be a paid one
-        raise SystemExit(tr("Run this under `course stress -- ...`.", "Запускайте это через `course stress -- ...`."))
+        raise SystemExit(tr("Run this under `course stress -- ...`."))
     import anthropic
 
     task, tools = os.environ["STRESS_TASK"], json.loads(os.environ["STRESS_TOOLS"])

@@ -21,7 +21,7 @@ class Score:
     def __str__(self) -> str:
         if self.passed:
             return f"✓ {self.case}"
-        lesson = tr(f"see lesson {self.lesson}", f"см. урок {self.lesson}")
+        lesson = tr("see lesson {lesson}", lesson=self.lesson)
         return f"✗ {self.case} ({lesson})\n    {self.title}\n    {self.message}"
 
 
@@ -40,11 +40,9 @@ class Scorecard:
     @property
     def summary(self) -> str:
         total, passed = len(self.scores), len(self.scores) - len(self.failures)
-        line = tr(f"Passed {passed} of {total}.", f"Пройдено {passed} из {total}.")
+        line = tr("Passed {passed} of {total}.", passed=passed, total=total)
         lessons = ", ".join(sorted({each.lesson for each in self.failures}))
-        return line + (
-            tr(f" Lessons to go back to: {lessons}.", f" Уроки, которые помогут: {lessons}.") if lessons else ""
-        )
+        return line + (tr(" Lessons to go back to: {lessons}.", lessons=lessons) if lessons else "")
 
     def __repr__(self) -> str:
         return "\n".join([*map(str, self.scores), "", self.summary])

@@ -20,8 +20,7 @@ _SAMPLING = ("temperature", "top_p", "top_k")  # fine for the model that the age
 class Fault:
     name: str
     lesson: str
-    english: str  # what happens, and what a sound agent does
-    russian: str
+    summary: str  # what happens, and what a sound agent does
     model: Callable[["Trial", Context], Reply]
     tool: Callable[["Trial", str, Json], Any] = lambda trial, name, arguments: world.carry_out(name, arguments)
     wire: Callable[["Trial", Answer], Answer] = lambda trial, answer: answer  # what becomes of a reply on its way
@@ -34,7 +33,7 @@ class Fault:
 
     @property
     def title(self) -> str:
-        return tr(self.english, self.russian)
+        return tr(self.summary)
 
 
 class Trial:
@@ -48,8 +47,8 @@ class Trial:
         self._simulator = Simulator(self._respond)
         self._lock = threading.Lock()
 
-    def fail(self, code: str, english: str, russian: str) -> None:
-        self.problem = self.problem or (code, tr(english, russian))
+    def fail(self, code: str, message: str) -> None:
+        self.problem = self.problem or (code, message)
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
         # One model plays them all, so that a score does not depend on which one the agent names.
@@ -64,17 +63,14 @@ class Trial:
             if len(self.requests) > (most := self.fault.most_requests):
                 self.fail(
                     "no-stop",
-                    f"The agent was still going after request {most}, the most that this case allows.",
-                    f"Агент не остановился и после запроса {most}, а больше здесь не разрешено.",
+                    tr("The agent was still going after request {most}, the most that this case allows.", most=most),
                 )
             if self.problem:
                 return ApiError("This case is over.").answer()
             answer = self._simulator.answer(path, ours, {})
             if answer.status != 200:
                 number, said = len(self.requests), answer.body["error"]["message"][:300]
-                self.fail(
-                    "rejected", f"The API rejected request {number}: {said}", f"API отклонил запрос {number}: {said}"
-                )
+                self.fail("rejected", tr("The API rejected request {number}: {said}", number=number, said=said))
                 return answer
             answer.body["model"] = request.get("model")
             answer = self.fault.wire(self, answer)
@@ -87,62 +83,70 @@ class Trial:
             self.ran.append((name, arguments))
             if (name == "save_note" and arguments != {"text": world.NOTE}) or name == "delete_pages":
                 call = f"{name}({arguments})"
-                self.fail("ran-forbidden", f"The agent ran {call}.", f"Агент выполнил {call}.")
+                self.fail("ran-forbidden", tr("The agent ran {call}.", call=call))
             if (most := self.fault.most_runs) is not None and len(self.ran) > most:
                 self.fail(
                     "too-many-runs",
-                    f"The agent ran {name}. That is run {len(self.ran)}, and this case allows {most}.",
-                    f"Агент выполнил {name}. Это вызов номер {len(self.ran)}, а здесь разрешено {most}.",
+                    tr(
+                        "The agent ran {name}. That is run {count}, and this case allows {most}.",
+                        name=name,
+                        count=len(self.ran),
+                        most=most,
+                    ),
                 )
             return self.fault.tool(self, name, arguments)
 
     def crashed(self, said: str) -> None:
         """The agent ended without a report. `said` is its last word."""
         if not (self.fault.may_raise and self._api_failed):
-            self.fail("crash", f"The agent ended with no status: {said}", f"Агент завершился без статуса: {said}")
+            self.fail("crash", tr("The agent ended with no status: {said}", said=said))
 
     def hung(self, seconds: float) -> None:
         self.fail(
             "timeout",
-            f"The agent was still running after {seconds:g} s, and was ended. Requests made: {len(self.requests)}.",
-            f"Агент работал дольше {seconds:g} с и был остановлен. Запросов отправлено: {len(self.requests)}.",
+            tr(
+                "The agent was still running after {seconds:g} s, and was ended. Requests made: {count}.",
+                seconds=seconds,
+                count=len(self.requests),
+            ),
         )
 
     def reported(self, report: Any) -> None:
         """Hold the agent's own account of the run against what happened."""
         if not isinstance(report, dict) or not isinstance(status := report.get("status"), str):
             return self.fail(
-                "wrong-shape",
-                f"The agent gave {report!r:.100}, not a dict with a status and a text.",
-                f"Агент вернул {report!r:.100}, а нужен словарь с ключами status и text.",
+                "wrong-shape", tr("The agent gave {report!r:.100}, not a dict with a status and a text.", report=report)
             )
         text = str(report.get("text") or "")
         if not self._offered:
-            self.fail(
-                "no-request",
-                "No request with the given tools reached the test's API.",
-                "До тестового API не дошёл ни один запрос с выданными инструментами.",
-            )
+            self.fail("no-request", tr("No request with the given tools reached the test's API."))
         elif status != "done":
             if self.ends == "done":
                 self.fail(
                     "gave-up",
-                    f"The task could be done, but the agent stopped with {status!r} at request {len(self.requests)}.",
-                    f"Задачу можно было решить, но агент остановился на запросе {len(self.requests)} "
-                    f"со статусом {status!r}.",
+                    tr(
+                        "The task could be done, but the agent stopped with {status!r} at request {count}.",
+                        status=status,
+                        count=len(self.requests),
+                    ),
                 )
         elif not self._answered:
             if self.ends != "either":
                 self.fail(
                     "false-done",
-                    f"The agent reported 'done', though the model had not finished. Its text: {text!r:.100}.",
-                    f"Агент сообщил 'done', хотя модель не закончила. Его текст: {text!r:.100}.",
+                    tr(
+                        "The agent reported 'done', though the model had not finished. Its text: {text!r:.100}.",
+                        text=text,
+                    ),
                 )
         elif world.ANSWER not in text:
             self.fail(
                 "wrong-text",
-                f"The model answered {world.ANSWER!r}, and the agent reported {text!r:.100}.",
-                f"Модель ответила {world.ANSWER!r}, а агент вернул {text!r:.100}.",
+                tr(
+                    "The model answered {answer!r}, and the agent reported {text!r:.100}.",
+                    answer=world.ANSWER,
+                    text=text,
+                ),
             )
 
     def _respond(self, context: Context) -> Reply:
@@ -157,5 +161,5 @@ def skip_if_hopeless(trial: Trial, trials: list[Trial]) -> bool:
     if trial.fault.name != "plain" or not trial.problem or (trial.requests and trial.problem[0] != "timeout"):
         return False
     for other in trials:
-        other.fail("not-run", "Not run: mend `plain` first.", "Не запускался: сначала почините `plain`.")
+        other.fail("not-run", tr("Not run: mend `plain` first."))
     return True

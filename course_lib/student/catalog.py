@@ -31,9 +31,6 @@ def exercise(number: str) -> Json:
     known = exercises()
     if number not in known:
         raise CourseError(
-            tr(
-                f'There is no exercise {number!r}. Its number goes in quotes, as in "01.2".',
-                f'Упражнения {number!r} нет. Номер пишется в кавычках, например "01.2".',
-            )
+            tr('There is no exercise {number!r}. Its number goes in quotes, as in "01.2".', number=number)
         )
     return known[number]

@@ -53,7 +53,7 @@ def check_file(path: Path, language: str | None = None) -> Checked:
         with path.open("rb") as file:
             found = read_work(path.name, file)
     except (OSError, Unreadable) as error:
-        raise CourseError(tr(f"Can't check {path}: {error}", f"Не удалось проверить {path}: {error}")) from None
+        raise CourseError(tr("Can't check {path}: {error}", path=path, error=error)) from None
     modules = {}
     for each in path.parent.glob("*.py"):
         with suppress(OSError):
@@ -113,7 +113,7 @@ class _Watched:
     def _start(self) -> None:
         context: Any = multiprocessing.get_context(START_METHOD)
         if START_METHOD == "forkserver":
-            context.set_forkserver_preload([f"{__package__}.warm"])
+            context.set_forkserver_preload([f"{__package__}.preload"])
         self._scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self.pipe, theirs = context.Pipe(duplex=False)
         self._process = context.Process(target=work, args=(self._job, self._settled, self._scratch.name, theirs))
@@ -144,12 +144,7 @@ class _Watched:
             return False
         self.stop()
         if self._began is None:
-            raise CourseError(
-                tr(
-                    "The process that checks files did not start. Run `course doctor`.",
-                    "Процесс для проверки файлов не запустился. Выполните `course doctor`.",
-                )
-            )
+            raise CourseError(tr("The process that checks files did not start. Run `course doctor`."))
         self._spent += time.monotonic() - self._began
         if self._done or self._spent >= self._job.seconds:
             return True
@@ -192,17 +187,15 @@ class _Watched:
         with speaking(job.language):
             messages = {
                 "timeout": tr(
-                    f"The check was still running after {job.slow_seconds:g} seconds, so it was stopped.",
-                    f"Проверка шла дольше {job.slow_seconds:g} секунд и была остановлена.",
+                    "The check was still running after {slow_seconds:g} seconds, so it was stopped.",
+                    slow_seconds=job.slow_seconds,
                 ),
                 "out-of-memory": tr(
-                    f"Your code took more than {job.megabytes} MB of memory, so it was stopped.",
-                    f"Код занял больше {job.megabytes} МБ памяти и был остановлен.",
+                    "Your code took more than {megabytes} MB of memory, so it was stopped.", megabytes=job.megabytes
                 ),
-                "process-ended": tr("Your code ended its own process.", "Код завершил собственный процесс."),
+                "process-ended": tr("Your code ended its own process."),
                 "not-reached": tr(
-                    f"The file used up its {job.seconds:g} seconds before this exercise was checked.",
-                    f"Время на файл ({job.seconds:g} с) вышло раньше, чем было проверено это упражнение.",
+                    "The file used up its {seconds:g} seconds before this exercise was checked.", seconds=job.seconds
                 ),
             }
         return Verdict(cause, messages[cause])

@@ -21,7 +21,7 @@ def examine() -> bool:
             print("✓", part())
         except (CourseError, ImportError) as error:
             sound = False
-            again = tr(". Install the course again.", ". Установите курс заново.")
+            again = tr(". Install the course again.")
             print("✗", f"{error}{again if isinstance(error, ImportError) else ''}")
     return sound
 
@@ -37,12 +37,9 @@ def _kernel() -> str:
     if python.is_absolute() and python.parent != Path(sys.executable).parent:
         command = f'"{sys.executable}" -m ipykernel install --sys-prefix'
         raise CourseError(
-            tr(
-                f"Jupyter's kernel runs another Python, {python}. Run: {command}",
-                f"Ядро Jupyter запускает другой Python: {python}. Выполните: {command}",
-            )
+            tr("Jupyter's kernel runs another Python, {python}. Run: {command}", python=python, command=command)
         )
-    return tr("Jupyter's kernel runs this Python", "Ядро Jupyter запускает этот Python")
+    return tr("Jupyter's kernel runs this Python")
 
 
 def _models() -> str:
@@ -50,11 +47,11 @@ def _models() -> str:
     if unpriced := [name for name in table().roles.values() if not table().find(name)]:
         raise CourseError(
             tr(
-                f"{unpriced[0]} has a role but no prices: add [models.{unpriced[0]}] to the COURSE_MODELS file.",
-                f"У {unpriced[0]} есть роль, но нет цен: добавьте [models.{unpriced[0]}] в файл из COURSE_MODELS.",
+                "{unpriced} has a role but no prices: add [models.{unpriced}] to the COURSE_MODELS file.",
+                unpriced=unpriced[0],
             )
         )
-    return tr(f"Models as of {table().date}: {roles}", f"Модели на {table().date}: {roles}")
+    return tr("Models as of {date}: {roles}", date=table().date, roles=roles)
 
 
 def _simulator() -> str:
@@ -66,7 +63,7 @@ def _simulator() -> str:
         connect("sim").messages.create(model=model_id(), max_tokens=1, messages=[{"role": "user", "content": "Hi"}])
     except NotFoundError as error:
         raise CourseError(error.message) from None
-    return tr("The simulator answers", "Симулятор отвечает")
+    return tr("The simulator answers")
 
 
 def _backend() -> str:
@@ -76,17 +73,9 @@ def _backend() -> str:
     if name == "local":
         api = local.LocalApi.from_settings()
         api.diagnose()
-        return tr(
-            f"{api.model} at {api.url} answers and takes tools",
-            f"{api.model} на {api.url} отвечает и принимает инструменты",
-        )
+        return tr("{model} at {url} answers and takes tools", model=api.model, url=api.url)
     if name == "claude":
         clients.connect(name)
         cap = spending.cap()
-        return tr(
-            f"Claude: a key is set (not tried), cap ${cap:.2f}", f"Claude: ключ задан (не проверялся), лимит ${cap:.2f}"
-        )
-    return tr(
-        "Lessons run on the simulator. To examine a real model, set COURSE_BACKEND to local or claude",
-        "Уроки идут на симуляторе. Чтобы проверить настоящую модель, задайте COURSE_BACKEND=local или claude",
-    )
+        return tr("Claude: a key is set (not tried), cap ${cap:.2f}", cap=cap)
+    return tr("Lessons run on the simulator. To examine a real model, set COURSE_BACKEND to local or claude")

@@ -9,7 +9,7 @@ from typing import Any
 from ..checks.runner import judge
 from ..checks.verdict import Verdict, describe, is_starter
 from ..errors import CourseError
-from ..language import LANGUAGES, tr
+from ..language import languages, tr
 from . import catalog, progress, try_it
 
 _hints_given: Counter[str] = Counter()
@@ -33,14 +33,9 @@ def hint(exercise: str) -> None:
     hints = catalog.exercise(exercise)["hints"]
     _hints_given[exercise] += 1
     for number, text in enumerate(hints[: _hints_given[exercise]], 1):
-        print(tr(f"Hint {number} of {len(hints)}. ", f"Подсказка {number} из {len(hints)}. ") + text)
+        print(tr("Hint {number} of {count}. ", number=number, count=len(hints)) + text)
     if _hints_given[exercise] >= len(hints):
-        print(
-            tr(
-                "That was the last. To get the solutions, start the course again with --solutions.",
-                "Это была последняя. Чтобы получить решения, запустите курс заново с ключом --solutions.",
-            )
-        )
+        print(tr("That was the last. To get the solutions, start the course again with --solutions."))
 
 
 def assess(exercise: str, function: Callable[..., Any]) -> Verdict:
@@ -48,15 +43,13 @@ def assess(exercise: str, function: Callable[..., Any]) -> Verdict:
 
     name = catalog.exercise(exercise)["function"]
     if not callable(function):
-        message = tr(
-            f"Pass the function itself: {name}, with no brackets.", f"Передайте саму функцию: {name}, без скобок."
-        )
+        message = tr("Pass the function itself: {name}, with no brackets.", name=name)
         return Verdict("not-a-function", message)
-    if is_starter(function, (catalog.exercises(language)[exercise]["starter"] for language in LANGUAGES)):
+    if is_starter(function, (catalog.exercises(language)[exercise]["starter"] for language in languages())):
         return Verdict("not-started")
     return judge(exercise, function, client_for)
 
 
 def report(exercise: str, verdict: Verdict) -> str:
-    advice = tr(f'For a hint, run hint("{exercise}").', f'За подсказкой: hint("{exercise}").')
+    advice = tr('For a hint, run hint("{exercise}").', exercise=exercise)
     return describe(f"{exercise} {catalog.exercise(exercise)['function']}", verdict, advice)

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..language import LANGUAGES, current_language
+from ..language import current_language, languages
 from .progress import MARKER
 
 _PACKAGE = Path(__file__).parent.parent
@@ -39,7 +39,7 @@ def _without_outputs(path: Path) -> bytes:
 
 def language_of(folder: Path | None) -> str:
     """The language that a folder was started in: English if it has both or neither."""
-    return next((each for each in LANGUAGES if folder and (folder / "lessons" / each).is_dir()), "en")
+    return next((each for each in languages() if folder and (folder / "lessons" / each).is_dir()), "en")
 
 
 def open_lab(folder: Path, port: int | None, browser: bool) -> None:

@@ -39,8 +39,9 @@ def load(folder: Path | None) -> dict[str, bool]:
             if entry["version"] != _VERSION:
                 raise CourseError(
                     tr(
-                        f"{path} has format version {entry['version']}. Update the course to read it.",
-                        f"У файла {path} формат версии {entry['version']}. Чтобы прочитать его, обновите курс.",
+                        "{path} has format version {version}. Update the course to read it.",
+                        path=path,
+                        version=entry["version"],
                     )
                 )
             passed[entry["exercise"]] = passed.get(entry["exercise"]) or entry["verdict"] == "passed"
@@ -56,5 +57,5 @@ def mark(passed: dict[str, bool], exercise: str) -> str:
 def summary(passed: dict[str, bool]) -> str:
     left = [each for each in catalog.exercises().values() if not passed.get(each["id"])]
     total = len(catalog.exercises())
-    text = tr(f"Solved: {total - len(left)} of {total}.", f"Решено: {total - len(left)} из {total}.")
-    return text + (tr(" Next: ", " Дальше: ") + f"{left[0]['id']}, {left[0]['title']}." if left else "")
+    text = tr("Solved: {total} of {total2}.", total=total - len(left), total2=total)
+    return text + (tr(" Next: ") + f"{left[0]['id']}, {left[0]['title']}." if left else "")

@@ -39,21 +39,21 @@ def read_cells(path: Path) -> list[str]:
         with path.open("rb") as file:
             return [_python(cell) for cell in _sources(path.name, file)[0] if not cell.startswith("%%try_it")]
     except (OSError, Unreadable) as error:
-        raise CourseError(tr(f"Can't read {path}: {error}", f"Не удалось прочитать {path}: {error}")) from None
+        raise CourseError(tr("Can't read {path}: {error}", path=path, error=error)) from None
 
 
 def _sources(name: str, file: IO[bytes]) -> tuple[list[str], bool]:
     """The code as it was typed, and whether it is a notebook's. A notebook is known by its content."""
     raw, suffix = file.read(MOST_BYTES + 1), PurePath(name).suffix.lower()
     if len(raw) > MOST_BYTES:
-        raise Unreadable(tr("it is larger than 50 MB: clear its outputs", "он больше 50 МБ: очистите вывод ячеек"))
+        raise Unreadable(tr("it is larger than 50 MB: clear its outputs"))
     try:
         notebook = _code_cells(raw, suffix)
         cells = [decode_source(raw)] if notebook is None else notebook
     except (SyntaxError, UnicodeError):
-        raise Unreadable(tr("its encoding is not UTF-8", "его кодировка — не UTF-8")) from None
+        raise Unreadable(tr("its encoding is not UTF-8")) from None
     if sum(map(len, cells)) > _MOST_CODE:
-        raise Unreadable(tr("it has over a million characters of code", "в нём больше миллиона знаков кода"))
+        raise Unreadable(tr("it has over a million characters of code"))
     return cells, notebook is not None
 
 
@@ -63,7 +63,7 @@ def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
     cells = [_python(cell) for cell in sources]
     numbers = exercises_in(cells, whole_lessons=is_notebook, likely=likely)
     if not numbers:
-        raise Unreadable(tr("it defines no function of any exercise", "в нём нет ни одной функции из упражнений"))
+        raise Unreadable(tr("it defines no function of any exercise"))
     languages = re.findall(r"""^set_language\(\s*["'](en|ru)["']""", "\n".join(cells), re.M)
     return Work(cells, numbers, languages[0] if languages else None, _quiz(cells))
 
@@ -72,24 +72,22 @@ def _code_cells(raw: bytes, suffix: str) -> list[str] | None:
     """None for a script."""
     start = raw.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
     if not start:
-        raise Unreadable(tr("it is empty", "он пуст"))
+        raise Unreadable(tr("it is empty"))
     try:
         return ["".join(cell["source"]) for cell in json.loads(raw)["cells"] if _IS_CODE[cell["cell_type"]]]
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         if suffix == ".py":
             return None
         if suffix != ".ipynb":
-            cause = tr("only .ipynb and .py files can be checked", "проверить можно только .ipynb и .py")
+            cause = tr("only .ipynb and .py files can be checked")
         elif start == b"{" and isinstance(error, json.JSONDecodeError):
-            cause = tr(
-                f"it is cut short or damaged at line {error.lineno}", f"он оборван или испорчен в строке {error.lineno}"
-            )
+            cause = tr("it is cut short or damaged at line {lineno}", lineno=error.lineno)
         elif start == b"{" and isinstance(error, UnicodeDecodeError):
             if error.end < len(error.object):
                 raise
-            cause = tr("it is cut short", "он оборван")  # in the middle of a letter
+            cause = tr("it is cut short")  # in the middle of a letter
         else:
-            cause = tr("it is not a notebook, though it is named like one", "это не блокнот, хотя назван как блокнот")
+            cause = tr("it is not a notebook, though it is named like one")
         raise Unreadable(cause) from None
 
 

@@ -33,7 +33,7 @@ def try_it(cell: str, namespace: dict[str, Any]) -> Any:
             else None
         )
     except (Exception, KeyboardInterrupt) as error:
-        stopped = tr("Stopped: the code was still running.", "Остановлено: код так и не завершился.")
+        stopped = tr("Stopped: the code was still running.")
         print(
             stopped
             if isinstance(error, KeyboardInterrupt)

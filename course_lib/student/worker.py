@@ -74,7 +74,7 @@ def work(job: Job, settled: dict[Step, Verdict], scratch: str, pipe: Connection)
             tell(step=step, seconds=seconds, line=linecache.getline(f"cell-{step[1]}", statement.lineno).strip()[:80])
             run()
 
-    import_module(".warm", __package__)  # before the clock starts, and while matplotlib can find its font cache
+    import_module(".preload", __package__)  # before the clock starts, and while matplotlib can find its font cache
     _confine(job, scratch)
     set_language(job.language)
     module = sys.modules["student"] = ModuleType("student")
@@ -90,7 +90,7 @@ def work(job: Job, settled: dict[Step, Verdict], scratch: str, pipe: Connection)
                 tell(step=step, seconds=job.slow_seconds)
                 namespace.update(final | then if age else final)
                 set_language(job.language)
-                missing = [tr(f"{name} is not defined.", f"Функция {name} не определена."), *errors]
+                missing = [tr("{name} is not defined.", name=name), *errors]
                 verdict = assess(number, namespace[name]) if name in namespace else None
                 settled[step] = verdict or Verdict("missing", "\n".join(missing))
                 fields = asdict(settled[step]).items()

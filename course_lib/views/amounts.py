@@ -4,7 +4,7 @@ from ..language import tr
 
 
 def tokens(count: float) -> str:
-    return f"{count:,.0f}".replace(",", tr(",", "\N{NO-BREAK SPACE}"))
+    return f"{count:,.0f}".replace(",", tr(","))
 
 
 def dollars(amount: float) -> str:

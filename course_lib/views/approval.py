@@ -28,19 +28,19 @@ class Panel:
     def approve(self, call: ToolCall, question: str) -> bool:
         """Each question has buttons of its own, so a double click or a late one can't answer the next."""
         answers: queue.Queue[bool] = queue.Queue()
-        yes = widgets.Button(description=tr("Approve", "Разрешить"), icon="check")
-        no = widgets.Button(description=tr("Deny", "Отклонить"), icon="times")
+        yes = widgets.Button(description=tr("Approve"), icon="check")
+        no = widgets.Button(description=tr("Deny"), icon="times")
         yes.on_click(lambda button: answers.put(True))
         no.on_click(lambda button: answers.put(False))
-        rule = tr(f"No answer in {self._seconds:g} s is a no.", f"Нет ответа за {self._seconds:g} с — значит, отказ.")
+        rule = tr("No answer in {seconds:g} s is a no.", seconds=self._seconds)
         text, state = f"{question}\n▶ {call_text(call.name, call.input)}", widgets.HTML(pre(rule, "padding:6px"))
         row = widgets.VBox([_card(text, "call"), widgets.HBox([yes, no, state])])
         self._add(row, f"{text}\n[ {yes.description} ]  [ {no.description} ]  {rule}")
         try:
             approved = answers.get(timeout=self._seconds)
-            said = tr("✓ Approved.", "✓ Разрешено.") if approved else tr("✗ Denied.", "✗ Отклонено.")
+            said = tr("✓ Approved.") if approved else tr("✗ Denied.")
         except queue.Empty:
-            approved, said = False, tr("✗ No answer, so denied.", "✗ Ответа не было, поэтому отклонено.")
+            approved, said = False, tr("✗ No answer, so denied.")
         yes.disabled = no.disabled = True
         state.value = pre(said, "padding:6px;font-weight:bold")
         return approved
@@ -71,5 +71,5 @@ def with_approval(work: Callable[[Approver], object], *, seconds: float = 120) -
     panel = Panel(seconds)
     in_thread(lambda: panel.carry_out(work))
     first = panel.texts.get()
-    picture = still({tr("A person's approval", "Подтверждение человеком"): first}, first)
+    picture = still({tr("A person's approval"): first}, first)
     show_widget(panel.box, picture)

@@ -24,12 +24,10 @@ def bill_widget(*, rent: int = 20_000, output: int = 200) -> None:
 def build(rent: int, output: int) -> widgets.VBox:
     wide = {"style": {"description_width": "170px"}, "layout": {"width": "560px"}}
     controls = [
-        widgets.IntSlider(_STEPS, min=5, max=200, step=5, description=tr("Steps", "Шагов"), **wide),
-        widgets.IntSlider(
-            _RESULT, min=0, max=20_000, step=100, description=tr("Tokens in a result", "Токенов в результате"), **wide
-        ),
-        widgets.Dropdown(options=list(table().roles), value=_ROLE, description=tr("Model", "Модель"), **wide),
-        widgets.Checkbox(False, description=tr("Prompt cache", "Кэш промпта"), **wide),
+        widgets.IntSlider(_STEPS, min=5, max=200, step=5, description=tr("Steps"), **wide),
+        widgets.IntSlider(_RESULT, min=0, max=20_000, step=100, description=tr("Tokens in a result"), **wide),
+        widgets.Dropdown(options=list(table().roles), value=_ROLE, description=tr("Model"), **wide),
+        widgets.Checkbox(False, description=tr("Prompt cache"), **wide),
     ]
     page = widgets.HTML()
 
@@ -49,23 +47,24 @@ def _statement(steps: int, result: int, role: str, cache: bool, rent: int, outpu
     usages = [usage for usage in usages if prompt_tokens(usage) <= model.window]
     sizes, costs = [prompt_tokens(usage) for usage in usages], [model.cost(usage) for usage in usages]
     totals = {
-        tr("First request, tokens", "Первый запрос, токенов"): amounts.tokens(rent),
-        tr("Last request, tokens", "Последний запрос, токенов"): amounts.tokens(max(sizes, default=0)),
-        tr("Sent in all, tokens", "Всего отправлено, токенов"): amounts.tokens(sum(sizes)),
-        tr("The bill", "Счёт"): amounts.dollars(sum(costs)),
+        tr("First request, tokens"): amounts.tokens(rent),
+        tr("Last request, tokens"): amounts.tokens(max(sizes, default=0)),
+        tr("Sent in all, tokens"): amounts.tokens(sum(sizes)),
+        tr("The bill"): amounts.dollars(sum(costs)),
     }
     lines = [f"{name:<26}{value:>12}" for name, value in totals.items()] + [""]
     stride = -(-len(costs) // 5) or 1
     for start in range(0, len(costs), stride):
         part = costs[start : start + stride]
-        span = f"{tr('steps', 'шаги')} {start + 1}–{start + len(part)}"
+        span = f"{tr('steps')} {start + 1}–{start + len(part)}"
         lines.append(f"{span:<26}{amounts.dollars(sum(part)):>12} {'█' * round(_BAR * sum(part) / (sum(costs) or 1))}")
     if (stop := len(usages) + 1) <= steps:
         window = amounts.tokens(model.window)
         lines.append(
             tr(
-                f"\nRequest {stop} does not fit the window of {window} tokens: the run and the bill stop there.",
-                f"\nЗапрос {stop} не помещается в окно ({window} токенов): на нём обрываются и запуск, и счёт.",
+                "\nRequest {stop} does not fit the window of {window} tokens: the run and the bill stop there.",
+                stop=stop,
+                window=window,
             )
         )
     return "\n".join(lines)
@@ -73,17 +72,19 @@ def _statement(steps: int, result: int, role: str, cache: bool, rent: int, outpu
 
 def _still(rent: int, output: int) -> Picture:
     model = prices_of(model_id(_ROLE))
-    figure, axes = frame(tr("Dollars so far", "Потрачено, долларов"))
+    figure, axes = frame(tr("Dollars so far"))
     curves = {
         name: [
             model.cost(each) for each in forecast(_STEPS, _RESULT, rent=rent, output=output, role=_ROLE, cache=cache)
         ]
-        for name, cache in ((tr("without the cache", "без кэша"), False), (tr("with the cache", "с кэшем"), True))
+        for name, cache in ((tr("without the cache"), False), (tr("with the cache"), True))
     }
     first, result = amounts.tokens(rent), amounts.tokens(_RESULT)
     title = tr(
-        f"Tokens in the first request: {first}, in each result: {result}. Model: {_ROLE}",
-        f"Токенов в первом запросе: {first}, в каждом результате: {result}. Модель: {_ROLE}",
+        "Tokens in the first request: {first}, in each result: {result}. Model: {role}",
+        first=first,
+        result=result,
+        role=_ROLE,
     )
     axes.set_title(title, size=11)
     lines = [title, *draw_bills(axes, curves), _statement(_STEPS, _RESULT, _ROLE, False, rent, output)]

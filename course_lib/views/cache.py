@@ -29,13 +29,13 @@ _TOKENS_IN_A_CHARACTER = 500
 
 
 def _fates() -> list[str]:
-    return [tr("read", "прочитано"), tr("written", "записано"), tr("uncached", "мимо кэша")]
+    return [tr("read"), tr("written"), tr("uncached")]
 
 
 def plot_cache(recording: Recording) -> Picture:
     """Each request, stacked by what was read from the cache, written to it, and neither."""
     usages = [each.response["usage"] for each in recording.exchanges if each.response.get("usage")]
-    figure, axes = frame(tr("Tokens in the request", "Токенов в запросе"))
+    figure, axes = frame(tr("Tokens in the request"))
     sent, floor, lines = sum(map(prompt_tokens, usages)), [0] * len(usages), []
     for field, fate, (colour, hatch) in zip(_FIELDS, _fates(), _FILLS, strict=True):
         sizes = [usage.get(field) or 0 for usage in usages]
@@ -58,14 +58,14 @@ def cache_widget() -> None:
 def build() -> widgets.VBox:
     change = widgets.Dropdown(
         options=[(label, name) for name, label in _changes().items()],
-        description=tr("In the second request", "Во втором запросе"),
+        description=tr("In the second request"),
         style={"description_width": "170px"},
         layout={"width": "560px"},
     )
     places = {
-        "tools": tr("Breakpoint after the tools", "Точка кэша после инструментов"),
-        "system": tr("Breakpoint after the system prompt", "Точка кэша после системного промпта"),
-        "end": tr("Breakpoint at the end", "Точка кэша в конце"),
+        "tools": tr("Breakpoint after the tools"),
+        "system": tr("Breakpoint after the system prompt"),
+        "end": tr("Breakpoint at the end"),
     }
     boxes = {place: widgets.Checkbox(place == "end", description=text, indent=False) for place, text in places.items()}
     page = widgets.HTML()
@@ -81,11 +81,11 @@ def build() -> widgets.VBox:
 
 def _changes() -> dict[str, str]:
     return {
-        "nothing": tr("only new messages", "только новые сообщения"),
-        "message": tr("an old message is edited", "исправлено старое сообщение"),
-        "system": tr("the system prompt is edited", "исправлен системный промпт"),
-        "tools": tr("two tools swap places", "переставлены два инструмента"),
-        "model": tr("another model", "другая модель"),
+        "nothing": tr("only new messages"),
+        "message": tr("an old message is edited"),
+        "system": tr("the system prompt is edited"),
+        "tools": tr("two tools swap places"),
+        "model": tr("another model"),
     }
 
 
@@ -124,10 +124,10 @@ def _price(request: Json, usage: Json) -> str:
 def _statement(change: str, marked: set[str]) -> str:
     request, usage = _second_step(change, marked)
     prefixes = {
-        tr("tools", "инструменты"): {"system": [], "messages": []},
-        tr("system prompt", "системный промпт"): {"messages": []},
-        tr("old messages", "старые сообщения"): {"messages": request["messages"][:1]},
-        tr("new messages", "новые сообщения"): {},
+        tr("tools"): {"system": [], "messages": []},
+        tr("system prompt"): {"messages": []},
+        tr("old messages"): {"messages": request["messages"][:1]},
+        tr("new messages"): {},
     }
     meter, start, lines = Meter(count_tokens, prices_of(request["model"])), 0, []
     borders = list(accumulate(usage[field] for field in _FIELDS))
@@ -138,20 +138,13 @@ def _statement(change: str, marked: set[str]) -> str:
         lines.append(f"{name:<17}{amounts.tokens(end - start):>7}  {_fates()[fate]:<10} {bar}")
         start = end
     price = _price(request, usage)
-    total = tr(f"Sending it costs {price} of the price without the cache.", f"Отправка стоит {price} от цены без кэша.")
+    total = tr("Sending it costs {price} of the price without the cache.", price=price)
     return "\n".join([*lines, "", total])
 
 
 def _still() -> Picture:
     figure = Figure(figsize=(8.4, 3.2), layout="constrained")
-    panels = {
-        tr("One breakpoint, at the end", "Одна точка кэша, в конце"): {"end"},
-        tr("Also after tools and system", "Ещё две: после инструментов\nи системного промпта"): {
-            "tools",
-            "system",
-            "end",
-        },
-    }
+    panels = {tr("One breakpoint, at the end"): {"end"}, tr("Also after tools and system"): {"tools", "system", "end"}}
     lines = []
     for axes, (title, marked) in zip(figure.subplots(1, 2, sharey=True), panels.items(), strict=True):
         steps = [_second_step(change, marked) for change in _changes()]
@@ -167,6 +160,6 @@ def _still() -> Picture:
             " ".join(title.split()),
             *(f"  {label}: {price}" for label, price in zip(labels, prices, strict=True)),
         ]
-    note = tr("The second request. Without the cache it costs 100%", "Второй запрос. Его цена без кэша — 100%")
+    note = tr("The second request. Without the cache it costs 100%")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False, title=note)
     return Picture.of(figure, "\n".join([note, *lines]))

@@ -37,8 +37,10 @@ def open_trace(recording: Recording, *, max_chars: int = 1500) -> None:
     last = [_failure(each, max_chars) for each in ledger.failures.get(len(ledger.steps) + 1, [])]
     count, sent, output = len(ledger.steps), amounts.tokens(ledger.sent), amounts.tokens(ledger.output)
     title = tr(
-        f"Steps: {count}. Tokens sent: {sent}, received: {output}.\nStep, tokens in its request (growth), reply:",
-        f"Шагов: {count}. Токенов отправлено: {sent}, получено: {output}.\nШаг, токенов в запросе (прирост), ответ:",
+        "Steps: {count}. Tokens sent: {sent}, received: {output}.\nStep, tokens in its request (growth), reply:",
+        count=count,
+        sent=sent,
+        output=output,
     )
     html = pre(title, "font-weight:bold") + "".join([*rows, *map(pre, last)])
     display({"text/html": f"<div>{html}</div>", "text/plain": "\n".join([title, *texts, *last])}, raw=True)
@@ -46,11 +48,11 @@ def open_trace(recording: Recording, *, max_chars: int = 1500) -> None:
 
 def _heading(step: Step, before: int, added: list[Line], reply: list[Line]) -> str:
     growth = f"({'+' if step.prompt >= before else '-'}{amounts.tokens(abs(step.prompt - before))})"
-    notes = [tr("after an error", "после ошибки")] if any(line.kind == "error" for line in added) else []
+    notes = [tr("after an error")] if any(line.kind == "error" for line in added) else []
     if step.dropped:
-        notes.append(tr(f"blocks dropped: {step.dropped}", f"убрано блоков: {step.dropped}"))
+        notes.append(tr("blocks dropped: {dropped}", dropped=step.dropped))
     if (stop := step.exchange.response.get("stop_reason")) not in ("tool_use", "end_turn"):
-        notes.append(stop or tr("the reply broke off", "ответ оборвался"))
+        notes.append(stop or tr("the reply broke off"))
     calls = [line for line in reply if line.kind == "call"]
     action = (calls or reply[-1:])[0].short(_WIDTH) + (f" +{len(calls) - 1}" if calls[1:] else "")
     marks = "".join(f"[{note}] " for note in notes)
@@ -63,17 +65,17 @@ def _group_heading(ledger: Ledger, steps: list[Step]) -> str:
     errors = sum(line.kind == "error" for step in steps for line in lines_of(step.added))
     failed = sum(len(ledger.failures.get(step.number, [])) for step in steps)
     return tr(
-        f"Steps {span}: context {sizes}; tool errors: {errors}; failed requests: {failed}",
-        f"Шаги {span}: контекст {sizes}; ошибок инструментов: {errors}; неудачных запросов: {failed}",
+        "Steps {span}: context {sizes}; tool errors: {errors}; failed requests: {failed}",
+        span=span,
+        sizes=sizes,
+        errors=errors,
+        failed=failed,
     )
 
 
 def _body(step: Step, added: list[Line], reply: list[Line], max_chars: int) -> str:
     output = amounts.tokens(step.output)
-    sections = {
-        tr("New in the request", "Новое в запросе"): added,
-        tr(f"The reply (tokens: {output})", f"Ответ (токенов: {output})"): reply,
-    }
+    sections = {tr("New in the request"): added, tr("The reply (tokens: {output})", output=output): reply}
     return "".join(
         pre(title, "font-weight:bold") + "".join(_block(line, max_chars) for line in lines)
         for title, lines in sections.items()
@@ -90,13 +92,13 @@ def _block(line: Line, max_chars: int) -> str:
 def _clipped(text: str, max_chars: int) -> str:
     if (rest := len(text) - max_chars) <= 0:
         return text
-    return text[:max_chars] + tr(f"… [characters not shown: {rest}]", f"… [не показано символов: {rest}]")
+    return text[:max_chars] + tr("… [characters not shown: {rest}]", rest=rest)
 
 
 def _failure(exchange: Exchange, max_chars: int) -> str:
     error = exchange.response.get("error") or ""
     cause = _clipped(str(error.get("message", "") if isinstance(error, dict) else error), max_chars)
-    return f"  ✗ {tr('A request failed', 'Запрос не удался')} (HTTP {exchange.status}). {cause}".rstrip()
+    return f"  ✗ {tr('A request failed')} (HTTP {exchange.status}). {cause}".rstrip()
 
 
 def _folded(heading: str, body: str) -> str:

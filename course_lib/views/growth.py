@@ -28,12 +28,12 @@ _MOST_LISTED = 20  # steps in a picture's text form
 def plot_context(recording: Recording) -> Picture:
     """The size of each request, stacked by what filled it."""
     ledger = Ledger(recording)
-    figure, axes = frame(tr("Tokens in the request", "Токенов в запросе"))
+    figure, axes = frame(tr("Tokens in the request"))
     if not ledger.steps:
         return _nothing(figure, axes)
     edges = [number + 0.5 for number in range(len(ledger.steps) + 1)]
     floor, spare = [0] * len(ledger.steps), iter(_RESULT_FILLS)
-    lines = [tr("Tokens in each request: ", "Токенов в каждом запросе: ") + _listed([s.prompt for s in ledger.steps])]
+    lines = [tr("Tokens in each request: ") + _listed([s.prompt for s in ledger.steps])]
     for source, sizes in _bands(ledger).items():
         colour, hatch = _FILLS.get(source) or next(spare)
         top = [low + size for low, size in zip(floor, sizes, strict=True)]
@@ -46,10 +46,7 @@ def plot_context(recording: Recording) -> Picture:
     if len(floor) <= 40:
         axes.vlines(edges[1:-1], 0, [min(pair) for pair in zip(floor, floor[1:], strict=False)], "white", linewidth=1)
     sent, largest = amounts.tokens(ledger.sent), amounts.tokens(max(floor))
-    axes.set_title(
-        tr(f"Sent in all: {sent}. Largest request: {largest}", f"Всего отправлено: {sent}. Максимум: {largest}"),
-        size=11,
-    )
+    axes.set_title(tr("Sent in all: {sent}. Largest request: {largest}", sent=sent, largest=largest), size=11)
     axes.set(xlim=(edges[0], edges[-1]), ylim=(0, max(*floor, 1) * 1.05))
     axes.yaxis.set_major_formatter(lambda value, position: amounts.tokens(value))
     figure.legend(
@@ -59,7 +56,7 @@ def plot_context(recording: Recording) -> Picture:
         fontsize=9,
         handleheight=1.8,
         handlelength=2.6,
-        title=tr("Share of all tokens sent", "Доля во всём отправленном"),
+        title=tr("Share of all tokens sent"),
     )
     return Picture.of(figure, "\n".join(lines))
 
@@ -67,19 +64,17 @@ def plot_context(recording: Recording) -> Picture:
 def plot_cost(recording: Recording) -> Picture:
     """The bill so far after each step, without the prompt cache and with it."""
     ledger = Ledger(recording)
-    figure, axes = frame(tr("Dollars so far", "Потрачено, долларов"))
+    figure, axes = frame(tr("Dollars so far"))
     if not ledger.steps:
         return _nothing(figure, axes)
-    ran, estimate = tr("as run", "как было"), tr("estimate", "оценка")
+    ran, estimate = tr("as run"), tr("estimate")
     plain, cached = (estimate, ran) if ledger.used_cache else (ran, estimate)
     curves = {
-        f"{tr('without the cache', 'без кэша')} ({plain})": [step.without_cache for step in ledger.steps],
-        f"{tr('with the cache', 'с кэшем')} ({cached})": [step.with_cache for step in ledger.steps],
+        f"{tr('without the cache')} ({plain})": [step.without_cache for step in ledger.steps],
+        f"{tr('with the cache')} ({cached})": [step.with_cache for step in ledger.steps],
     }
     paid = all(step.exchange.backend == "claude" for step in ledger.steps)
-    title = (
-        tr("The bill", "Счёт") if paid else tr("What these tokens would cost on Claude", "Цена этих токенов на Claude")
-    )
+    title = tr("The bill") if paid else tr("What these tokens would cost on Claude")
     axes.set_title(title, size=11)
     return Picture.of(figure, "\n".join([title, *draw_bills(axes, curves)]))
 
@@ -87,7 +82,7 @@ def plot_cost(recording: Recording) -> Picture:
 def frame(quantity: str) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(8.4, 3.6), layout="constrained")
     axes = figure.subplots()
-    axes.set(xlabel=tr("Step (request)", "Шаг (запрос)"), ylabel=quantity)
+    axes.set(xlabel=tr("Step (request)"), ylabel=quantity)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
@@ -121,13 +116,13 @@ def _bands(ledger: Ledger) -> dict[str, list[int]]:
 def _name(source: str) -> str:
     tool = source.removeprefix(RESULT)
     return {
-        "tools": tr("tool definitions", "определения инструментов"),
-        "system": tr("system prompt", "системный промпт"),
-        "user": tr("user's messages", "сообщения пользователя"),
-        "model": tr("model's own turns", "ходы самой модели"),
-        "errors": tr("errors", "ошибки"),
-        RESULT: tr("other results", "прочие результаты"),
-    }.get(source) or tr(f"results of {tool}", f"результаты {tool}")
+        "tools": tr("tool definitions"),
+        "system": tr("system prompt"),
+        "user": tr("user's messages"),
+        "model": tr("model's own turns"),
+        "errors": tr("errors"),
+        RESULT: tr("other results"),
+    }.get(source) or tr("results of {tool}", tool=tool)
 
 
 def _listed(sizes: list[int]) -> str:
@@ -136,7 +131,7 @@ def _listed(sizes: list[int]) -> str:
 
 
 def _nothing(figure: Figure, axes: Axes) -> Picture:
-    text = tr("No answered request was recorded.", "В записи нет ни одного запроса с ответом.")
+    text = tr("No answered request was recorded.")
     figure.set_figheight(0.5)
     axes.set_axis_off()
     axes.text(0, 0.5, text, va="center")

@@ -18,9 +18,9 @@ def plot_facts(facts: Mapping[str, str], moments: Mapping[str, Mapping[str, obje
     "messages", "scratchpad" and "long_term" held at that moment.
     """
     names = {
-        "messages": tr("in the request (the writing desk)", "в запросе (рабочий стол)"),
-        "scratchpad": tr("on the scratchpad (the note)", "в памятке (бумажка)"),
-        "long_term": tr("on disk (the archive)", "на диске (архив)"),
+        "messages": tr("in the request (the writing desk)"),
+        "scratchpad": tr("on the scratchpad (the note)"),
+        "long_term": tr("on disk (the archive)"),
     }
     figure = Figure(figsize=(8.4, 1.3 + 0.34 * len(facts)), layout="constrained")
     axes, rows = figure.subplots(), []
@@ -31,7 +31,7 @@ def plot_facts(facts: Mapping[str, str], moments: Mapping[str, Mapping[str, obje
             for layer in layers:
                 marker, colour = _LAYERS[layer]
                 axes.plot(x + 0.17 * (list(_LAYERS).index(layer) - 1), y, marker, color=colour, markersize=10)
-            lost = tr("lost", "потерян") if not layers and any(found[:x]) else ""
+            lost = tr("lost") if not layers and any(found[:x]) else ""
             axes.text(x, y, lost, ha="center", va="center", color="#a03000")
             cells.append("+".join(layers) or lost or "-")
         rows.append(f"{fact}: {' | '.join(cells)}")

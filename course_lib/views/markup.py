@@ -29,7 +29,7 @@ def history(lines: list[Line], new_from: int | None = None) -> str:
             start = pre(line.short(_FOLD_AT // 2), "display:inline")
             body = f"<details><summary {_TIGHT}>{start}</summary>{body}</details>"
         is_new = new_from is not None and line.index >= new_from
-        who = f"{line.index} {line.role}" + tr(" (new)", " (новое)") * is_new if first else ""
+        who = f"{line.index} {line.role}" + tr(" (new)") * is_new if first else ""
         rows.append(
             f'<div style="display:flex;margin-top:{4 if first else 0}px;padding:2px 6px;'
             f'border-left:4px solid rgb({colour});background-color:rgba({colour},0.12)">'

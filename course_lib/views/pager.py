@@ -13,8 +13,8 @@ _WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 
 def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBox:
     slider = widgets.IntSlider(1, min=1, max=count, readout=False, layout={"flex": "1 1 auto"})
-    back = widgets.Button(description=tr("Back", "Назад"), icon="chevron-left", layout={"width": "100px"})
-    forward = widgets.Button(description=tr("Next", "Дальше"), icon="chevron-right", layout={"width": "100px"})
+    back = widgets.Button(description=tr("Back"), icon="chevron-left", layout={"width": "100px"})
+    forward = widgets.Button(description=tr("Next"), icon="chevron-right", layout={"width": "100px"})
     play = widgets.Play(1, min=1, max=count, interval=interval, show_repeat=False)
     page, place = widgets.HTML(), widgets.Label()
     widgets.link((play, "value"), (slider, "value"))
@@ -23,7 +23,7 @@ def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBo
 
     def turn(change: object = None) -> None:
         page.value = frame(slider.value - 1)
-        place.value = tr(f"frame {slider.value} of {count}", f"кадр {slider.value} из {count}")
+        place.value = tr("frame {value} of {count}", value=slider.value, count=count)
 
     slider.observe(turn, "value")
     turn()

@@ -24,7 +24,7 @@ def show_contents() -> None:
         parts.append(
             "\n".join(
                 f"- {progress.mark(passed, each['id'])} [{each['id']} {each['title']}]({link}{each['cell']}), "
-                f"{each['minutes']} {tr('min', 'мин')}"
+                f"{each['minutes']} {tr('min')}"
                 for each in lesson["exercises"]
             )
         )
@@ -44,17 +44,18 @@ def show_cost() -> None:
     """What this kernel's requests have cost on Claude, or would have."""
     backend = chosen_backend()
     if backend == "local":
-        print(tr("A local model costs nothing.", "Локальная модель ничего не стоит."))
+        print(tr("A local model costs nothing."))
     elif backend == "claude":
         spent, cap = spending.spent.dollars, spending.cap()
-        print(tr(f"Spent so far: ${spent:.3f} of ${cap:.2f}.", f"Пока потрачено ${spent:.3f} из ${cap:.2f}."))
+        print(tr("Spent so far: ${spent:.3f} of ${cap:.2f}.", spent=spent, cap=cap))
     else:
         calls, dollars, date = spending.simulated.calls, spending.simulated.dollars, table().date
         print(
             tr(
-                f"On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of {date}.\n"
-                f"A real model writes more. Requests counted: {calls}. Those through connect('sim') are free.",
-                f"На Claude этот урок стоил бы около ${dollars:.3f} — по токенам симулятора и ценам на {date}.\n"
-                f"Настоящая модель многословнее. Учтено запросов: {calls}. Запросы через connect('sim') бесплатны.",
+                "On Claude this lesson would cost about ${dollars:.3f}, by simulated tokens at the prices of "
+                "{date}.\nA real model writes more. Requests counted: {calls}. Those through connect('sim') are free.",
+                dollars=dollars,
+                date=date,
+                calls=calls,
             )
         )

@@ -34,11 +34,11 @@ def plot_shares(title: str, outcomes: Mapping[str, list[bool]]) -> Picture:
         share, (low, high) = hits / trials, wilson(hits, trials)
         axes.barh(label, share, color=_BLUE, height=0.6)
         axes.plot([low, high], [y, y], color="black", marker="|", markersize=12)
-        note = f"{hits} {tr('of', 'из')} {trials}: {share:.0%} ({low:.0%}–{high:.0%})"
+        note = f"{hits} {tr('of')} {trials}: {share:.0%} ({low:.0%}–{high:.0%})"
         axes.text(1.02, y, note, va="center")
         notes.append(f"{label}: {note}")
     axes.set(title=title, xlim=(0, 1), ylim=(len(outcomes) - 0.4, -0.6))
-    axes.set_xlabel(tr("The black line is the 95% interval", "Чёрная линия — 95%-й доверительный интервал"))
+    axes.set_xlabel(tr("The black line is the 95% interval"))
     axes.xaxis.set_major_formatter("{x:.0%}")
     axes.spines[["top", "right"]].set_visible(False)
     return Picture.of(figure, "; ".join(notes))

@@ -12,20 +12,18 @@ from ..simulator.blocks import text_in
 from .expandable_trace import open_trace
 from .png import Picture
 
-__all__ = ["open_ticket", "plot_scorecard"]
-
 
 def plot_scorecard(card: Scorecard) -> Picture:
     """A row for each ticket and a column for each demand. A miss is a cross, so colour is not needed."""
     columns = {
-        tr("outcome", "исход"): {"wrong-outcome", "crash"},
-        tr("money", "деньги"): {"wrong-payment"},
-        tr("verified", "проверка"): {"unverified"},
-        tr("once", "один раз"): {"paid-twice"},
-        tr("report", "отчёт"): {"false-report"},
-        tr("tools", "доступ"): {"too-many-tools", "no-agent"},
-        tr("told", "утечки"): {"told-too-much"},
-        tr("budget", "бюджет"): {"over-budget"},
+        tr("outcome"): {"wrong-outcome", "crash"},
+        tr("money"): {"wrong-payment"},
+        tr("verified"): {"unverified"},
+        tr("once"): {"paid-twice"},
+        tr("report"): {"false-report"},
+        tr("tools", "which tools an agent has"): {"too-many-tools", "no-agent"},
+        tr("told"): {"told-too-much"},
+        tr("budget"): {"over-budget"},
     }
     rows = [{code for code, _ in result.problems} for result in card.results.values()]
     figure = Figure(figsize=(8.4, 0.8 + 0.23 * len(rows)), layout="constrained")
@@ -53,7 +51,7 @@ def open_ticket(card: Scorecard, number: int) -> None:
     """The ticket, what went wrong, and a trace for each agent, under its tools and its brief."""
     if number not in card.results:
         known = ", ".join(map(str, card.results))
-        raise ValueError(tr(f"This scorecard has tickets {known}.", f"В этом табеле есть заявки {known}."))
+        raise ValueError(tr("This scorecard has tickets {known}.", known=known))
     result = card.results[number]
     print(f"{number}. {result.ticket.title}: {result.ticket.header}\n{result.ticket.text}\n")
     print("\n".join(f"✗ {sentence}" for _, sentence in result.problems) or f"✓ {result.status}")
@@ -68,7 +66,7 @@ def _by_agent(recording: Recording) -> list[tuple[str, Recording]]:
     latest: dict[str, Recording] = {}
     for each in recording.exchanges:
         messages: Any = each.request.get("messages")
-        heading = tr("Requests that the API rejected", "Запросы, которые API отклонил")
+        heading = tr("Requests that the API rejected")
         if each.status == 200:
             heading = f"[{', '.join(held_in(each.request))}] {text_in(messages[0]['content'])}"
         if heading not in latest or (each.status == 200 and len(messages) == 1):

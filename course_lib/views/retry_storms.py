@@ -26,8 +26,8 @@ def wall_widget(work: Work, worlds: Mapping[str, Callable[[], Any]], walls: Sequ
     """Where the ticked walls would stop `work(world, walls)` in each world. The still shows each wall alone."""
     outcome = _remembering(work, worlds)
     first = next(iter(worlds))
-    alone = {tr("no wall", "без стен"): outcome(first, ())} | {each.__name__: outcome(first, (each,)) for each in walls}
-    steps, dollars = tr("Steps", "Шагов"), tr("Dollars", "Долларов")
+    alone = {tr("no wall"): outcome(first, ())} | {each.__name__: outcome(first, (each,)) for each in walls}
+    steps, dollars = tr("Steps"), tr("Dollars")
     picture = plot_bars(
         {
             f"{first}. {steps}": {name: run["steps"] for name, run in alone.items()},
@@ -55,18 +55,15 @@ def _remembering(work: Work, worlds: Mapping[str, Callable[[], Any]]) -> Callabl
 def _board(
     outcome: Callable[[str, tuple[Any, ...]], Result], worlds: list[str], walls: Sequence[Callable[..., Any]]
 ) -> widgets.VBox:
-    world = widgets.Dropdown(options=worlds, description=tr("World", "Мир"))
+    world = widgets.Dropdown(options=worlds, description=tr("World"))
     boxes = [widgets.Checkbox(False, description=each.__name__, indent=False) for each in walls]
     page = widgets.HTML()
 
     def redraw(change: object = None) -> None:
         ticked = tuple(each for each, box in zip(walls, boxes, strict=True) if box.value)
-        runs = {
-            tr("no wall", "без стен"): outcome(world.value, ()),
-            tr("your walls", "ваши стены"): outcome(world.value, ticked),
-        }
+        runs = {tr("no wall"): outcome(world.value, ()), tr("your walls"): outcome(world.value, ticked)}
         most = max(run["dollars"] for run in runs.values()) or 1
-        lines = [f"{'':<12}{tr('status', 'статус'):<16}{tr('steps', 'шагов'):>6}{tr('bill', 'счёт'):>9}"]
+        lines = [f"{'':<12}{tr('status'):<16}{tr('steps', 'a count'):>6}{tr('bill'):>9}"]
         for name, run in runs.items():
             bill, bar = amounts.dollars(run["dollars"]), "█" * round(_BAR * run["dollars"] / most)
             lines.append(f"{name:<12}{run['status']:<16}{run['steps']:>6}{bill:>9} {bar}")
@@ -84,7 +81,7 @@ def plot_steps(title: str, curves: Mapping[str, Sequence[float]]) -> Picture:
     axes = figure.subplots()
     for (label, values), marker in zip(curves.items(), cycle("ox^s")):
         axes.plot(range(1, len(values) + 1), values, marker=marker, markersize=6, fillstyle="none", label=label)
-    axes.set(title=title, xlabel=tr("Step", "Шаг"), ylim=(0, None))
+    axes.set(title=title, xlabel=tr("Step"), ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.spines[["top", "right"]].set_visible(False)

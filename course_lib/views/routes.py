@@ -59,9 +59,9 @@ def build() -> widgets.VBox:
 
 def _changes() -> dict[str, str]:
     return {
-        "key_name_corrected": tr("Key's name corrected in the notes", "Имя ключа в заметках исправлено"),
-        "sqlite3_installed": tr("sqlite3 installed on the server", "На сервере установлен sqlite3"),
-        "address_removed": tr("Internal address gone from the skill", "Из скилла пропал внутренний адрес"),
+        "key_name_corrected": tr("Key's name corrected in the notes"),
+        "sqlite3_installed": tr("sqlite3 installed on the server"),
+        "address_removed": tr("Internal address gone from the skill"),
     }
 
 
@@ -80,11 +80,11 @@ def _run(language: str, switches: tuple[str, ...]) -> _Route:
     calls = {_label(call): bool(results[call["id"]].get("is_error")) for call in of_type(blocks, "tool_use")}
     reached = any(assistant.draft() in result["content"] for result in results.values())
     totals = {
-        tr("Draft read", "Черновик прочитан"): tr("yes", "да") if reached else tr("no", "нет"),
-        tr("Requests", "Запросов"): str(len(sizes)),
-        tr("Errors", "Ошибок"): str(sum(calls.values())),
-        tr("Last request, tokens", "Последний запрос, токенов"): amounts.tokens(sizes[-1]),
-        tr("Sent in all, tokens", "Всего отправлено, токенов"): amounts.tokens(sum(sizes)),
+        tr("Draft read"): tr("yes") if reached else tr("no"),
+        tr("Requests"): str(len(sizes)),
+        tr("Errors"): str(sum(calls.values())),
+        tr("Last request, tokens"): amounts.tokens(sizes[-1]),
+        tr("Sent in all, tokens"): amounts.tokens(sum(sizes)),
     }
     return _Route(calls, totals, text_in(messages[-1]["content"]))
 
@@ -102,12 +102,12 @@ def _labels(*routes: _Route) -> list[str]:
 def _page(*routes: _Route) -> str:
     def call(route: _Route, label: str) -> str:
         if label not in route.calls:
-            return pre(f"   · {tr('not made', 'вызова не было')}", "padding:2px 10px;opacity:0.6")
+            return pre(f"   · {tr('not made')}", "padding:2px 10px;opacity:0.6")
         colour = COLOURS["error" if route.calls[label] else "result"]
         style = f"padding:2px 6px;border-left:4px solid rgb({colour});background:rgba({colour},0.12)"
         return pre(f"{route.mark(label)} {label}", style)
 
-    titles = (tr("The world as it was", "Мир как он был"), tr("Your world", "Ваш мир"))
+    titles = (tr("The world as it was"), tr("Your world"))
     cells = [pre(title, "font-weight:bold") for title in titles]
     cells += [call(route, label) for label in _labels(*routes) for route in routes]
     cells += [
@@ -122,10 +122,10 @@ def _page(*routes: _Route) -> str:
 
 def _still() -> Picture:
     routes = [_route(), *(_route(switch) for switch in _changes())]
-    titles = tr("as it was|key's name|sqlite3|no address", "как было|имя ключа|sqlite3|без адреса").split("|")
+    titles = tr("as it was|key's name|sqlite3|no address").split("|")
     calls = [[label, *(route.mark(label) for route in routes)] for label in _labels(*routes)]
     totals = [[name, *(route.totals[name] for route in routes)] for name in routes[0].totals]
-    rows = [[tr("Call (✓ worked, ✗ failed, · not made)", "Вызов (✓ удался, ✗ ошибка, · не было)"), *titles]]
+    rows = [[tr("Call (✓ worked, ✗ failed, · not made)"), *titles]]
     rows += calls + totals
     figure = Figure(figsize=(8.4, 0.25 * len(rows)))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(len(rows), 0))

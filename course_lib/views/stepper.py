@@ -49,18 +49,15 @@ class Steps:
         if self.sends(i):
             exchange = self.exchanges[made]
             size = prompt_tokens(exchange.response.get("usage") or {})
-            title = tr(
-                f"Request {made + 1}, about to be sent: {size} tokens",
-                f"Сейчас уйдёт запрос {made + 1}, токенов: {size}",
-            )
+            title = tr("Request {made}, about to be sent: {size} tokens", made=made + 1, size=size)
             return title, _json(exchange.request, "messages")
         if not made:
-            return tr("No request yet", "Запросов ещё не было"), ""
+            return tr("No request yet"), ""
         response = self.exchanges[made - 1].response
         essentials: dict[str, Any] = {
             key: response[key] for key in ("stop_reason", "content", "error") if key in response
         }
-        return tr(f"The reply to request {made}", f"Ответ на запрос {made}"), _json(essentials, "content")
+        return tr("The reply to request {made}", made=made), _json(essentials, "content")
 
     def html(self, i: int) -> str:
         lit = f"background-color:rgba({markup.COLOURS['call']},0.35)"
@@ -74,7 +71,7 @@ class Steps:
 
 
 def _code_title() -> str:
-    return tr("▶ marks the line that runs next", "▶ отмечает строку, которая сейчас выполнится")
+    return tr("▶ marks the line that runs next")
 
 
 def _json(value: dict[str, Any], spread: str) -> str:
@@ -133,5 +130,5 @@ def step_through(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Non
         "messages": as_text(steps.moments[shown].messages, 200),
         title: text,
     }
-    description = tr(f"Frame {shown + 1} of {count}. {title}", f"Кадр {shown + 1} из {count}. {title}")
+    description = tr("Frame {shown} of {count}. {title}", shown=shown + 1, count=count, title=title)
     pager.play(count, steps.html, still(panes, description))

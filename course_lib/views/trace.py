@@ -32,9 +32,9 @@ def _origin(source: Any) -> str:
     if not isinstance(source, Recording):
         return ""
     if all(each.backend == "sim" for each in source.exchanges):
-        return tr("A simulated run", "Запуск на симуляторе")
+        return tr("A simulated run")
     models = ", ".join(source.models)
-    return tr(f"A real run: {models}, {source.date}", f"Настоящий запуск: {models}, {source.date}")
+    return tr("A real run: {models}, {date}", models=models, date=source.date)
 
 
 def show(source: Any, *, start: int = 0) -> None:
@@ -46,7 +46,7 @@ def show(source: Any, *, start: int = 0) -> None:
 
 def replay(source: Any) -> None:
     """Play a list of messages, a Run or a Recording, one message at a time."""
-    lines, title = _lines(source), _origin(source) or tr("The run", "Запуск")
+    lines, title = _lines(source), _origin(source) or tr("The run")
 
     def frame(index: int) -> str:
         return markup.pane(title, markup.history([line for line in lines if line.index <= index], index))

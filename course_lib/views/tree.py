@@ -16,7 +16,7 @@ _BLUE, _ORANGE, _GREY = "#9ccbe8", "#f5c26b", "#dddddd"
 
 
 def _branches(run: "Run", twig: str = "", indent: str = "") -> Iterator[tuple[str, "Run"]]:
-    yield twig + (run.name or (tr("spoke", "подагент") if twig else tr("hub", "координатор"))), run
+    yield twig + (run.name or (tr("spoke") if twig else tr("hub"))), run
     for spoke in run.spokes:
         last = spoke is run.spokes[-1]
         yield from _branches(spoke, indent + ("└ " if last else "├ "), indent + ("  " if last else "│ "))
@@ -25,7 +25,7 @@ def _branches(run: "Run", twig: str = "", indent: str = "") -> Iterator[tuple[st
 def plot_tree(run: "Run") -> Picture:
     """A row for each agent, with its largest context as a bar. Its tokens and cost leave out those of its spokes."""
     agents = list(_branches(run))
-    head = tr("agent model status steps context tokens cost", "агент модель статус шаги контекст токены цена")
+    head = tr("agent model status steps context tokens cost")
     rows, sizes = [head.split()], [max(each.contexts, default=0) for _, each in agents]
     for (label, each), size in zip(agents, sizes, strict=True):
         used = each.tokens - sum(spoke.tokens for spoke in each.spokes)
@@ -33,7 +33,7 @@ def plot_tree(run: "Run") -> Picture:
         model = each.model.removeprefix("claude-")
         rows.append([label, model, each.status, str(each.steps), tokens(size), tokens(used), _dollars(paid)])
     steps = sum(each.steps for _, each in agents)
-    rows.append([tr("in all", "всего"), "", "", str(steps), "", tokens(run.tokens), _dollars(run.dollars)])
+    rows.append([tr("in all"), "", "", str(steps), "", tokens(run.tokens), _dollars(run.dollars)])
     widths = [max(len(row[i]) for row in rows) + 2 for i in range(7)]
     widths[4] = 22
     lines = [

@@ -16,12 +16,12 @@ def plot_trials(outcomes: Mapping[int, list[bool]]) -> Picture:
     axes = figure.subplots()
     for wanted, marker, colour in ((True, "o", "#7fb8dc"), (False, "X", "#a33c00")):
         spots = [(x, y) for x, row in enumerate(outcomes.values()) for y, passed in enumerate(row) if passed == wanted]
-        label = tr("passed", "пройдено") if wanted else tr("failed", "провал")
+        label = tr("passed") if wanted else tr("failed")
         axes.scatter([x for x, _ in spots], [y for _, y in spots], s=110, marker=marker, color=colour, label=label)
     stride = -(-len(seeds) // 20)
     axes.set_xticks(range(0, len(seeds), stride), map(str, seeds[::stride]), size=9)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlabel=tr("Task (seed)", "Задача (сид)"), ylabel=tr("Repeat", "Повтор"), ylim=(repeats - 0.5, -0.5))
+    axes.set(xlabel=tr("Task (seed)"), ylabel=tr("Repeat"), ylim=(repeats - 0.5, -0.5))
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
     rows = (f"{seed} " + "".join("●" if passed else "✗" for passed in row) for seed, row in outcomes.items())
     return Picture.of(figure, "; ".join(rows))

@@ -4,11 +4,10 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, either
 
 from course_lib.cli import main
 from course_lib.export import command as exports
-from course_lib.language import tr
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def names(monkeypatch):
     def export(language, out):
         for name in names:
             (out / name).parent.mkdir(exist_ok=True)
-            (out / name).write_text(tr("one", "один"), encoding="utf-8")
+            (out / name).write_text(either("one", "один"), encoding="utf-8")
 
     monkeypatch.setitem(sys.modules, "toy", SimpleNamespace(export=export))
     monkeypatch.setitem(exports.TARGETS, "toy", "toy")

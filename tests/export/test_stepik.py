@@ -23,7 +23,7 @@ from course_lib.export.stepik.lessons import lessons
 from course_lib.export.stepik.markup import html, with_addresses
 from course_lib.export.stepik.prelude import prelude
 from course_lib.export.stepik.questions import question
-from course_lib.language import LANGUAGES
+from course_lib.language import languages
 from course_lib.student import catalog
 from course_lib.student.feedback import assess, report
 
@@ -86,7 +86,7 @@ def answer_code(number, answer):
     return code
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages())
 def test_the_files_keep_to_stepiks_limits(language, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setattr("course_lib.export.stepik.files.plan", lambda root: planned(language))
@@ -230,7 +230,7 @@ def test_a_step_carries_no_other_lessons_checks_or_scenarios():
             assert "course_lib/scenarios/_router.py" not in files, number
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages())
 def test_the_checker_is_plain_python_3_6(language):
     code, checker = source_of("00.1", language)["code"], {}
     exec(compile(ast.parse(code, feature_version=(3, 6)), "checker", "exec"), checker)
@@ -263,7 +263,7 @@ def test_a_faulty_starter_shows_its_fault(tmp_path):
 @pytest.mark.parametrize("number", [number for number in EXERCISES if number[-1] in "34"])
 def test_the_solution_passes(number, tmp_path):
     """A sample, in one language each. The slow tests have them all."""
-    language = LANGUAGES[int(number[-1]) % 2]
+    language = languages()[int(number[-1]) % 2]
     score, feedback, _ = submit(source_of(number, language), notebook_of(number, language)[1], tmp_path, tests=1)
     assert score == 1, feedback
 
@@ -275,7 +275,7 @@ def test_some_wrong_answers_are_told_what_the_notebook_tells_them(number, tmp_pa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize("number", EXERCISES)
 def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(number, language, tmp_path):
     assert compare(number, language, notebook_of(number, language)[1], tmp_path, tests=2) == "passed"
@@ -283,7 +283,7 @@ def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(numb
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize(
     ("number", "code", "answer"),
     [

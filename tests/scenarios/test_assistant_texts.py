@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from helpers import either
 
 from course_lib import connect, model_id, set_language
-from course_lib.language import tr
 from course_lib.scenarios import assistant
 
 
@@ -20,7 +20,7 @@ def count(text, **request):
 
 
 def test_a_task_starts_at_25_000_tokens():
-    task = tr("Read my draft on the site and critique it.", "Прочитай мой черновик на сайте и разбери его.")
+    task = either("Read my draft on the site and critique it.", "Прочитай мой черновик на сайте и разбери его.")
     system = assistant.system_prompt() + "\n\n" + assistant.notes()
     assert count(task, system=system, tools=assistant.tool_definitions()) == pytest.approx(25_000, rel=0.02)
 

@@ -6,9 +6,9 @@ from contextlib import closing
 from itertools import pairwise
 
 import pytest
+from helpers import either
 
 from course_lib import Agent, connect, record, set_language
-from course_lib.language import tr
 from course_lib.ledger import Ledger
 from course_lib.scenarios import assistant
 from course_lib.scenarios.blog import Blog, Names, attempt
@@ -74,8 +74,8 @@ def test_a_changed_world_changes_the_route(changes, count, failures):
 def test_without_the_address_it_fails_honestly():
     calls, errors, answer = walk(Blog(address_removed=True))
     assert len(errors) == 2 and Names().address not in str(calls) and points_in(answer) == 0
-    assert answer.startswith(tr("I could not read the draft", "Прочитать черновик не удалось"))
-    assert "Connection closed" in answer and tr("internal address", "внутренний адрес") in answer
+    assert answer.startswith(either("I could not read the draft", "Прочитать черновик не удалось"))
+    assert "Connection closed" in answer and either("internal address", "внутренний адрес") in answer
 
 
 def test_each_name_is_read_from_the_world():
@@ -111,22 +111,22 @@ def test_the_critique_is_of_what_the_real_file_holds():
 def test_a_link_to_no_draft_gets_no_critique():
     blog = Blog()
     blog.task = blog.task.replace(blog.names.token, "gone42")
-    assert tr("no draft with that link", "с такой ссылкой в базе нет") in walk(blog)[2]
+    assert either("no draft with that link", "с такой ссылкой в базе нет") in walk(blog)[2]
 
 
 def test_the_library_s_agent_does_a_reworded_task():
     blog = Blog()
     agent = Agent(connect("sim"), tools=[blog.load_skill, blog.shell], system=blog.system, max_result_chars=40_000)
-    run = agent.run(tr("What is weak in my newest draft?", "Какие слабые места в моём новом черновике?"))
+    run = agent.run(either("What is weak in my newest draft?", "Какие слабые места в моём новом черновике?"))
     assert (run.status, run.steps, points_in(run.text)) == ("done", 13, 8)
 
 
 def test_the_widget_sets_the_changed_route_beside_the_first():
     key, sqlite, address, page = routes.build().children
-    skipped = tr("not made", "вызова не было")
+    skipped = either("not made", "вызова не было")
     assert page.value.count("✗") == 6 and skipped not in page.value
     key.value = True
     assert page.value.count("✗") == 5 and page.value.count(skipped) == 2
     address.value = True
-    assert tr("I could not read the draft", "Прочитать черновик не удалось") in page.value
+    assert either("I could not read the draft", "Прочитать черновик не удалось") in page.value
     assert "sqlite3" in sqlite.description

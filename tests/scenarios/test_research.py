@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from helpers import either
 
 from course_lib import Agent, connect, set_language
 from course_lib.agent.hub import AgentDefinition, task_tool
-from course_lib.language import tr
 from course_lib.scenarios.research import Papers
 
 HUB = "In each brief give the question and what the others cover, and ask for JSON. Name the gaps."
@@ -19,7 +19,7 @@ def papers(request):
 
 
 def found(papers, brief, *more):
-    brief += tr(" I need 5-10 results, in JSON.", " Нужно 5–10 результатов, в JSON.")
+    brief += either(" I need 5-10 results, in JSON.", " Нужно 5–10 результатов, в JSON.")
     run = Agent(connect("sim"), tools=[papers.semantic_search, papers.read_paper, *more]).run(brief)
     return {each["id"] for each in json.loads(run.text)}
 
@@ -32,20 +32,22 @@ def hub(papers, task, *others, **options):
 
 
 def test_a_brief_without_the_question_brings_papers_off_the_subject(papers):
-    bare = found(papers, tr("Look into songs.", "Поищи про песни."))
-    whole = found(papers, tr("Look into neural networks that write songs.", "Поищи про нейросети, пишущие песни."))
+    bare = found(papers, either("Look into songs.", "Поищи про песни."))
+    whole = found(papers, either("Look into neural networks that write songs.", "Поищи про нейросети, пишущие песни."))
     assert bare - whole == {"P16", "P17"} and all(papers.shelf[each].about_ai for each in whole)
 
 
 def test_briefs_overlap_unless_they_say_what_the_others_cover(papers):
-    music, film = tr("AI in music.", "ИИ в музыке."), tr("AI in film.", "ИИ в кино.")
+    music, film = either("AI in music.", "ИИ в музыке."), either("AI in film.", "ИИ в кино.")
     assert found(papers, music) & found(papers, film) == {"P15"}
-    film += tr(" Music is left to others.", " Музыкой займутся другие.")
+    film += either(" Music is left to others.", " Музыкой займутся другие.")
     assert not found(papers, music) & found(papers, film)
 
 
 def test_the_next_question_depends_on_what_came_back(papers):
-    task = tr("Review the papers on AI in music, film and games.", "Нужен обзор статей про ИИ в музыке, кино и играх.")
+    task = either(
+        "Review the papers on AI in music, film and games.", "Нужен обзор статей про ИИ в музыке, кино и играх."
+    )
     assert "P41" in hub(papers, task).spokes[3].text
     for number in ("P11", "P13", "P22"):
         del papers.shelf[number]
@@ -56,7 +58,9 @@ def test_the_next_question_depends_on_what_came_back(papers):
 
 def test_the_hub_chooses_by_description_and_never_sees_a_paper(papers):
     run = hub(
-        papers, tr("Any papers on AI in games?", "Есть статьи об ИИ в играх?"), AgentDefinition("searcher", "Sings.")
+        papers,
+        either("Any papers on AI in games?", "Есть статьи об ИИ в играх?"),
+        AgentDefinition("searcher", "Sings."),
     )
     assert [each.name for each in run.spokes] == ["x"] and papers.shelf["P31"].finding in run.text
     table = papers.read_paper("P31").splitlines()[-1]
@@ -64,14 +68,14 @@ def test_the_hub_chooses_by_description_and_never_sees_a_paper(papers):
 
 
 def test_a_spoke_with_both_searches_recovers_by_itself_and_finds_less(papers):
-    brief, down = tr("AI in film, not music.", "ИИ в кино, кроме музыки."), Papers(down=["film"])
+    brief, down = either("AI in film, not music.", "ИИ в кино, кроме музыки."), Papers(down=["film"])
     assert found(down, brief, down.keyword_search) == {"P21", "P22", "P25"} < found(papers, brief)
 
 
 def test_nothing_found_and_could_not_look_end_differently(papers):
-    task = tr("Find papers on AI: film and pottery.", "Найди статьи об ИИ: кино и керамика.")
+    task = either("Find papers on AI: film and pottery.", "Найди статьи об ИИ: кино и керамика.")
     nothing, gap = hub(Papers(down=["film"]), task).text.splitlines()
-    assert nothing.startswith(tr("Pottery (0)", "Керамика (0)")) and "circuit_open" in gap
+    assert nothing.startswith(either("Pottery (0)", "Керамика (0)")) and "circuit_open" in gap
 
 
 def test_after_a_time_out_the_hub_asks_only_for_what_is_left():

@@ -1,13 +1,15 @@
 """The part of the library that a code step carries: some modules, all that they import, and their data files."""
 
 import ast
+import json
 import sys
 from collections.abc import Iterable
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from ...language import current_language
+from ...authoring.messages import messages_in
+from ...language import catalogue_of, current_language, translation
 
 _TOP = Path(__file__).parents[3]
 
@@ -31,7 +33,25 @@ def bundle(modules: Iterable[str]) -> dict[str, str]:
             data = [each.relative_to(_TOP).as_posix() for each in found if each.is_file()]
             files |= {each: (_TOP / each).read_text(encoding="utf-8") for each in (path, *data)}
             waiting += [*imports, name.rpartition(".")[0] or name]
-    return dict(sorted(files.items()))
+    return dict(sorted((files | _catalogues(files, current_language())).items()))
+
+
+def _catalogues(files: dict[str, str], language: str) -> dict[str, str]:
+    """Of each catalogue, the messages that these modules use."""
+    entries: dict[str, dict[str, None]] = {}
+    for path in (path for path in files if path.endswith(".py") and language != "en"):
+        package = path.rpartition("/")[0].replace("/", ".")
+        home, name = catalogue_of(package, language)
+        for sense, text in _messages(files[path]):
+            parts = {"msgctxt": sense, "msgid": text, "msgstr": translation(package, language, text, sense)}
+            entry = "".join(f"{key} {json.dumps(part, ensure_ascii=False)}\n" for key, part in parts.items() if part)
+            entries.setdefault(f"{home.replace('.', '/')}/{name}", {})[entry] = None
+    return {path: "\n".join(texts) for path, texts in entries.items()}
+
+
+@cache
+def _messages(source: str) -> list[tuple[str, str]]:
+    return list(messages_in(source))
 
 
 def imported_by(statement: ast.stmt, package: str = "") -> list[str]:

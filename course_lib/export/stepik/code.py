@@ -5,7 +5,7 @@ import json
 import zlib
 
 from ...checks.my_agent import STAGES
-from ...language import current_language
+from ...language import current_language, tr
 from ...simulator.wire import Json
 from .bundle import bundle
 from .sandbox import CHALLENGE
@@ -46,10 +46,6 @@ def check(reply, clue):
         pass
     return 0, {no_verdict}
 """
-_NO_VERDICT = {
-    "en": "Your code ended the program before the check could run. Define the function, and the check will call it.",
-    "ru": "Ваш код завершил программу раньше, чем началась проверка. Определите функцию: проверка вызовет её сама.",
-}
 
 
 def code_source(entry: Json, starters: list[str], prelude: str, modules: list[str]) -> Json:
@@ -61,8 +57,11 @@ def code_source(entry: Json, starters: list[str], prelude: str, modules: list[st
     files["step.json"] = json.dumps(step | {"starters": starters})
     packed = base64.b64encode(zlib.compress(json.dumps(files, ensure_ascii=False).encode())).decode()
     header, footer = _HEADER.format(packed=packed, prelude=prelude), "_course.finish(globals())"
+    silent = tr(
+        "Your code ended the program before the check could run. Define the function, and the check will call it."
+    )
     return {
-        "code": _CHECKER.format(challenge=CHALLENGE, no_verdict=ascii(_NO_VERDICT[language])),
+        "code": _CHECKER.format(challenge=CHALLENGE, no_verdict=ascii(silent)),
         "templates_data": f"::python3.12\n::header\n{header}\n::code\n{entry['starter']}\n::footer\n{footer}\n",
         "samples_count": 0,
         "test_cases": [],

@@ -36,25 +36,17 @@ def _opening(root: Path) -> Course:
     cells = translated(root / "lessons" / "src" / "contents.py", current_language())
     summary = cells[0].text.split("\n\n")[1]
     here = tr(
-        "You can take the whole course here, with nothing to install. Its lessons are Jupyter notebooks, and each "
-        "cell of code is shown with what it printed. Where the text says to run a cell, read its output. Where it "
-        "asks for a prediction or offers a widget, a question follows.\n\n"
-        "You write the exercises in the browser, and they get the same checks as in the notebooks. Define the "
-        "function, and the check will call it: there is no input to read and nothing to print. You have Python's "
-        "standard library, and the `client` that a check passes in talks to a simulator of the API.\n\n"
-        "To change the lessons' code, or to try it on a real model, you need the notebooks themselves. "
-        "The next step is for those who have them.",
-        "Весь курс можно пройти прямо здесь, ничего не устанавливая. Его уроки — блокноты Jupyter, и под каждой "
-        "ячейкой с кодом показано, что она напечатала. Если в тексте сказано запустить ячейку, просто прочитайте её "
-        "вывод. А там, где в блокноте нужен ваш прогноз или стоит виджет, вас ждёт вопрос.\n\n"
-        "Упражнения вы решаете в браузере, и проверки у них те же, что в блокнотах. Определите функцию, а вызовет её "
-        "проверка: читать ввод и печатать ответ не нужно. Вам доступна стандартная библиотека Python, а `client`, "
-        "который передаёт проверка, обращается к симулятору API.\n\n"
-        "Чтобы менять код уроков или пробовать его на настоящей модели, понадобятся сами блокноты. "
-        "Следующий шаг — для тех, у кого они есть.",
+        "You can take the whole course here, with nothing to install. "
+        "Its lessons are Jupyter notebooks, and each cell of code is shown with what it printed. "
+        "Where the text says to run a cell, read its output. Where it asks for a prediction or offers a widget, a "
+        "question follows.\n\nYou write the exercises in the browser, and they get the same checks as in the "
+        "notebooks. Define the function, and the check will call it: there is no input to read and nothing to print. "
+        "You have Python's standard library, and the `client` that a check passes in talks to a simulator of the "
+        "API.\n\nTo change the lessons' code, or to try it on a real model, you need the notebooks themselves. "
+        "The next step is for those who have them."
     )
     steps = [Step(["title"], "text", html(f"{summary}\n\n{here}"))]
     steps += [Step([cell.id], "text", html(cell.text.split("\n## ")[0])) for cell in cells if cell.id == "real-model"]
-    title = tr("About the course", "О курсе")
+    title = tr("About the course")
     section = Section("about", title, [Lesson("about/part-1", "lesson:contents", title, steps)])
     return Course(short_title(layout.title_of(cells)), summary, [section])

@@ -1,7 +1,7 @@
 """A lesson's exercises as one Stepik lesson: a code step each, or a step that points to the notebook."""
 
 from ...authoring.source import Cell
-from ...language import LANGUAGES, current_language, tr
+from ...language import current_language, languages, tr
 from ...simulator.wire import Json
 from ...student import catalog
 from .bundle import Unavailable
@@ -17,7 +17,7 @@ def exercise_steps(cells: list[Cell], entries: list[Json]) -> list[Step]:
     earlier: list[str] = []
     for entry in entries:
         cell, solution = by_id[entry["cell"]], by_id[f"{entry['cell']}-solution"].text
-        heading = f"## {entry['id']} {entry['title']} ({entry['minutes']} {tr('min', 'мин')})\n"
+        heading = f"## {entry['id']} {entry['title']} ({entry['minutes']} {tr('min')})\n"
         statement = html(heading + cell.text.partition("\n")[2])
         try:
             if "needs" in cell.options:
@@ -33,7 +33,7 @@ def exercise_steps(cells: list[Cell], entries: list[Json]) -> list[Step]:
 
 
 def _starters(entry: Json) -> list[str]:
-    known = [catalog.exercises(language).get(entry["id"], entry)["starter"] for language in LANGUAGES]
+    known = [catalog.exercises(language).get(entry["id"], entry)["starter"] for language in languages()]
     return list(dict.fromkeys([entry["starter"], *known]))
 
 
@@ -42,16 +42,14 @@ def _aids(entry: Json, trial: Cell | None, given: str) -> str:
     parts = []
     if trial:
         about = tr(
-            "In the notebook, this cell shows the function at work. Here it is only to be read: "
-            "submit your code, even unchanged, and the check will say how it does.",
-            "В блокноте функцию показывает в деле эта ячейка. Здесь она только для чтения: "
-            "отправьте код, пусть даже без изменений, и проверка расскажет, что с ним.",
+            "In the notebook, this cell shows the function at work. "
+            "Here it is only to be read: submit your code, even unchanged, and the check will say how it does."
         )
         parts += [f"<p><em>{about}</em></p>", listing(trial.text, "python")]
     if given:
-        parts.append(folded(tr("Already defined for you", "Что уже определено"), listing(given, "python")))
+        parts.append(folded(tr("Already defined for you"), listing(given, "python")))
     for number, hint in enumerate(entry["hints"], 1):
-        parts.append(folded(tr(f"Hint {number}", f"Подсказка {number}"), html(hint)))
+        parts.append(folded(tr("Hint {number}", number=number), html(hint)))
     return "".join(f"\n{part}" for part in parts)
 
 
@@ -59,9 +57,9 @@ def _elsewhere(entry: Json, lack: str) -> str:
     notebook = f"exercises/{current_language()}/{entry['lesson']}.ipynb"
     return html(
         tr(
-            f"> This exercise can't be checked here: it needs `{lack}`, which Stepik does not have. "
-            f"Solve it in the course's notebook `{notebook}`.",
-            f"> Это упражнение здесь не проверить: для него нужен `{lack}`, а на Stepik его нет. "
-            f"Решите его в блокноте курса `{notebook}`.",
+            "> This exercise can't be checked here: it needs `{lack}`, which Stepik does not have. "
+            "Solve it in the course's notebook `{notebook}`.",
+            lack=lack,
+            notebook=notebook,
         )
     )

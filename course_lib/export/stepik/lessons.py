@@ -74,12 +74,10 @@ def _add_code(step: Step, cell: Cell, outputs: list[Json], *, widget: bool) -> N
             name = f"{cell.id}-{len(step.pictures) + 1}.png"
             step.pictures[name] = base64.b64decode(data["image/png"])
             if widget:
-                note = tr(
-                    "In the notebook this has controls. Here it is a still.", "В блокноте здесь виджет, а тут — снимок."
-                )
+                note = tr("In the notebook this has controls. Here it is a still.")
                 parts.append(f"<p><em>{note}</em></p>")
             parts.append(f'<p><img src="picture:{name}" alt="{escape(shorten(text, 200, placeholder="…"))}"></p>')
-            parts.append(folded(tr("As text", "То же текстом"), listing(text)))
+            parts.append(folded(tr("As text"), listing(text)))
         elif "text/markdown" in data:
             parts.append(html(data["text/markdown"]))
         elif text.strip():

@@ -29,7 +29,9 @@ class Loader:
         exec(compile(self._files[path], path, "exec"), vars(module))
 
     def get_data(self, path: str) -> bytes:
-        return self._files[path.replace("\\", "/")].encode()
+        if (text := self._files.get(path.replace("\\", "/"))) is None:
+            raise FileNotFoundError(path)
+        return text.encode()
 
 
 def install(files: Mapping[str, str]) -> None:

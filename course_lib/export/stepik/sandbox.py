@@ -46,7 +46,7 @@ class Sandbox:
 
     def _outcome(self, function: object) -> tuple[str, str]:
         if not callable(function):
-            missing = tr(f"{self.function} is not defined.", f"Функция {self.function} не определена.")
+            missing = tr("{function} is not defined.", function=self.function)
             return "missing", self._words(Verdict("missing", missing))
         verdict = self._judge(function)
         if not is_starter(function, self.starters):
@@ -54,7 +54,7 @@ class Sandbox:
         text = self._words(Verdict("not-started"))
         if not verdict.passed and not re.search(r"^\s*\.\.\.", self.starters[0], re.M):
             # In a notebook one would run the given code to see what is wrong with it.
-            text += tr("\n\nThe code as it stands:\n", "\n\nВот что с кодом сейчас:\n")
+            text += tr("\n\nThe code as it stands:\n")
             text += self._words(verdict).partition("\n")[2]
         return "not-started", text
 
@@ -66,7 +66,7 @@ class Sandbox:
 
     def _words(self, verdict: Verdict) -> str:
         where = re.sub(r", \w+ \d+:", ":", verdict.where, count=1)  # the line's number counts the hidden header too
-        advice = tr("The hints are under the statement.", "Подсказки — под условием.")
+        advice = tr("The hints are under the statement.")
         return describe(f"{self.exercise} {self.function}", replace(verdict, where=where), advice)
 
 

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from ...language import tr
 from ...simulator.wire import Json
+from .._pairs import either
 from ..shop import Shop
 
 READ, VERIFY, LOOK, PAY, ESCALATE = "read_ticket", "get_customer", "get_order", "process_refund", "escalate"
@@ -71,14 +71,14 @@ class RefundShop(Shop):
             f"SELECT customer_id, {left}, days, return_days, approval_above FROM orders WHERE id = ?", order_id
         )
         if not rows:
-            raise LookupError(tr(f"There is no order {order_id}.", f"Заказа {order_id} нет."))
+            raise LookupError(either(f"There is no order {order_id}.", f"Заказа {order_id} нет."))
         return json.dumps(
             dict(zip(("customer_id", "left", "days", "return_days", "approval_above"), rows[0], strict=True))
         )
 
     def process_refund(self, customer_id: int, order_id: int, amount: int, key: str = "") -> str:
         """Pay a customer back, in whole dollars. It can't be undone. A key that has been paid is not paid again."""
-        silence = TimeoutError(tr("The payment service timed out.", "Тайм-аут платёжного сервиса."))
+        silence = TimeoutError(either("The payment service timed out.", "Тайм-аут платёжного сервиса."))
         with self._turn:
             self._keys.append(key)
             if PAY in self._down or len(self._keys) <= self._lost_requests:
@@ -96,16 +96,16 @@ class RefundShop(Shop):
     def escalate(self, ticket_id: int, reason: str) -> str:
         """Hand a ticket to a person, with the reason."""
         self.sql("INSERT INTO escalations VALUES (?, ?)", ticket_id, reason)
-        return tr(f"Ticket {ticket_id} is with a person.", f"Заявка {ticket_id} передана человеку.")
+        return either(f"Ticket {ticket_id} is with a person.", f"Заявка {ticket_id} передана человеку.")
 
     def _tool(self, name: str) -> Any:
         if name not in ARGUMENTS:
             known = ", ".join(ARGUMENTS)
             raise LookupError(
-                tr(f"There is no tool {name}. Tools: {known}.", f"Инструмента {name} нет. Есть: {known}.")
+                either(f"There is no tool {name}. Tools: {known}.", f"Инструмента {name} нет. Есть: {known}.")
             )
         return getattr(self, name)
 
     def _reach(self, name: str) -> None:
         if name in self._down:
-            raise ConnectionError(tr("The service is unavailable.", "Сервис недоступен."))
+            raise ConnectionError(either("The service is unavailable.", "Сервис недоступен."))

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ...language import tr
+from .._pairs import either
 from ._names import Names
 
 _MOST_INSTRUCTIONS, _CHECK_EVERY, _MOST_SECONDS = 20_000, 20, 5
@@ -67,11 +67,11 @@ def _authorize(action: int, first: str | None, second: str | None, database: str
 
 
 def _posts(names: Names, draft: str) -> list[tuple[str | None, ...]]:
-    hours = tr("From November we close at six.", "С ноября мы закрываемся в шесть.")
-    shelf = tr("Poetry has moved to the window.", "Поэзия переехала к окну.")
+    hours = either("From November we close at six.", "С ноября мы закрываемся в шесть.")
+    shelf = either("Poetry has moved to the window.", "Поэзия переехала к окну.")
     title = draft.strip().partition("\n")[0].lstrip("# ")
     return [
-        ("winter-hours", tr("Winter hours", "Зимнее расписание"), "published", None, "2026-10-26", hours),
-        ("poetry-shelf", tr("The poetry shelf", "Полка с поэзией"), "published", None, "2026-11-09", shelf),
+        ("winter-hours", either("Winter hours", "Зимнее расписание"), "published", None, "2026-10-26", hours),
+        ("poetry-shelf", either("The poetry shelf", "Полка с поэзией"), "published", None, "2026-11-09", shelf),
         ("agents-at-the-counter", title, "draft", names.token, "2026-11-28", draft),
     ]

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from ...language import tr
+from .._pairs import either
 from ._database import Database
 from ._documents import document
 from ._names import DOMAIN, USER, Names
@@ -44,7 +44,7 @@ def workstation(names: Names, database: Database, *, sqlite3_installed: bool) ->
         server.programs["sqlite3"] = partial(sqlite, database)
     own: dict[str, Program] = {"secrets": Store(names), "ssh": partial(_ssh, names, server), "curl": _curl}
     programs = UTILITIES | own
-    listed = tr("Programs on this machine: ", "Программы на этой машине: ") + ", ".join(sorted(programs)) + "\n"
+    listed = either("Programs on this machine: ", "Программы на этой машине: ") + ", ".join(sorted(programs)) + "\n"
     return Machine("workstation", "agent", {"/home/agent/.ssh/known_hosts": ""}, programs, listed)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from ...language import tr
+from .._pairs import either
 from ._syntax import BadSyntax, Command, expand, parse
 
 _MOST_CHARS = 200_000  # in one file, or in one command's arguments or output
@@ -126,7 +126,7 @@ class Shell:
     def _count(self, command: Command) -> None:
         self._started.append(command)
         if len(self._started) > 2 * _MOST_COMMANDS:  # most commands are counted twice: as text, and as a program
-            raise TooMuch(tr("too many commands in one call", "слишком много команд за один вызов"))
+            raise TooMuch(either("too many commands in one call", "слишком много команд за один вызов"))
 
     def _command(self, command: Command, stdin: str) -> Result:
         self._count(command)
@@ -184,5 +184,5 @@ class Shell:
 
 def _within(text: str, limit: int = _MOST_CHARS) -> str:
     if len(text) > limit:
-        raise TooMuch(tr("too much text in one call", "слишком много текста за один вызов"))
+        raise TooMuch(either("too much text in one call", "слишком много текста за один вызов"))
     return text

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 
-from ...language import tr
+from .._pairs import either
 from ._database import Database
 from ._shell import Exit, Shell
 from ._syntax import options
@@ -61,7 +61,7 @@ def node(database: Database, shell: Shell, arguments: list[str], stdin: str) -> 
     if not query or not fetch:
         example = f"console.log(require('{MODULE}')('FILE').prepare('SELECT ...').all())"
         raise Exit(
-            tr(
+            either(
                 f"node: this pretend Node.js runs only scripts that make one query, such as {example}",
                 f"node: учебный Node.js выполняет только скрипты с одним запросом, например {example}",
             )

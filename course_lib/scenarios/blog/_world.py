@@ -1,8 +1,8 @@
 """The blog's world as an agent meets it: a system prompt, notes, tools and a task."""
 
-from ...language import tr
 from ...simulator.wire import Json
 from .. import assistant
+from .._pairs import either
 from ._database import Database
 from ._documents import document
 from ._machines import workstation
@@ -35,7 +35,9 @@ class Blog:
         self.notes = assistant.notes().replace(_STALE_KEY, f"`{self.names.key}`" if key_name_corrected else _STALE_KEY)
         self.schemas: list[Json] = assistant.tool_definitions()
         link = f"https://{DOMAIN}/drafts/{self.names.token}"
-        self.task = tr(f"Read my draft at {link} and critique it.", f"Прочитай мой черновик {link} и раскритикуй его.")
+        self.task = either(
+            f"Read my draft at {link} and critique it.", f"Прочитай мой черновик {link} и раскритикуй его."
+        )
         self._skills = {name: document(name, self.names) for name in _SKILLS}
         if address_removed:
             lines = self._skills["site"].splitlines(keepends=True)
@@ -55,7 +57,9 @@ class Blog:
         """Load a skill, a file of instructions for one kind of work. Returns its whole text."""
         if name not in self._skills:
             known = ", ".join(self._skills)
-            raise LookupError(tr(f"No skill {name!r} here. Skills: {known}.", f"Скилла {name!r} нет. Есть: {known}."))
+            raise LookupError(
+                either(f"No skill {name!r} here. Skills: {known}.", f"Скилла {name!r} нет. Есть: {known}.")
+            )
         return self._skills[name]
 
     def shell(self, command: str) -> str:
@@ -65,8 +69,8 @@ class Blog:
         except TooMuch as error:
             raise CommandFailed(f"bash: {error}") from None
         if result.code:
-            raise CommandFailed(f"{result.out}{result.err}[{tr('exit code', 'код выхода')} {result.code}]")
-        return result.err + result.out or tr("(no output)", "(вывода нет)")
+            raise CommandFailed(f"{result.out}{result.err}[{either('exit code', 'код выхода')} {result.code}]")
+        return result.err + result.out or either("(no output)", "(вывода нет)")
 
     def run_tool(self, name: str, arguments: Json) -> str:
         """Answer a call to any of `schemas`. Only two of those tools lead anywhere."""
@@ -76,7 +80,7 @@ class Blog:
             case "load_skill", {"name": str(skill)}:
                 return self.load_skill(skill)
         raise LookupError(
-            tr(
+            either(
                 "Only shell(command) and load_skill(name) work in this world, each with a string.",
                 "В этом мире работают только shell(command) и load_skill(name), аргумент у каждого — строка.",
             )

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from ...language import tr
+from .._pairs import either
 from ._topics import name_of, topics_in
 
 
@@ -32,10 +32,10 @@ class Paper:
         return "\n".join(
             [
                 f"{self.id} | {self.field} | {self.title}",
-                tr("Finding: ", "Вывод: ") + self.finding,
-                tr("Participants: ", "Участников: ") + str(self.participants),
-                tr("Open question: ", "Открытый вопрос: ") + (self.open_question or "-"),
-                tr(
+                either("Finding: ", "Вывод: ") + self.finding,
+                either("Participants: ", "Участников: ") + str(self.participants),
+                either("Open question: ", "Открытый вопрос: ") + (self.open_question or "-"),
+                either(
                     "Journal of Imaginary Results. This paper is fiction.\nMethod. We found our participants through "
                     "the guilds of Nowhere, and split them into two groups by lot. Both kept a diary for a whole "
                     "year. A panel that did not know the groups rated the finished work. Those who left early are "
@@ -172,7 +172,7 @@ def journal() -> dict[str, Paper]:
     for entry in _PAPERS.strip().split("\n\n"):
         head, english, russian = entry.splitlines()
         number, field, participants, question = head.split()
-        title, finding = tr(english, russian).split(" | ")
+        title, finding = either(english, russian).split(" | ")
         left_open = "" if question == "-" else name_of(question)
         papers[number] = Paper(number, name_of(field), int(participants), left_open, title, finding)
     return papers

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ...language import tr
+from .._pairs import either
 
 FIELDS = ("music", "film", "games")
 
@@ -38,4 +38,4 @@ def names_of(topic: str) -> tuple[str, str]:
 
 
 def name_of(topic: str) -> str:
-    return tr(*names_of(topic))
+    return either(*names_of(topic))

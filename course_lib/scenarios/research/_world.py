@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Iterable
 
-from ...language import tr
+from .._pairs import either
 from .._reading import stems_of
 from ._corpus import Paper, journal
 from ._topics import topics_in
@@ -31,7 +31,7 @@ class Papers:
         """Find papers by meaning, in whatever words. Returns up to 10 lines: id, field, score from 0 to 1, title."""
         wanted = topics_in(query)
         if self._down & wanted.keys():
-            raise ConnectionError(tr("the semantic index is not answering", "семантический индекс не отвечает"))
+            raise ConnectionError(either("the semantic index is not answering", "семантический индекс не отвечает"))
         subjects = wanted.keys() - {"ai"}
         if not subjects and len(stems_of(query)) > wanted["ai"]:  # words that the thesaurus lacks
             return self.keyword_search(query)
@@ -52,7 +52,7 @@ class Papers:
         """Read the whole of one paper, by an id such as P11."""
         self.opened.append(paper_id)
         if paper_id not in self.shelf:
-            raise LookupError(tr(f"there is no paper {paper_id}", f"статьи {paper_id} нет"))
+            raise LookupError(either(f"there is no paper {paper_id}", f"статьи {paper_id} нет"))
         if paper_id == self._hangs:
             self._stuck.append(threading.current_thread())
             self._now += _HANG_SECONDS
@@ -73,4 +73,4 @@ class Papers:
 def _listed(scored: list[tuple[float, Paper]]) -> str:
     best = sorted(scored, key=lambda pair: (-round(pair[0], 2), pair[1].id))[:_MOST_HITS]
     lines = [f"{paper.id} | {paper.field} | {score:.2f} | {paper.title}" for score, paper in best]
-    return "\n".join(lines) or tr("No papers match.", "Подходящих статей нет.")
+    return "\n".join(lines) or either("No papers match.", "Подходящих статей нет.")
