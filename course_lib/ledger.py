@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from .backends.recording import Exchange, Recording
 from .language import tr
-from .models import Model, model_id, prompt_tokens, table
+from .models import Model, iterations, model_id, prompt_tokens, table
 from .simulator.blocks import as_blocks, essence
 from .simulator.cache import as_if_cached
 from .simulator.usage import Meter
@@ -52,7 +52,7 @@ class Ledger:
                 answered.append(each)
             else:
                 self.failures.setdefault(len(answered) + 1, []).append(each)
-        requests = [each.request | {"model": table().priced_as(str(each.request.get("model")))} for each in answered]
+        requests = [each.request | {"model": _priced_as(each)} for each in answered]
         usages = [each.response["usage"] for each in answered]
         self.used_cache = any(prompt_tokens(usage) > (usage.get("input_tokens") or 0) for usage in usages)
         self.models = sorted({request["model"] for request in requests})  # whose prices were used
@@ -62,6 +62,7 @@ class Ledger:
         for each, request, usage, cached_usage in zip(answered, requests, usages, cached, strict=True):
             model = prices_of(request["model"])
             prompt, output = prompt_tokens(usage), usage.get("output_tokens") or 0
+            saving = model.cost(usage | {"iterations": None}) - model.cost(cached_usage | {"iterations": None})
             weights, added, dropped = reader.read(request, each.response, Meter(count_tokens, model))
             self.steps.append(
                 Step(
@@ -70,8 +71,8 @@ class Ledger:
                     output=output,
                     parts=_scaled(weights, prompt),
                     dollars=model.cost(usage),
-                    without_cache=model.cost({"input_tokens": prompt, "output_tokens": output}),
-                    with_cache=model.cost(cached_usage),
+                    without_cache=model.cost(usage | {"iterations": [_uncached(each) for each in iterations(usage)]}),
+                    with_cache=model.cost(usage) - saving,
                     added=added,
                     dropped=dropped,
                     exchange=each,
@@ -108,6 +109,17 @@ class Ledger:
     @property
     def with_cache(self) -> float:
         return sum(step.with_cache for step in self.steps)
+
+
+def _priced_as(exchange: Exchange) -> str:
+    name = str(exchange.request.get("model"))
+    is_local = exchange.backend != "claude" and not table().find(name)
+    return table().priced_as(model_id("balanced") if is_local else name)
+
+
+def _uncached(iteration: Json) -> Json:
+    counts = {"input_tokens": prompt_tokens(iteration), "output_tokens": iteration.get("output_tokens")}
+    return counts | {"type": "message", "model": iteration.get("model")}
 
 
 def forecast(steps: int, result: int, *, rent: int, output: int, role: str, cache: bool) -> list[Json]:

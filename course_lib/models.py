@@ -26,6 +26,10 @@ class Model:
     max_output: int = 128_000
     long_prompt: int = 0  # a prompt above this many tokens multiplies every price by the factor
     long_prompt_factor: float = 1
+    fast_factor: float = 2  # multiplies the price of tokens under `speed="fast"`; (?) for models after Opus 5.5
+    us_factor: float = 1.1  # the same under `inference_geo="us"`
+    batch_factor: float = 0.5
+    web_search: float = 0.01  # dollars a search; a fetch has no fee
     always_thinks: bool = False
     binds_thinking: bool = True
     forced_tool_choice: bool = True
@@ -33,7 +37,21 @@ class Model:
     token_scale: float = 1.3  # models from 4.7 on count about 30% more tokens for the same text
 
     def cost(self, usage: dict[str, Any]) -> float:
-        """Dollars for one `usage` record of the API."""
+        """Dollars for one `usage` record of the API. A fallback or an advisor is billed at its own model's prices."""
+        dollars = 0.0
+        for each in iterations(usage):
+            model = table().priced(each["model"]) if each.get("model") else self
+            dollars += model._tokens_cost(each) * model._factor(usage)
+        return dollars + ((usage.get("server_tool_use") or {}).get("web_search_requests") or 0) * self.web_search
+
+    def _factor(self, usage: dict[str, Any]) -> float:
+        return (
+            (self.fast_factor if usage.get("speed") == "fast" else 1)
+            * (self.us_factor if usage.get("inference_geo") == "us" else 1)
+            * (self.batch_factor if usage.get("service_tier") == "batch" else 1)
+        )
+
+    def _tokens_cost(self, usage: dict[str, Any]) -> float:
         written = usage.get("cache_creation_input_tokens") or 0
         for_an_hour = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
         at_input_price = (
@@ -58,12 +76,32 @@ class Table:
         """The entry for an id, with or without its snapshot date."""
         return self.models.get(name) or self.models.get(re.sub(r"-\d{8}$", "", name))
 
+    def local_setting(self, key: str) -> str:
+        """The local server's "url" or "model"."""
+        return os.environ.get(f"COURSE_LOCAL_{key.upper()}", "").strip() or self.local[key]
+
     def priced_as(self, name: str) -> str:
-        """Whose prices apply. A model that the table lacks, such as a local one, is priced as the balanced one."""
-        return next(each for each in (name, self.roles["balanced"], *self.models) if self.find(each))
+        """Whose prices apply. A model that the table lacks is priced as the dearest, so that a limit errs early.
+
+        The local model is free, and stands in for the balanced one: a limit stops a run where it would on Claude.
+        """
+        if name == self.local_setting("model") and not self.find(name):
+            name = self.roles["balanced"]
+        totals = {each: model.input + model.output + model.cache_read for each, model in self.models.items()}
+        return name if self.find(name) else max(totals, key=totals.__getitem__)
 
     def priced(self, name: str) -> Model:
         return self.find(name) or self.priced(self.priced_as(name))
+
+
+def iterations(usage: dict[str, Any]) -> list[dict[str, Any]]:
+    """The token counts of each pass of a model that a reply is billed for.
+
+    The top-level counts leave out compaction, advisors and attempts that were declined before a fallback.
+    """
+    listed: list[dict[str, Any]] = usage.get("iterations") or []
+    has_reply = any(each.get("type") in ("message", "fallback_message") for each in listed)
+    return listed if has_reply else [*listed, usage]
 
 
 def prompt_tokens(usage: dict[str, Any]) -> int:

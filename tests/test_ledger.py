@@ -151,3 +151,12 @@ def test_each_control_moves_the_bill():
     assert bills == sorted(set(bills), reverse=True)
     controls[0].value, controls[1].value = 200, 20_000
     assert "Request 50 does not fit" in page.value
+
+
+def test_compaction_and_fees_are_in_every_column():
+    counts = {"input_tokens": 100, "output_tokens": 10}
+    passes = [{"type": "compaction", "input_tokens": 10**6, "output_tokens": 0}, counts | {"type": "message"}]
+    billed = exchange([user("Hi")], iterations=passes, server_tool_use={"web_search_requests": 2}, **counts)
+    ledger, model = Ledger(Recording([billed])), prices_of(model_id())
+    wanted = model.cost(counts) + model.input + 2 * model.web_search
+    assert [ledger.dollars, ledger.with_cache, ledger.without_cache] == pytest.approx([wanted] * 3)

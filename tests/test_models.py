@@ -39,3 +39,45 @@ def test_a_bad_override_names_its_cause(override, text, cause):
     override(text)
     with pytest.raises(CourseError, match=f"COURSE_MODELS.*{cause}"):
         model_id()
+
+
+MILLION = {"input_tokens": 10**6, "output_tokens": 10**6}
+
+
+def test_a_model_that_the_table_lacks_is_priced_as_the_dearest(override):
+    assert table().priced("claude-next").cost(MILLION) == max(each.cost(MILLION) for each in table().models.values())
+    override("[models.gold]\ninput = 100\noutput = 200\n")
+    assert table().priced("claude-next").cost(MILLION) == 300
+
+
+def test_the_local_model_is_priced_as_the_balanced_one(monkeypatch):
+    assert table().priced_as(table().local["model"]) == model_id("balanced")
+    monkeypatch.setenv("COURSE_LOCAL_MODEL", "tiny:1b")
+    assert table().priced_as("tiny:1b") == model_id("balanced")
+
+
+@pytest.mark.parametrize(
+    ("more", "dollars"),
+    [
+        ({"speed": "standard", "inference_geo": "not_available", "iterations": None, "server_tool_use": None}, 24),
+        ({"speed": "fast"}, 48),
+        ({"speed": "fast", "inference_geo": "us"}, 52.8),
+        ({"service_tier": "batch"}, 12),
+        ({"speed": "fast", "server_tool_use": {"web_search_requests": 3, "web_fetch_requests": 9}}, 48.03),
+        ({"iterations": [MILLION | {"type": "message"}]}, 24),
+        ({"iterations": [MILLION | {"type": "compaction"}]}, 48),
+        ({"iterations": [MILLION | {"type": "compaction"}, MILLION | {"type": "message"}], "speed": "fast"}, 96),
+        ({"iterations": [MILLION | {"type": "advisor_message", "model": "claude-fable-5-1"}]}, 84),
+        (
+            {
+                "iterations": [
+                    {"type": "message", "model": "claude-opus-5-5", "input_tokens": 10**6},
+                    MILLION | {"type": "fallback_message", "model": "claude-sonnet-5-5"},
+                ]
+            },
+            16,
+        ),
+    ],
+)
+def test_all_that_a_usage_record_reports_is_billed(more, dollars):
+    assert table().priced("claude-opus-5-5").cost(MILLION | more) == pytest.approx(dollars)
