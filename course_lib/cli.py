@@ -174,7 +174,7 @@ def _publish(arguments: argparse.Namespace) -> bool:
 
     set_language(arguments.lang)
     state = (arguments.state or Path(f"stepik-{arguments.lang}.json")).expanduser()
-    publish_checkout(arguments.url, state, dry_run=arguments.dry_run, say=lambda line: print(line, flush=True))
+    publish_checkout(arguments.url, state, dry_run=arguments.dry_run, report=lambda line: print(line, flush=True))
     return True
 
 

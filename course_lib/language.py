@@ -4,10 +4,13 @@ import ast
 import pkgutil
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 _ENTRY = re.compile(
     r'^(#,.*fuzzy.*\n)?(?:#.*\n)*(?:msgctxt ((?:".*"\s+)+))?msgid ((?:".*"\s+)+)msgstr ((?:".*"[ \t\r]*\n?)+)', re.M
@@ -18,7 +21,9 @@ _current = "en"
 
 def languages() -> list[str]:
     """English, and each language that has a folder in `locale`."""
-    return ["en", *sorted(path.parent.name for path in Path(__file__).with_name("locale").glob("*/course_lib.po"))]
+    carried = getattr(sys.modules[__name__].__loader__, "files", ())  # on Stepik the library is not on a disk
+    paths = map(Path, carried or Path(__file__).with_name("locale").glob("*/course_lib.po"))
+    return ["en", *sorted(path.parent.name for path in paths if path.match("locale/*/course_lib.po"))]
 
 
 def set_language(language: str) -> None:
@@ -69,6 +74,28 @@ def catalogue_of(package: str, language: str) -> tuple[str, str]:
     if top != "course_lib" or part == "scenarios":
         return package, f"{language}.po"
     return top, f"locale/{language}/{part}.po"
+
+
+@cache
+def word_lists(package: str) -> dict[str, dict[str, Any]]:
+    """A package's `words/LANGUAGE.toml`, by language."""
+    found = {}
+    for language in languages():
+        with suppress(FileNotFoundError):
+            found[language] = tomllib.loads((pkgutil.get_data(package, f"words/{language}.toml") or b"").decode())
+    return found
+
+
+def patterns(package: str) -> SimpleNamespace:
+    """For each key of a package's word lists, one regular expression that matches its words in any language.
+
+    A key's value is a regular expression, or a list of them.
+    """
+    found: dict[str, list[str]] = {}
+    for words in word_lists(package).values():
+        for key, value in words.items():
+            found.setdefault(key, []).extend(value if isinstance(value, list) else [value])
+    return SimpleNamespace(**{key: f"(?:{'|'.join(each)})" for key, each in found.items()})
 
 
 @cache

@@ -22,7 +22,6 @@ class Simulator:
 
     policy: Policy
     count: Counter = rough_count
-    seed: int = 0
     language: str = "en"
     clock: Clock = time.monotonic  # seconds, by which cache entries expire
 
@@ -39,7 +38,7 @@ class Simulator:
 
     def _body(self, path: str, request: Json, staged: str, api_key: str) -> Json:
         read, meter = self._reader.read(path, request)
-        context, history, model = Context(request, read.turns, self.seed, self.language), read.history, meter.model
+        context, history, model = Context(request, read.turns, self.language), read.history, meter.model
         prompt = meter.total(request, read.turns, read.weight)
         if path == COUNT_TOKENS:
             return {"input_tokens": prompt}
@@ -91,8 +90,6 @@ def _thinking(reply: Reply, context: Context, model: Model) -> list[Json]:
     if not (model.always_thinks or asked) or not (reply.text or reply.calls):
         return []
     thought = reply.thought or (
-        context.say("The next step needs a tool.", "Дальше нужен инструмент.")
-        if reply.calls
-        else context.say("I can reply from what is here.", "Отвечу по тому, что есть в запросе.")
+        context.say("The next step needs a tool.") if reply.calls else context.say("I can reply from what is here.")
     )
     return [{"type": "thinking", "thinking": thought}]

@@ -2,10 +2,12 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..language import translation, word_lists
 from .blocks import of_type, text_in
 from .wire import Json
 
@@ -81,7 +83,6 @@ class Context:
 
     request: Json
     turns: list[Json]
-    seed: int = 0
     default_language: str = "en"
 
     @cached_property
@@ -131,11 +132,21 @@ class Context:
         """The same request with only the turns before `index`."""
         return replace(self, turns=self.turns[:index])
 
-    def say(self, english: str, russian: str) -> str:
-        """Answer in the language of the task, or of the notebook when the task has no words."""
-        if re.search("[а-яё]", self.task, re.I):
-            return russian
-        return english if re.search("[a-z]", self.task, re.I) or self.default_language == "en" else russian
+    @cached_property
+    def language(self) -> str:
+        """The language of the task, or of the notebook when the task has no words."""
+        known = word_lists("course_lib.simulator")
+        found = [code for code, words in known.items() if re.search(words["marks"], self.task, re.I)]
+        found = [code for code in found if code != "en"] or found  # tools and files have English names everywhere
+        return found[0] if found and self.default_language not in found else self.default_language
+
+    def say(self, text: str, sense: str = "", /, **fields: object) -> str:
+        """As `tr`, from the calling module's catalogue, but in the language of the request."""
+        if not sense.isascii():  # a world that still holds its Russian inline
+            return sense if self.language == "ru" else text
+        if self.language != "en":
+            text = translation(sys._getframe(1).f_globals["__spec__"].parent, self.language, text, sense)
+        return text.format(**fields) if fields else text
 
 
 Policy = Callable[[Context], Reply]

@@ -30,7 +30,7 @@ def requested(headers: Mapping[str, str]) -> str:
 def stage(outcome: str, reply: Reply, context: Context) -> Reply:
     match outcome:
         case "pause_turn" if context.turns[-1]["role"] == "user":
-            return Reply(context.say("Still searching. ", "Поиск продолжается. "), stop=outcome)
+            return Reply(context.say("Still searching. "), stop=outcome)
         case "refusal":
             return Reply(stop=outcome)
         case "empty":

@@ -9,7 +9,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from ...authoring.messages import messages_in
-from ...language import catalogue_of, current_language, translation
+from ...language import catalogue_of, current_language, languages, translation
 
 _TOP = Path(__file__).parents[3]
 
@@ -33,13 +33,16 @@ def bundle(modules: Iterable[str]) -> dict[str, str]:
             data = [each.relative_to(_TOP).as_posix() for each in found if each.is_file()]
             files |= {each: (_TOP / each).read_text(encoding="utf-8") for each in (path, *data)}
             waiting += [*imports, name.rpartition(".")[0] or name]
-    return dict(sorted((files | _catalogues(files, current_language())).items()))
+    for language in languages()[1:]:  # a policy answers in the language that it is asked in
+        heard = {path: text for path, text in files.items() if language == current_language() or "say(" in text}
+        files |= {f"course_lib/locale/{language}/course_lib.po": ""} | _catalogues(heard, language)
+    return dict(sorted(files.items()))
 
 
 def _catalogues(files: dict[str, str], language: str) -> dict[str, str]:
     """Of each catalogue, the messages that these modules use."""
     entries: dict[str, dict[str, None]] = {}
-    for path in (path for path in files if path.endswith(".py") and language != "en"):
+    for path in (path for path in files if path.endswith(".py")):
         package = path.rpartition("/")[0].replace("/", ".")
         home, name = catalogue_of(package, language)
         for sense, text in _messages(files[path]):
@@ -80,7 +83,7 @@ def _needs(path: str) -> tuple[list[str], list[str]]:
     """What a module imports at its top, and patterns for the files that it reads with `pkgutil.get_data`."""
     tree = ast.parse((_TOP / path).read_bytes())
     package = path.rpartition("/")[0].replace("/", ".")
-    data = []
+    data = [f"{path.rpartition('/')[0]}/words/*.toml"] if path.endswith("/__init__.py") else []
     for node in ast.walk(tree):
         match node:
             case ast.Call(ast.Attribute(attr="get_data"), [ast.Constant(str(owner)), name]):

@@ -9,13 +9,13 @@ from typing import Any
 
 class Loader:
     def __init__(self, files: Mapping[str, str]) -> None:
-        self._files = files
+        self.files = files
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         stem = name.replace(".", "/")
         loader: Any = self
         for origin in (f"{stem}/__init__.py", f"{stem}.py"):
-            if origin in self._files:
+            if origin in self.files:
                 spec = ModuleSpec(name, loader, origin=origin, is_package=origin.endswith("/__init__.py"))
                 spec.has_location = True
                 return spec
@@ -26,10 +26,10 @@ class Loader:
 
     def exec_module(self, module: ModuleType) -> None:
         path = str(module.__file__)
-        exec(compile(self._files[path], path, "exec"), vars(module))
+        exec(compile(self.files[path], path, "exec"), vars(module))
 
     def get_data(self, path: str) -> bytes:
-        if (text := self._files.get(path.replace("\\", "/"))) is None:
+        if (text := self.files.get(path.replace("\\", "/"))) is None:
             raise FileNotFoundError(path)
         return text.encode()
 

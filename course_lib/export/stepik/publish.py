@@ -19,26 +19,26 @@ _NAMES = {"courses": "course", "sections": "sections", "lessons": "lessons", "st
 _CREDENTIALS = ("STEPIK_CLIENT_ID", "STEPIK_CLIENT_SECRET")
 
 
-def publish_checkout(url: str, state_path: Path, *, dry_run: bool, say: Callable[[str], None]) -> None:
+def publish_checkout(url: str, state_path: Path, *, dry_run: bool, report: Callable[[str], None]) -> None:
     require_checkout()
     url = url.rstrip("/")
     state = State(state_path, url, current_language())
     if dry_run:
-        say("A dry run: nothing is sent or saved.")
-        return publish(plan(Path.cwd()), Remote(None, state), url, say)
+        report("A dry run: nothing is sent or saved.")
+        return publish(plan(Path.cwd()), Remote(None, state), url, report)
     credentials = [os.environ.get(name, "").strip() for name in _CREDENTIALS]
     if not all(credentials):
         raise CourseError(f"Set {' and '.join(_CREDENTIALS)}. docs/stepik.md says where to get them.")
     with closing(Stepik(url, *credentials)) as api:
         course = plan(Path.cwd())
         try:
-            publish(course, Remote(api, state), url, say)
+            publish(course, Remote(api, state), url, report)
         except CourseError as error:
             resume = f"\nWhat is done so far is noted in {state_path}. The same command goes on from there."
             raise CourseError(f"{error}{resume * bool(state.made and state_path.exists())}") from None
 
 
-def publish(course: Course, remote: Remote, url: str, say: Callable[[str], None]) -> None:
+def publish(course: Course, remote: Remote, url: str, report: Callable[[str], None]) -> None:
     course_id = _frame(course, remote)
     positions = {lesson.key: _make_room(lesson, remote) for lesson in course.lessons}
     links: dict[str, str] = {}
@@ -54,18 +54,18 @@ def publish(course: Course, remote: Remote, url: str, say: Callable[[str], None]
         if changed := sum(
             n for (kind, done), n in (remote.counts - before).items() if kind == "step-sources" and done != "unchanged"
         ):
-            say(f"{lesson.title}: {changed} of {len(lesson.steps)} steps")
+            report(f"{lesson.title}: {changed} of {len(lesson.steps)} steps")
 
     planned = {*map(_key, course.lessons), *(f"section/{section.key}" for section in course.sections)}
     for key, made in remote.state.made.items():
         kind, *rest = key.split("/")
         if made.id and key not in planned and (kind, len(rest)) in (("lesson", 2), ("section", 1)):
-            say(f"No longer in the course, and left for you to delete: {kind} {made.id} ({'/'.join(rest)}).")
+            report(f"No longer in the course, and left for you to delete: {kind} {made.id} ({'/'.join(rest)}).")
     for resource, name in (_NAMES | {"attachments": "pictures"}).items():
         done = [f"{n} {what}" for (kind, what), n in sorted(remote.counts.items()) if kind == resource and n]
-        say(f"{name}: {', '.join(done) or 'none'}")
+        report(f"{name}: {', '.join(done) or 'none'}")
     if course_id:
-        say(f"{url}/course/{course_id}")
+        report(f"{url}/course/{course_id}")
 
 
 def _key(lesson: Lesson, step: Step | None = None) -> str:
