@@ -55,7 +55,11 @@ def tr(text: str, sense: str = "", /, **fields: object) -> str:
     `sense` is gettext's context. It tells apart two uses of one English text that are translated differently.
     """
     if _current != "en":
-        text = translation(sys._getframe(1).f_globals["__spec__"].parent, _current, text, sense)
+        caller = sys._getframe(1).f_globals["__spec__"]
+        # An exercise's folder has no __init__.py, so its files are found beside the module itself.
+        text = translation(
+            caller.parent if caller.name.startswith("course_lib.") else caller.name, _current, text, sense
+        )
     return text.format(**fields) if fields else text
 
 

@@ -33,12 +33,9 @@ def solution(number):
 
 def wrong(number):
     """Each typical wrong answer that is quick to judge, with its code."""
-    for code, answer in ANSWERS[number]:
-        if code not in ("passed", "timeout") and not isinstance(answer, str):
-            source = solution(number)
-            for old, new in zip(answer[::2], answer[1::2], strict=True):
-                source = source.replace(old, new)
-            yield code, source
+    for answer in ANSWERS[number]:
+        if answer.verdict not in ("passed", "timeout") and answer.replace:
+            yield answer.verdict, answer.code(solution(number))
 
 
 def _bare():

@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, cells_of
 
 from course_lib import check
-from course_lib.checks.my_agent import STAGES
+from course_lib.checks.folders import stages_of
 from course_lib.cli import main
 from course_lib.student import folder, progress, submission
 
@@ -107,7 +107,7 @@ def test_check_names_what_is_wrong_with_a_file(tmp_path, capsys, name, content, 
 @pytest.mark.parametrize(
     ("code", "numbers"),
     [
-        ("def my_agent(): ...", [max(STAGES)]),
+        ("def my_agent(): ...", [max(stages_of("01.2"))]),
         ("def my_agent(): ...\ncheck('01.2', my_agent)", ["01.2"]),
         ("def my_agent(): ...\ndef read_page(): ...", ["02.3", "02.4"]),
     ],

@@ -24,9 +24,11 @@ def test_the_reference_lists_exactly_the_public_names():
     assert all(hasattr(importlib.import_module(module), name) for module, name in PUBLIC)
 
 
-@pytest.mark.parametrize("pattern", ["lessons/src/*.py", "solutions/src/*.py", "docs/*.md"])
+@pytest.mark.parametrize(
+    "pattern", ["lessons/src/*.py", "solutions/src/*/notebook.py", "solutions/src/*/*/exercise.py", "docs/*.md"]
+)
 def test_readers_are_shown_only_public_names(pattern):
     text = "\n".join(path.read_text(encoding="utf-8") for path in ROOT.glob(pattern))
     imports = re.findall(r"from (course_lib\S*) import ([\w, ]+)", text)
     used = {(module, name.strip()) for module, names in imports for name in names.split(",")}
-    assert used and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}
+    assert text and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}

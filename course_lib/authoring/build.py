@@ -16,6 +16,7 @@ from ..errors import CourseError
 from ..language import languages, speaking
 from ..simulator.wire import Json
 from . import layout, messages
+from .exercises import lesson_cells
 from .kernels import own_sockets
 from .source import Cell
 from .translation import translated
@@ -48,7 +49,7 @@ def _plan_language(root: Path, language: str, notebooks: dict[Path, Any]) -> lis
         name, cells = source.stem, translated(source, language)
         parts = {"lessons": [cell for cell in cells if cell.options.get("role") not in layout.STAND_INS]}
         if name[0].isdecimal():
-            tasks = translated(root / "solutions" / "src" / source.name, language)
+            tasks = lesson_cells(root / "solutions" / "src", name, language)
             entries = layout.exercises_in(tasks, name, solutions)
             about = {"number": name[:2], "name": name, "title": layout.title_of(cells), "terms": layout.terms_in(cells)}
             lessons.append(about | {"quiz": layout.quiz_key(cells), "exercises": entries})

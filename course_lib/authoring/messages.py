@@ -8,7 +8,9 @@ from string import Formatter
 from babel.messages.catalog import Catalog
 from jinja2.ext import babel_extract
 
+from ..checks.folders import SOURCES
 from ..language import catalogue_of
+from .source import read_source
 from .translation import read_catalogue, write_catalogue
 
 Key = tuple[str, str]  # gettext's context, and the English text
@@ -40,7 +42,15 @@ def wanted(root: Path, language: str) -> dict[Path, list[Key]]:
         package, name = catalogue_of(".".join(path.parent.relative_to(root).parts), language)
         keys = messages_in(path.read_text(encoding="utf-8")) if path.suffix == ".py" else _messages_in_template(path)
         found.setdefault(root / package.replace(".", "/") / name, []).extend(keys)
-    return {path: list(dict.fromkeys(keys)) for path, keys in found.items() if keys}
+    for path in sorted(root.glob("solutions/src/**/*.py")):
+        keys = iter(()) if path.name in SOURCES else messages_in(path.read_text(encoding="utf-8-sig"))
+        found.setdefault(path.with_name(f"{language}.po"), []).extend(keys)
+    return {path: list(dict.fromkeys(keys)) for path, keys in found.items() if keys or _sources_beside(path)}
+
+
+def _sources_beside(catalogue: Path) -> list[Path]:
+    """The cells that share an exercise's catalogue with its check."""
+    return [path for path in map(catalogue.with_name, SOURCES) if path.exists()]
 
 
 def _messages_in_template(path: Path) -> Iterator[Key]:
@@ -62,9 +72,13 @@ def update(root: Path, language: str) -> None:
     """Rewrite the catalogues. A message that has moved to another folder takes its translation along."""
     catalogues = wanted(root, language)
     old = {*root.glob(f"course_lib/**/{language}.po"), *root.glob(f"course_lib/locale/{language}/*.po")}
-    anywhere = _translations(sorted(old))
+    anywhere = _translations(sorted([*old, *root.glob(f"solutions/src/**/{language}.po")]))
     for path, keys in catalogues.items():
         strings, new = anywhere | _translations([path]), Catalog(locale="en", fuzzy=False)
+        cells = {cell.id for source in _sources_beside(path) for cell in read_source(source)}
+        for each in read_catalogue(path) if cells else ():
+            if each.context in cells:
+                new[each.id] = each
         for sense, text in keys:
             new.add(text, strings.get((sense, text), ""), context=sense or None)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ import jupytext
 from ..errors import CourseError
 
 _LITERAL = re.compile(r"""(\w*(\"\"\"|'''|"|'))(.*)\2""", re.S)
-_DIRECTIVE = re.compile(r"# (noqa|fmt:|type:|NBVAL_)")
+_DIRECTIVE = re.compile(r"# (noqa|fmt:|type:|NBVAL_|include: )")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Piece:
 
 
 def read_source(path: Path) -> list[Cell]:
+    if not path.is_file():
+        raise CourseError(f"There is no {path}. See docs/authoring.md.")
     cells: list[Cell] = []
     for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), "py:percent").cells:
         options = {key: value for key, value in cell.metadata.items() if not key.startswith("lines_to")}

@@ -4,15 +4,25 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
+from ..checks.folders import SOURCES
 from ..errors import CourseError
 from .source import Cell, pieces, read_source
 
 
 def catalogue_path(source: Path, language: str) -> Path:
-    return source.with_suffix(f".{language}.po")
+    """An exercise's folder has one catalogue, for its cells and for its check."""
+    return source.with_name(f"{language}.po") if source.name in SOURCES else source.with_suffix(f".{language}.po")
+
+
+def _entries(source: Path, cells: list[Cell], language: str) -> tuple[list[Message], list[Message]]:
+    """The catalogue's entries for the cells, and those for the checks beside them."""
+    entries, ids = [each for each in read_catalogue(catalogue_path(source, language)) if each.id], {c.id for c in cells}
+    if source.name not in SOURCES:
+        return entries, []
+    return [each for each in entries if each.context in ids], [each for each in entries if each.context not in ids]
 
 
 def read_catalogue(path: Path) -> Catalog:
@@ -25,7 +35,8 @@ def read_catalogue(path: Path) -> Catalog:
 def translated(source: Path, language: str) -> list[Cell]:
     """Fails on a translation that is missing, was made for other English text, or changes the code."""
     cells, path = read_source(source), catalogue_path(source, language)
-    known = {(each.context, each.id): str(each.string) for each in read_catalogue(path) if each.id and not each.fuzzy}
+    entries, _ = _entries(source, cells, language)
+    known = {(each.context, each.id): str(each.string) for each in entries if not each.fuzzy}
     wanted = {(cell.id, piece.text) for cell in cells for piece in pieces(cell)}
     if language == "en":
         known = {key: key[1] for key in wanted}
@@ -51,16 +62,24 @@ def _fields(text: str) -> list[str]:
 
 def update_catalogue(source: Path, language: str) -> None:
     """Add new messages to the catalogue, and mark as fuzzy those whose English has changed."""
-    path = catalogue_path(source, language)
-    old, new = read_catalogue(path), Catalog(locale=language, fuzzy=False)
-    messages = dict.fromkeys((cell.id, piece.text) for cell in read_source(source) for piece in pieces(cell))
-    spare = [each for each in old if each.id and (each.context, each.id) not in messages]
+    cells, new = read_source(source), Catalog(locale=language, fuzzy=False)
+    old, others = _entries(source, cells, language)
+    messages = dict.fromkeys((cell.id, piece.text) for cell in cells for piece in pieces(cell))
+    spare = [each for each in old if (each.context, each.id) not in messages]
     for context, text in messages:
-        same = old.get(text, context)
+        same = next((each for each in old if (each.context, each.id) == (context, text)), None)
         near = same or next((each for each in spare if each.context == context), None)
         fuzzy = near is not None and (near is not same or near.fuzzy)
         new.add(text, near.string if near else "", context=context, flags=["fuzzy"] * fuzzy)
-    write_catalogue(path, new)
+    for each in others:
+        new[each.id] = each
+    write_catalogue(catalogue_path(source, language), new)
+
+
+def sources_in(root: Path) -> list[Path]:
+    """Every file of cells in a checkout."""
+    exercises = [path for path in root.glob("solutions/src/**/*.py") if path.name in SOURCES]
+    return sorted([*root.glob("lessons/src/*.py"), *exercises])
 
 
 def write_catalogue(path: Path, catalogue: Catalog) -> None:

@@ -1,1 +1,1 @@
-"""The exercises' checks. Standard library only, so that the same verdict is reached in any grader's sandbox."""
+"""What every check stands on. Standard library only, so that the same verdict is reached in any grader's sandbox."""

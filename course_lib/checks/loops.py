@@ -206,3 +206,23 @@ def require_status(bench: Bench, result: Any, wanted: str, code: str = "wrong-st
                 wanted=wanted,
             ),
         )
+
+
+def require_done(job: Job, result: Any) -> None:
+    job.require_finished()
+    require_status(job.bench, result, "done")
+    if not isinstance(result["text"], str) or result["text"].strip() != job.session.text.strip():
+        job.bench.fail(
+            "wrong-text",
+            tr(
+                "The model's last reply says {text}, and you returned {text2}.",
+                text=shown(job.session.text),
+                text2=shown(result["text"]),
+            ),
+        )
+
+
+def plain_run(bench: Bench, job: Job, **options: Any) -> None:
+    result = job.run(**options)
+    require_done(job, result)
+    job.require_ran(job.session.calls())

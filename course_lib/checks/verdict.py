@@ -36,16 +36,12 @@ class Verdict:
         return self.code == "passed"
 
 
-def run_cases(cases: list[Case], function: Callable[..., Any], make_client: ClientFactory) -> Verdict:
-    """The data is varied but seeded, so the same code always gets the same verdict."""
-    return _first_failure(_trials(cases, function, make_client))
-
-
-def run_stage(
+def run_check(
     stages: Mapping[str, list[Case]], stage: str, function: Callable[..., Any], make_client: ClientFactory
 ) -> Verdict:
-    """The cases up to this stage decide. If they all pass, the later ones are tried too, and counted.
+    """Most exercises have one stage. The data is varied but seeded, so the same code always gets the same verdict.
 
+    The cases up to this stage decide. If they all pass, the later ones are tried too, and counted.
     The last stage, the stress test, goes over the same faults and has a score of its own, so it is never counted.
     """
     cases = [case for each in sorted(stages) if each == stage or each != max(stages) for case in stages[each]]

@@ -8,6 +8,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
+from ..checks.folders import ROOT, check_files
 from ..grading import intake, marks, output
 from ..language import set_language, speaking, tr
 from ..student import catalog
@@ -33,7 +34,7 @@ PYTHONPATH="$PWD/source" exec venv/bin/python -P -m course_lib.export.gradescope
 
 
 def export(language: str, out: Path) -> list[Path]:
-    """Write a zip for each lesson into the folder `out`. Each carries this library, without the solutions."""
+    """Write a zip for each lesson into `out`. Each carries this library and the checks, without the solutions."""
     common = io.BytesIO()
     with zipfile.ZipFile(common, "w") as archive:
         _add(archive, "setup.sh", _SETUP.encode(), 0o755)
@@ -42,6 +43,9 @@ def export(language: str, out: Path) -> list[Path]:
             inner = path.relative_to(_PACKAGE)
             if path.is_file() and inner.parts[0] != "notebooks" and "__pycache__" not in inner.parts:
                 _add(archive, f"course_lib/{inner.as_posix()}", path.read_bytes())
+        for folder in sorted({path.parent for path in ROOT.rglob("*.py")}):
+            for path in check_files(folder):
+                _add(archive, f"solutions/src/{path.relative_to(ROOT).as_posix()}", path.read_bytes())
     out.mkdir(parents=True, exist_ok=True)
     written = []
     for lesson in catalog.lessons(language):

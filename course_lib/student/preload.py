@@ -6,11 +6,14 @@ from typing import Any
 
 from ..backends.clients import simulator
 from ..backends.transport import client_for
+from ..checks.folders import exercise_folders, load_check
 from ..models import model_id
 from ..scenarios.desk import Desk
 
 for _name in ("..memory", "..views", ".worker", "matplotlib.figure", "matplotlib.backends.backend_agg"):
     import_module(_name, __package__)
+for _folder in exercise_folders().values():
+    load_check(_folder)
 
 # The tokenizer loads, and the SDK builds its types, at the first request.
 _tools: Any = Desk().schemas("close_ticket")

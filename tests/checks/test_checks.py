@@ -10,6 +10,7 @@ from course.test_exercises import written
 from helpers import ROOT, cells_of, define
 
 from course_lib import check, hint, model_id
+from course_lib.authoring.exercises import Answer
 from course_lib.errors import CourseError
 from course_lib.student import feedback, try_it
 from course_lib.student.feedback import assess
@@ -59,7 +60,8 @@ def test_a_crash_shows_the_students_line_and_prints(capsys):
 
 
 def test_a_verdict_on_a_returned_history_shows_the_message_at_fault():
-    verdict = assess("12.4", written("12.4", ("if reply.content:", "if True:")))  # keeps an empty last reply
+    keeps_an_empty_reply = Answer("", replace=[["if reply.content:", "if True:"]])
+    verdict = assess("12.4", written("12.4", keeps_an_empty_reply))
     number, role, *_ = verdict.sent.splitlines()[-1].split()
     assert role == "assistant" and f"messages.{number}:" in verdict.message
 

@@ -15,6 +15,7 @@ from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, templat
 from course_lib import set_language
 from course_lib.authoring.layout import STAND_INS
 from course_lib.authoring.source import Cell, read_source
+from course_lib.checks.folders import stages_of
 from course_lib.cli import main
 from course_lib.errors import CourseError
 from course_lib.export.stepik.bundle import Unavailable
@@ -78,12 +79,9 @@ def comparable(text):
 
 def answer_code(number, answer):
     """An answer that is a whole source may use the helpers of the solutions."""
-    cells, code = notebook_of(number, "en")
-    if isinstance(answer, str):
-        return "\n".join([*(cells[id] for id in cells if id.endswith("-answer")), answer])
-    for old, new in zip(answer[::2], answer[1::2], strict=True):
-        code = code.replace(old, new)
-    return code
+    cells, code = notebook_of(number, answer.language or "en")
+    helpers = [cells[id] for id in cells if id.endswith("-answer") and answer.source]
+    return "\n".join([*helpers, answer.code(code)])
 
 
 @pytest.mark.parametrize("language", languages())
@@ -226,7 +224,9 @@ def test_a_step_carries_no_other_lessons_checks_or_scenarios():
         if (step := step_of(number, "en")).kind == "code":
             packed = re.search(r'b64decode\("(.*?)"', step.source["templates_data"])[1]
             files = json.loads(zlib.decompress(base64.b64decode(packed)))
-            assert set(re.findall(r"checks/lesson(\d+)", " ".join(files))) <= {number[:2]}, number
+            carried = re.findall(r"lesson(\d+)\w+/ex(\d+)", " ".join(files))
+            assert {".".join(each) for each in carried} == stages_of(number).keys(), number
+            assert not [path for path in files if path.endswith(("/exercise.py", "/answers.toml"))]
             assert "course_lib/scenarios/_router.py" not in files, number
 
 
@@ -270,8 +270,8 @@ def test_the_solution_passes(number, tmp_path):
 
 @pytest.mark.parametrize("number", ["00.1"])
 def test_some_wrong_answers_are_told_what_the_notebook_tells_them(number, tmp_path):
-    for code, answer in ANSWERS[number]:
-        assert compare(number, "en", answer_code(number, answer), tmp_path) == code
+    for answer in (each for each in ANSWERS[number] if not each.language):
+        assert compare(number, "en", answer_code(number, answer), tmp_path) == answer.verdict
 
 
 @pytest.mark.slow
@@ -283,16 +283,17 @@ def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(numb
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize(
-    ("number", "code", "answer"),
+    ("number", "answer", "language"),
     [
-        pytest.param(number, code, answer, id=f"{number}-{code}")
+        pytest.param(number, answer, language, id=f"{number}-{answer.verdict}-{language}")
         for number in ANSWERS
-        for code, answer in ANSWERS[number]
+        for answer in ANSWERS[number]
+        for language in ([answer.language] if answer.language else languages())
+        if not answer.note  # which leaves the typical ones
     ],
 )
-def test_every_answer_is_told_what_the_notebook_tells_it(number, code, answer, language, tmp_path):
+def test_every_answer_is_told_what_the_notebook_tells_it(number, answer, language, tmp_path):
     if "from course_lib import" in str(answer):
         pytest.skip("the library is not on Stepik")
-    assert compare(number, language, answer_code(number, answer), tmp_path) == code or language == "ru"
+    assert compare(number, language, answer_code(number, answer), tmp_path) == answer.verdict

@@ -5,14 +5,14 @@ import subprocess
 import sys
 
 import pytest
-from answers.lesson17 import remembering
 from helpers import ROOT, cells_of, define
 
 from course_lib import Agent, set_language
 from course_lib.agent.hooks import Deny, PostToolUse, PreToolUse
 from course_lib.agent.hub import AgentDefinition, task_tool
 from course_lib.backends.transport import client_for
-from course_lib.checks.runner import CASES, judge
+from course_lib.checks.folders import exercise_folders, load_check
+from course_lib.checks.runner import judge
 from course_lib.refund_desk import desk_client, make_ticket, score
 from course_lib.scenarios._refunds.briefs import discreet, facts_in
 from course_lib.views.refund_desk import open_ticket, plot_scorecard
@@ -153,7 +153,8 @@ def test_a_desk_that_knows_the_twenty_by_heart_fails_on_the_variants():
     desk = solved()["handle_ticket"]
     known = [make_ticket(number).header for number in range(1, 21)]
     verdict = judge("17.4", lambda client, ticket, shop: desk(client, ticket, shop) if ticket in known else "refused")
-    assert len(CASES["17.4"]) == 26 and verdict.code == "wrong-outcome" and "seed=0" not in verdict.given
+    assert len(load_check(exercise_folders()["17.4"]).CASES) == 26
+    assert verdict.code == "wrong-outcome" and "seed=0" not in verdict.given
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -216,7 +217,9 @@ def test_a_failed_ticket_opens_as_a_trace(capsys):
 
 
 def test_keys_kept_in_memory_fail_however_often_they_are_checked():
-    notebook = solved(*remembering("uuid.uuid4()"))
+    helper = "import uuid\nkeys = {}\ndef key_of(ticket): return keys.setdefault(ticket['id'], str(uuid.uuid4()))\n"
+    key = "key=f\"ticket-{ticket['id']}\""
+    notebook = solved(key, "key=key_of(ticket)", "def pay_once(", helper + "def pay_once(")
     keys, names = notebook["keys"], set(notebook)
     assert [judge("17.3", notebook["pay_once"]).code for _ in range(2)] == ["key-per-process"] * 2
     assert notebook["keys"] is keys and set(notebook) == names

@@ -15,8 +15,8 @@ from helpers import ROOT
 
 from course_lib import Agent, set_language
 from course_lib.checks.bench import Bench
+from course_lib.checks.folders import exercise_folders, load_check
 from course_lib.checks.standin import standin_client
-from course_lib.checks.stressed import STRESS
 from course_lib.cli import main
 from course_lib.stress import contract, run_as_command, stress
 from course_lib.stress.examples import agent, four_lines, tool_runner
@@ -174,13 +174,13 @@ def test_an_agent_that_does_nothing_passes_nothing(report):
 
 def test_the_cases_serve_as_a_check_without_the_sdk():
     failed = set()
-    for fault, case in zip(FAULTS, STRESS, strict=True):
+    for fault, case in zip(FAULTS, load_check(exercise_folders()["18.4"]).STRESS, strict=True):
         try:
             case(Bench(four_lines.my_agent, standin_client, random.Random(0)))
         except Failure:
             failed.add(fault.name)
     assert failed == {name for name, passed in published(-5).items() if not passed}
-    code = "import course_lib.checks.stressed"
+    code = "import course_lib.stress"
     subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT, check=True)
 
 

@@ -9,6 +9,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from ...authoring.messages import messages_in
+from ...checks.folders import PACKAGE, ROOT, check_files
 from ...language import catalogue_of, current_language, languages, translation
 
 _TOP = Path(__file__).parents[3]
@@ -24,7 +25,11 @@ def bundle(modules: Iterable[str]) -> dict[str, str]:
     waiting = list(modules)
     while waiting:
         name = waiting.pop()
-        if (top := name.partition(".")[0]) != "course_lib":
+        if (top := name.partition(".")[0]) == PACKAGE:
+            texts, imports = _of_exercises(name)
+            waiting += imports if texts.keys() - files.keys() else []
+            files |= texts
+        elif top != "course_lib":
             if top not in sys.stdlib_module_names:
                 raise Unavailable(top)
         elif (path := _path(name)) and path not in files:
@@ -39,14 +44,33 @@ def bundle(modules: Iterable[str]) -> dict[str, str]:
     return dict(sorted(files.items()))
 
 
+@cache
+def _of_exercises(name: str) -> tuple[dict[str, str], list[str]]:
+    """A module or a folder among the exercises: its files, and the modules that it needs."""
+    stem, package = name.replace(".", "/"), name.rpartition(".")[0]
+    place = ROOT.joinpath(*name.split(".")[1:])
+    if place.is_dir():
+        data = [path for path in check_files(place) if path.suffix not in (".py", ".po")]
+        texts = {f"{stem}/{path.relative_to(place).as_posix()}": path.read_text(encoding="utf-8-sig") for path in data}
+        return texts | {f"{stem}/__init__.py": ""}, [package or name]
+    if not place.with_suffix(".py").is_file():  # a name in a module
+        return {}, []
+    text = place.with_suffix(".py").read_text(encoding="utf-8-sig")
+    return {f"{stem}.py": text}, [
+        package,
+        *(each for line in ast.parse(text).body for each in imported_by(line, package)),
+    ]
+
+
 def _catalogues(files: dict[str, str], language: str) -> dict[str, str]:
     """Of each catalogue, the messages that these modules use."""
     entries: dict[str, dict[str, None]] = {}
     for path in (path for path in files if path.endswith(".py")):
         package = path.rpartition("/")[0].replace("/", ".")
         home, name = catalogue_of(package, language)
+        reader = path.removesuffix(".py").replace("/", ".") if path.startswith(PACKAGE) else package  # as in `tr`
         for sense, text in _messages(files[path]):
-            parts = {"msgctxt": sense, "msgid": text, "msgstr": translation(package, language, text, sense)}
+            parts = {"msgctxt": sense, "msgid": text, "msgstr": translation(reader, language, text, sense)}
             entry = "".join(f"{key} {json.dumps(part, ensure_ascii=False)}\n" for key, part in parts.items() if part)
             entries.setdefault(f"{home.replace('.', '/')}/{name}", {})[entry] = None
     return {path: "\n".join(texts) for path, texts in entries.items()}

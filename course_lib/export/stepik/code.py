@@ -4,7 +4,7 @@ import base64
 import json
 import zlib
 
-from ...checks.my_agent import STAGES
+from ...checks.folders import PACKAGE, stages_of
 from ...language import current_language, tr
 from ...simulator.wire import Json
 from .bundle import bundle
@@ -51,9 +51,9 @@ def check(reply, clue):
 def code_source(entry: Json, starters: list[str], prelude: str, modules: list[str]) -> Json:
     """`entry` is the exercise as the catalogue has it, and `starters` has its starter in every language."""
     number, language = entry["id"], current_language()
-    cases = "course_lib.checks." + ("my_agent" if number in STAGES else f"lesson{number[:2]}")
-    files = bundle([f"{__package__}.loader", f"{__package__}.sandbox", cases, *modules])
-    step = {"exercise": number, "function": entry["function"], "module": cases, "language": language}
+    checks = {stage: f"{PACKAGE}.{each.parent.name}.{each.name}.check" for stage, each in stages_of(number).items()}
+    files = bundle([f"{__package__}.loader", f"{__package__}.sandbox", *checks.values(), *modules])
+    step = {"exercise": number, "function": entry["function"], "checks": checks, "language": language}
     files["step.json"] = json.dumps(step | {"starters": starters})
     packed = base64.b64encode(zlib.compress(json.dumps(files, ensure_ascii=False).encode())).decode()
     header, footer = _HEADER.format(packed=packed, prelude=prelude), "_course.finish(globals())"

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...authoring import layout
+from ...authoring.exercises import lesson_cells
 from ...authoring.translation import translated
 from ...errors import CourseError
 from ...language import current_language, tr
@@ -18,7 +19,7 @@ def plan(root: Path) -> Course:
     solutions: dict[str, str] = {}
     for source in sorted((root / "lessons" / "src").glob("[0-9]*.py")):
         name, cells = source.stem, translated(source, language)
-        tasks = translated(root / "solutions" / "src" / source.name, language)
+        tasks = lesson_cells(root / "solutions" / "src", name, language)
         try:
             parts = lessons(name, cells, root / "lessons" / language / f"{name}.ipynb")
         except CourseError as error:

@@ -4,14 +4,13 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
 from ...checks import standin
-from ...checks.verdict import Verdict, describe, is_starter, run_cases, run_stage
+from ...checks.verdict import Verdict, describe, is_starter, run_check
 from ...language import set_language, tr
 
 CHALLENGE = "challenge-"
@@ -21,7 +20,7 @@ CHALLENGE = "challenge-"
 class Sandbox:
     exercise: str
     function: str
-    module: str  # where its cases are
+    checks: dict[str, str]  # the module with the cases of each of its stages
     language: str
     starters: list[str]
 
@@ -34,7 +33,7 @@ class Sandbox:
         sys.modules.update({"anthropic": sdk, "anthropic.types": types})
 
     def finish(self, namespace: dict[str, Any]) -> NoReturn:
-        self._cases = import_module(self.module)
+        self._stages = {number: import_module(module).CASES for number, module in self.checks.items()}
         if "course_lib.checks.session" in sys.modules:
             namespace.setdefault("client", _spare_client())
         code, text = self._outcome(namespace.get(self.function))
@@ -48,7 +47,7 @@ class Sandbox:
         if not callable(function):
             missing = tr("{function} is not defined.", function=self.function)
             return "missing", self._words(Verdict("missing", missing))
-        verdict = self._judge(function)
+        verdict = run_check(self._stages, self.exercise, function, standin.standin_client)
         if not is_starter(function, self.starters):
             return verdict.code, self._words(verdict)
         text = self._words(Verdict("not-started"))
@@ -57,12 +56,6 @@ class Sandbox:
             text += tr("\n\nThe code as it stands:\n")
             text += self._words(verdict).partition("\n")[2]
         return "not-started", text
-
-    def _judge(self, function: Callable[..., Any]) -> Verdict:
-        cases = self._cases
-        if self.exercise in getattr(cases, "STAGES", ()):
-            return run_stage(cases.STAGES, self.exercise, function, standin.standin_client)
-        return run_cases(cases.CASES[self.exercise], function, standin.standin_client)
 
     def _words(self, verdict: Verdict) -> str:
         where = re.sub(r", \w+ \d+:", ":", verdict.where, count=1)  # the line's number counts the hidden header too

@@ -1,0 +1,24 @@
+# %% [markdown] id="title"
+# # Exercises for 01. The loop
+#
+# Run the first cell. Then, for each exercise, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("01.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
+#
+# [Back to the lesson](lesson:01_the_loop)
+
+# %% id="setup"
+import json
+import re
+
+from course_lib import check, connect, hint, model_id, record, set_language
+from course_lib.scenarios.desk import Desk
+from course_lib.views import show
+
+set_language(_("en"))
+client = connect("sim")
+MODEL = model_id("small")
+
+
+# include: text_of
+
+# %% [markdown] id="next"
+# **Next:** [02. Tools](lesson:02_tools), or the [contents](lesson:contents).

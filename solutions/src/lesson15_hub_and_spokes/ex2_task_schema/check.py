@@ -1,0 +1,66 @@
+"""The check of `task_schema`."""
+
+import copy
+
+from course_lib.checks.bench import Bench, Case, shown
+from course_lib.language import tr
+from course_lib.scenarios.research._hub import described
+from course_lib.simulator.wire import compact
+
+
+def task_schema(bench: Bench) -> None:
+    shared = tr("Works at the desk of the shop, for any customer. ")
+    duties = tr("Changes the address of a delivery.|Resets a forgotten password.|Reissues a gift card.").split("|")
+    for before, after in ((1, 0), (3, 1), (0, 2)):
+        bench.random.shuffle(duties)
+        names = [f"desk_{number}" for number in bench.random.sample(range(10, 99), len(duties))]
+        prompt = tr("Follow handbook ") + str(bench.random.randrange(1000, 9999))
+        spokes = [
+            {"name": name, "description": f"{shared * before}{duty} {shared * after}".strip(), "prompt": prompt}
+            for name, duty in zip(names, duties, strict=True)
+        ]
+        bench.given = "; ".join(f"{spoke['name']}: {spoke['description']}" for spoke in spokes)
+        schema = bench.call(copy.deepcopy(spokes))
+        bench.require_keys(schema, "name", "description", "input_schema")
+        arguments = schema["input_schema"]["properties"]
+        if schema["name"] != "Task" or set(arguments) != {"agent", "brief"}:
+            bench.wrong_result([schema["name"], *arguments], ["Task", "agent", "brief"])
+        if sorted(allowed := arguments["agent"].get("enum", [])) != sorted(names):
+            bench.fail(
+                "wrong-agents",
+                tr(
+                    "The `enum` of `agent` is {allowed}. It must list the spokes that were given: {names}.",
+                    allowed=shown(allowed),
+                    names=names,
+                ),
+            )
+        if prompt in compact(schema):
+            bench.fail(
+                "prompt-in-schema",
+                tr("A spoke's prompt is in the schema, so the hub would pay for it on every request."),
+            )
+        told = described(schema | {"input_schema": {"properties": {"agent": arguments["agent"]}}})
+        for name, duty in zip(names, duties, strict=True):
+            if not told[name] and duty[:-1] in compact(schema):
+                bench.fail(
+                    "unlabelled",
+                    tr(
+                        "The hub can't tell which description is that of {name}. "
+                        "Begin each with its name, as “{name}:”.",
+                        name=name,
+                    ),
+                )
+            if duty[:-1] not in told[name]:
+                said = shown(told[name].strip(" :-\n"))
+                bench.fail(
+                    "cannot-tell-apart",
+                    tr(
+                        "The hub needs the spoke of which this is true: {duty!r} After “{name}:” it reads only {said}.",
+                        duty=duty,
+                        name=name,
+                        said=said,
+                    ),
+                )
+
+
+CASES: list[Case] = [task_schema]
