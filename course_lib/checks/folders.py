@@ -1,4 +1,7 @@
-"""Finding exercises by looking: ROOT/lesson01_the_loop/ex2_my_agent is exercise 01.2. See docs/authoring.md."""
+"""Finding exercises by looking: ROOT/lesson01_the_loop/ex2_my_agent is exercise 01.2. See docs/authoring.md.
+
+A set of exercises need not belong to a lesson: ROOT/hw1/ex2_refund is exercise hw1.2.
+"""
 
 import re
 import sys
@@ -23,7 +26,7 @@ def exercise_folders(root: Path = ROOT) -> dict[str, Path]:
     """By number, in the course's order."""
     found: dict[tuple[str, int], Path] = {}
     for folder in sorted(path.parent for path in root.glob("*/*/check.py")):
-        if not (parts := re.fullmatch(r"lesson(\d\d)_\w+/ex(\d+)_\w+", folder.relative_to(root).as_posix())):
+        if not (parts := re.fullmatch(r"(?:lesson)?([^\W_]+)\w*/ex(\d+)_\w+", folder.relative_to(root).as_posix())):
             raise CourseError(f"{folder}: name an exercise's folder like lesson01_the_loop/ex2_my_agent.")
         if (other := found.setdefault((parts[1], int(parts[2])), folder)) != folder:
             raise CourseError(f"{folder} has the same number as {other}.")

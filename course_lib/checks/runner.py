@@ -11,7 +11,13 @@ from .verdict import Verdict, run_check
 
 
 def judge(
-    exercise: str, function: Callable[..., Any], make_client: ClientFactory = standin_client, root: Path = ROOT
+    exercise: str,
+    function: Callable[..., Any],
+    make_client: ClientFactory = standin_client,
+    root: Path = ROOT,
+    *,
+    later: bool = True,
 ) -> Verdict:
-    stages = {number: load_check(folder).CASES for number, folder in stages_of(exercise, root).items()}
+    """`later` also counts how many cases of the later stages the function survives, which changes no verdict."""
+    stages = {n: load_check(folder).CASES for n, folder in stages_of(exercise, root).items() if later or n <= exercise}
     return run_check(stages, exercise, function, make_client)

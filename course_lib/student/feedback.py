@@ -38,7 +38,7 @@ def hint(exercise: str) -> None:
         print(tr("That was the last. To get the solutions, start the course again with --solutions."))
 
 
-def assess(exercise: str, function: Callable[..., Any]) -> Verdict:
+def assess(exercise: str, function: Callable[..., Any], *, later: bool = True) -> Verdict:
     from ..backends.transport import client_for
 
     name = catalog.exercise(exercise)["function"]
@@ -47,7 +47,7 @@ def assess(exercise: str, function: Callable[..., Any]) -> Verdict:
         return Verdict("not-a-function", message)
     if is_starter(function, (catalog.exercises(language)[exercise]["starter"] for language in languages())):
         return Verdict("not-started")
-    return judge(exercise, function, client_for)
+    return judge(exercise, function, client_for, later=later)
 
 
 def report(exercise: str, verdict: Verdict) -> str:
