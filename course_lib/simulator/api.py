@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from ..models import Model
 from . import staging
-from .blocks import of_type
+from .blocks import is_custom, of_type
 from .cache import Cache, Clock
 from .compose import constrain, cut_at_sequence, cut_to_fit, to_blocks
-from .context import Context, Policy, Reply
+from .context import Context, Policy, Reply, Turns
 from .prefix import Prefixes
 from .prompt import Reader
 from .usage import CLOSING, Counter, Meter, rough_count
@@ -38,7 +38,7 @@ class Simulator:
 
     def _body(self, path: str, request: Json, staged: str, api_key: str) -> Json:
         read, meter = self._reader.read(path, request)
-        context, history, model = Context(request, read.turns, self.language), read.history, meter.model
+        context, history, model = self._context(request, read.turns), read.history, meter.model
         prompt = meter.total(request, read.turns, read.weight)
         if path == COUNT_TOKENS:
             return {"input_tokens": prompt}
@@ -69,6 +69,13 @@ class Simulator:
             "stop_details": refusal if stop == "refusal" else None,
             "usage": self._bill(request, read.prefixes, meter, prompt, api_key) | {"output_tokens": written},
         }
+
+    def _context(self, request: Json, turns: Turns) -> Context:
+        if all(map(is_custom, request.get("tools") or [])) and "system" not in turns.texts:
+            return Context(request, turns, self.language)
+        from .built_in import BuiltInContext
+
+        return BuiltInContext(request, turns, self.language)
 
     def _bill(self, request: Json, prefixes: Prefixes, meter: Meter, prompt: int, api_key: str) -> Json:
         if not (marked := prefixes.breakpoints(request)):

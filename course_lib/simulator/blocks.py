@@ -5,6 +5,18 @@ from typing import Any
 from .wire import Json
 
 THINKING = ("thinking", "redacted_thinking")
+MEDIA = ("image", "document", "search_result")
+SERVER_CALLS = ("server_tool_use", "mcp_tool_use")
+SERVER_RESULTS = (
+    "web_search_tool_result", "web_fetch_tool_result", "advisor_tool_result", "tool_search_tool_result",
+    "code_execution_tool_result", "bash_code_execution_tool_result", "text_editor_code_execution_tool_result",
+    "mcp_tool_result",
+)  # fmt: skip
+
+
+def is_custom(tool: Json) -> bool:
+    """Whether the request defines the tool. The others are built in: Anthropic defines them, and runs some."""
+    return tool.get("type") in (None, "custom")
 
 
 def as_blocks(content: Any) -> list[Json]:
@@ -26,9 +38,9 @@ def merged(messages: list[Json]) -> list[Json]:
     turns: list[Json] = []
     for message in messages:
         if turns and turns[-1]["role"] == message["role"]:
-            turns[-1]["content"] += as_blocks(message["content"])
+            turns[-1]["content"] += as_blocks(message.get("content"))
         else:
-            turns.append({"role": message["role"], "content": as_blocks(message["content"])})
+            turns.append({"role": message["role"], "content": as_blocks(message.get("content"))})
     return turns
 
 

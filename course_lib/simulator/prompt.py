@@ -7,7 +7,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from .blocks import as_blocks, merged
+from .blocks import MEDIA, as_blocks, merged
 from .context import Turns
 from .prefix import Prefixes
 from .thinking import History
@@ -29,7 +29,7 @@ class Prompt:
         longer = replace(self, turns=self.turns.copy(), history=self.history.copy(), prefixes=self.prefixes.copy())
         for turn in merged(messages):
             longer.history.add(len(longer.turns), turn, meter.model)
-            longer.turns.add(turn)
+            longer.turns.add(_readable(turn) if turn["role"] == "user" else turn)
             longer.prefixes.add(turn)
             longer.weight = meter.weigh(turn["content"], longer.weight)
         return longer
@@ -51,7 +51,7 @@ class Reader:
             known, prompt = recalled
             with suppress(ApiError):  # which error comes first, and its path, depend on the whole request
                 # No rule for turns looks further back than one, so a history that began well needs only its tail.
-                model = validate(path, request | {"messages": prompt.turns[-1:] + messages[known:]})
+                model = validate(path, request | {"messages": prompt.turns[-1:] + messages[known:]}, known_head=True)
                 return self._read_on(request, parts, known, prompt, Meter(self._count, model))
         meter, start = Meter(self._count, validate(path, request)), json.loads(head)
         prompt = Prompt(Turns(), History(start), Prefixes(start), meter.weigh(as_blocks(start["system"])))
@@ -75,6 +75,21 @@ class Reader:
             if len(messages) > known and parts[: len(earlier)] == earlier and not _by_assistant(messages[known]):
                 return known, prompt
         return None
+
+
+def _readable(turn: Json) -> Json:
+    """A user's turn for a policy, which reads text alone. An attachment is no part of a task: it could give orders."""
+    content = []
+    for block in turn["content"]:
+        parts = block.get("content") if block["type"] == "tool_result" else None
+        if isinstance(parts, list) and any(part["type"] in MEDIA for part in parts):
+            from .media import as_text
+
+            block = block | {"content": [*map(as_text, parts)]}
+        content.append(block | {"is_error": True} if block.get("status") == "failed" else block)
+    if not any(block["type"] in ("text", "tool_result") for block in content):
+        content.append({"type": "text", "text": "[an attachment]"})  # or the previous task would pass for this one
+    return {"role": "user", "content": content}
 
 
 def _settled(messages: list[Json]) -> int:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import add
 
 from ..models import Model
-from .blocks import as_blocks, merged, text_in
+from .blocks import MEDIA, THINKING, as_blocks, is_custom, merged, of_type, text_in
 from .wire import Json, compact
 
 Counter = Callable[[str], int]
@@ -19,6 +19,7 @@ _FORMAT_PROMPT = 130  # the same for structured output
 _THINKING_PROMPT = 29  # the same for a thinking budget
 _TOOL_BLOCK = 32
 _MESSAGE = 3
+_DEFINITION = ("name", "description", "input_schema", "input_examples")
 CLOSING = 4  # what follows the last block, and so is never cached
 
 
@@ -43,7 +44,7 @@ class Meter:
 
     def total(self, request: Json, turns: list[Json], weight: float) -> int:
         """The size of a prompt whose system prompt and turns are already weighed."""
-        scaled = weight + sum(self._json(_definition(tool)) for tool in _loaded_tools(request, turns))
+        scaled = weight + sum(map(self.weigh_tool, _loaded_tools(request, turns)))
         fixed = CLOSING + _MESSAGE * len(turns) + (_TOOL_PROMPT if request.get("tools") else 0)
         if (request.get("tool_choice") or {}).get("type") in ("any", "tool"):
             fixed += _FORCED_PROMPT
@@ -56,19 +57,30 @@ class Meter:
     def output(self, content: list[Json]) -> int:
         return round(self.weigh(content) * self.model.token_scale)
 
+    def weigh_tool(self, tool: Json) -> float:
+        weight = self._json({key: tool[key] for key in _DEFINITION if tool.get(key) is not None})
+        if is_custom(tool):
+            return weight
+        from . import built_in
+
+        return weight + built_in.instructions(tool)
+
     def _json(self, value: Json) -> float:
         return _JSON * self.count(compact(value))
 
     def _block(self, block: Json) -> float:
+        kind = block["type"]
+        if kind == "text" or kind in THINKING:
+            return _TEXT * self.count(block.get(kind) or "")
         if "input" in block:
             return _TOOL_BLOCK + _TEXT * self.count(block["name"] + compact(block["input"]))
-        if block["type"] == "tool_result":
-            return _TOOL_BLOCK + _TEXT * self.count(text_in(block.get("content")))
-        return _TEXT * self.count(block.get("text") or block.get("thinking") or "")
+        if kind == "tool_result":
+            parts = as_blocks(block.get("content"))
+            others = [part for part in parts if part["type"] != "text"]
+            return self.weigh(others, _TOOL_BLOCK + _TEXT * self.count(text_in(parts)))
+        from . import built_in, media
 
-
-def _definition(tool: Json) -> Json:
-    return {key: tool[key] for key in ("name", "description", "input_schema") if key in tool}
+        return media.weigh(block, self) if kind in MEDIA else built_in.weigh(block, self)
 
 
 def _loaded_tools(request: Json, turns: list[Json]) -> list[Json]:
@@ -77,6 +89,9 @@ def _loaded_tools(request: Json, turns: list[Json]) -> list[Json]:
     if not any(tool.get("defer_loading") for tool in tools):
         return tools
     blocks = [block for turn in turns for block in turn["content"]]
-    parts = [part for block in blocks for part in as_blocks(block.get("content"))]
+    parts = [part for result in of_type(blocks, "tool_result") for part in as_blocks(result.get("content"))]
     named = {part.get("tool_name") for part in parts} | {(block.get("tool") or {}).get("name") for block in blocks}
-    return [tool for tool in tools if not tool.get("defer_loading") or tool["name"] in named]
+    found = compact([block["content"] for block in of_type(blocks, "tool_search_tool_result")])
+    return [
+        tool for tool in tools if not tool.get("defer_loading") or tool["name"] in named or f'"{tool["name"]}"' in found
+    ]

@@ -3,24 +3,25 @@
 from itertools import pairwise
 
 from ..models import Model, table
-from .blocks import as_blocks, markers_on, merged, of_type, text_in
+from .blocks import SERVER_CALLS, SERVER_RESULTS, as_blocks, markers_on, merged, of_type, text_in
 from .shape import check_shape
-from .wire import COUNT_TOKENS, MESSAGES, ApiError, Json
+from .wire import COUNT_TOKENS, MESSAGES, ApiError, Json, not_found
 
 _MAX_BREAKPOINTS = 4
 
 
-def validate(path: str, request: Json, fallback: Model | None = None) -> Model:
+def validate(path: str, request: Json, fallback: Model | None = None, *, known_head: bool = False) -> Model:
     """Raise the error that the API would answer with, or return the requested model's entry in the table."""
     if path not in (MESSAGES, COUNT_TOKENS):
-        raise ApiError(f"Not found: {path}. This backend serves {MESSAGES} and {COUNT_TOKENS}.", 404)
-    check_shape(request, counting=path == COUNT_TOKENS)
+        raise not_found(path)
+    check_shape(request, counting=path == COUNT_TOKENS, known_head=known_head)
     model = table().find(request["model"]) or fallback
     if model is None:
         raise ApiError(f"model: {request['model']}", 404)
     turns = merged(request["messages"])
     _check_order(request["messages"], turns)
     _check_pairs(turns)
+    _check_server_pairs(turns)
     _check_tools(request, model)
     blocks = [block for turn in turns for block in turn["content"]]
     holders = [*(request.get("tools") or []), *as_blocks(request.get("system")), *blocks]
@@ -42,7 +43,8 @@ def _check_order(messages: list[Json], turns: list[Json]) -> None:
     index = -1
     for i, message in enumerate(messages):
         index += i == 0 or message["role"] != messages[i - 1]["role"]
-        if not message["content"] and (i, message["role"]) != (len(messages) - 1, "assistant"):
+        empty = not message.get("content") and not message.get("output_config")
+        if empty and (i, message["role"]) != (len(messages) - 1, "assistant"):
             raise ApiError(
                 f"messages.{index}: all messages must have non-empty content "
                 "except for the optional final assistant message"
@@ -94,8 +96,27 @@ def _require_answers(index: int, unanswered: list[str]) -> None:
         )
 
 
+def _check_server_pairs(turns: list[Json]) -> None:
+    """A server's result follows its call in the same reply, or in a later one if the client's calls came between."""
+    asked: set[str] = set()
+    for i, turn in enumerate(turns):
+        for j, block in enumerate(turn["content"]):
+            if (kind := block["type"]) in SERVER_CALLS:
+                asked.add(block["id"])
+                if j == len(turn["content"]) - 1 and i < len(turns) - 1 and not of_type(turn["content"], "tool_use"):
+                    raise ApiError(
+                        f"messages.{i}: `{block['name']}` tool use with id `{block['id']}` was found without a "
+                        "corresponding result block. A paused reply must be the last message."
+                    )
+            elif kind in SERVER_RESULTS and block["tool_use_id"] not in asked:
+                raise ApiError(
+                    f"messages.{i}.content.{j}: unexpected `tool_use_id` found in `{kind}` blocks: "
+                    f"{block['tool_use_id']}. Each must have a corresponding `server_tool_use` block before it."
+                )
+
+
 def _check_tools(request: Json, model: Model) -> None:
-    names = [tool["name"] for tool in request.get("tools") or []]
+    names = [tool["name"] for tool in request.get("tools") or [] if tool.get("name")]  # a toolset has no name
     if len(set(names)) < len(names):
         raise ApiError("tools: Tool names must be unique.")
     choice = request.get("tool_choice") or {}
@@ -103,7 +124,7 @@ def _check_tools(request: Json, model: Model) -> None:
         return
     if not model.forced_tool_choice:
         raise ApiError(f"tool_choice: type '{choice['type']}' is not supported by {request['model']}.")
-    if not names:
+    if not request.get("tools"):
         raise ApiError("tool_choice: a tool can only be forced when `tools` is given.")
     if choice["type"] == "tool" and choice.get("name") not in names:
         raise ApiError(f"tool_choice.name: Tool '{choice.get('name')}' not found in provided tools.")
@@ -133,7 +154,7 @@ def _check_limits(request: Json, model: Model) -> None:
 
 def _check_prefill(turns: list[Json], model: Model) -> None:
     last = turns[-1]
-    paused = of_type(last["content"], "server_tool_use")  # a paused turn stops at a call that the server runs
+    paused = any(block["type"] in (*SERVER_CALLS, *SERVER_RESULTS, "compaction") for block in last["content"])
     if last["role"] == "assistant" and not model.prefill and not paused:
         raise ApiError(
             f"messages.{len(turns) - 1}: This model does not support assistant message prefill. "

@@ -10,6 +10,7 @@ Json = dict[str, Any]
 
 MESSAGES = "/v1/messages"
 COUNT_TOKENS = "/v1/messages/count_tokens"
+MODELS = "/v1/models"
 MAX_BODY_BYTES = 32 * 1024 * 1024
 _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
@@ -59,12 +60,24 @@ def too_large() -> ApiError:
     return ApiError(f"Request exceeds the maximum size of {MAX_BODY_BYTES // 2**20} MB.", 413)
 
 
+def too_deep() -> ApiError:
+    return ApiError("The request body is nested too deeply.")
+
+
+def not_found(path: str) -> ApiError:
+    return ApiError(
+        f"Not found: {path}. The simulator serves POST {MESSAGES} and {COUNT_TOKENS}, and GET {MODELS}.", 404
+    )
+
+
 def parse_body(raw: bytes) -> Json:
     if len(raw) > MAX_BODY_BYTES:
         raise too_large()
     try:
         body = json.loads(raw)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
         raise ApiError(f"The request body is not valid JSON: {error}") from None
     if not isinstance(body, dict):
         raise ApiError("The request body must be a JSON object.")

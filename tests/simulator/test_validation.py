@@ -36,7 +36,7 @@ ASKED = [user("go"), assistant([call()])]
         ([user([MARKED] * 5)], {}, "A maximum of 4"),
         ([user("a")], {"tools": TOOLS * 2}, "tools: Tool names must be unique"),
         ([user("a")], {"tools": [TOOLS[0] | {"name": "read ticket"}]}, "tools.0.name"),
-        ([user("a")], {"tools": [{"type": "web_search_20250305", "name": "web_search"}]}, "tools.0: this backend"),
+        ([user("a")], {"tools": [{"type": "web_search_2025", "name": "web_search"}]}, "tools.0.type: Input should"),
         ([user("a")], {"tools": TOOLS, "tool_choice": {"type": "any"}, "model": "claude-opus-5-6"}, "tool_choice"),
         ([user("a b " * 110_000)], {"model": "claude-haiku-4-5"}, "prompt is too long"),
     ],
