@@ -139,7 +139,7 @@ def _stress(arguments: argparse.Namespace) -> bool:
 def _build(arguments: argparse.Namespace) -> bool:
     from .authoring.build import build
 
-    stale = build(Path.cwd(), check=arguments.check)
+    stale = build(Path.cwd(), arguments.lessons, check=arguments.check)
     for path in stale:
         print("stale:" if arguments.check else "wrote", path.as_posix())
     if not stale:
@@ -238,6 +238,7 @@ def _parser() -> argparse.ArgumentParser:
         '{"error": {"type": ..., "message": ...}}. It ends by printing {"status": ..., "text": ...} on one line; '
         'the status of a finished run is "done".'
     )
+    made[_build].add_argument("lessons", nargs="*", metavar="LESSON", help="such as 08 11; default: all that changed")
     made[_build].add_argument("--check", action="store_true", help="write nothing, and fail if anything is stale")
     add = made[_export].add_argument
     add("target", choices=exports.TARGETS)

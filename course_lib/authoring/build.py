@@ -2,7 +2,10 @@
 
 import json
 import os
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -14,11 +17,13 @@ from traitlets.config import Config
 
 from ..errors import CourseError
 from ..language import languages, speaking
+from ..progress_bar import progress_bar
 from ..simulator.wire import Json
 from . import layout, messages
 from .exercises import lesson_cells
 from .kernels import own_sockets
 from .source import Cell
+from .stamps import Stamps
 from .translation import translated
 
 CATALOG = Path("course_lib/student/catalog.json")
@@ -93,30 +98,41 @@ def _without_pixels(text: str) -> Any:
     return json.loads(text, object_hook=lambda fields: {key: fields[key] for key in fields if key != "image/png"})
 
 
-def build(root: Path, *, check: bool) -> list[Path]:
-    """Write the files that differ from what their sources give, or with `check` only name them."""
+def _settle(target: Path, text: str, *, check: bool) -> bool:
+    """Whether the file differs from the text. Unless this is a check, it then gets the text."""
+    old = target.read_text(encoding="utf-8") if target.exists() else ""
+    with suppress(ValueError):
+        if old == text or _without_pixels(old) == _without_pixels(text):
+            return False
+    if not check:
+        target.write_text(text, encoding="utf-8", newline="\n")
+    return True
+
+
+def _chosen(paths: Iterable[Path], lessons: Sequence[str]) -> list[Path]:
+    """A lesson is named by its number, with or without the zero, or by its notebook's name."""
+    names = {path: {path.stem, path.stem.partition("_")[0]} for path in paths}
+    wanted = {lesson.zfill(2) for lesson in lessons}
+    if unknown := wanted.difference(*names.values()):
+        raise CourseError(f"There is no lesson {min(unknown)}. Give numbers, as in `course build 08 11`.")
+    return [path for path in names if not wanted or wanted & names[path]]
+
+
+def build(root: Path, lessons: Sequence[str] = (), *, check: bool) -> list[Path]:
+    """Write the files that differ from what their sources give. A check runs every notebook, and only names them."""
     notebooks, catalog = plan(root)
-    stale: list[Path] = []
-
-    def settle(path: Path, text: str) -> None:
-        target = root / path
-        old = target.read_text(encoding="utf-8") if target.exists() else ""
-        try:
-            same = old == text or _without_pixels(old) == _without_pixels(text)
-        except ValueError:
-            same = False
-        if not same:
-            stale.append(path)
-            if not check:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_text(text, encoding="utf-8", newline="\n")
-
-    settle(CATALOG, json.dumps(catalog, ensure_ascii=False, indent=1) + "\n")  # first, since the notebooks read it
-    for path in notebooks:
+    chosen, stamps = _chosen(notebooks, lessons), Stamps(root, catalog)
+    listing = json.dumps(catalog, ensure_ascii=False, indent=1) + "\n"
+    stale = [CATALOG] * _settle(root / CATALOG, listing, check=check)  # first, since the notebooks read it
+    inputs = {path: stamps.inputs(path, notebooks[path]) for path in chosen}
+    due = [path for path in chosen if check or not stamps.is_fresh(path, inputs[path])]
+    for path in due:
         (root / path.parent).mkdir(parents=True, exist_ok=True)
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn")) as pool:
-        for path, text in zip(
-            notebooks, pool.map(_text, [root] * len(notebooks), notebooks, notebooks.values()), strict=True
-        ):
-            settle(path, text)
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn")) as pool, progress_bar(len(due)) as show:
+        texts = pool.map(_text, repeat(root), due, [notebooks[path] for path in due])
+        for done, (path, text) in enumerate(zip(due, texts, strict=True), 1):
+            stale += [path] * _settle(root / path, text, check=check)
+            if not check:
+                stamps.note(path, inputs[path])
+            show(done, path.as_posix())
     return stale

@@ -24,10 +24,7 @@ class _Direct:
         self._trial = trial
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
-        for _ in range(1 if headers else 3):  # the stand-in client sends no headers, and lacks the SDK's two retries
-            answer = self._trial.answer(path, request, headers)
-            if answer.status < 429:
-                break
+        answer = self._trial.answer(path, request, headers)
         if self._trial.problem:
             raise Failure
         return answer
