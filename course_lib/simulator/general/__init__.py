@@ -1,0 +1,5 @@
+"""The general policy: it works from any tools' names, descriptions and schemas, or says why it can't."""
+
+from .policy import respond
+
+__all__ = ["respond"]

@@ -1,0 +1,288 @@
+"""Fills a tool's arguments from the words of one clause, and keeps account of which words it used."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from .tokens import Token, senses_in, spelled, tokenize, words_of
+from .tools import Parameter, Tool
+from .vocabulary import dictionary_form, nouns, plain, senses, stem, verbs
+
+MOST_CALLS = 50
+
+# How well each kind of mention suits each kind of argument. A "name" has capitals, and "words" have none.
+_NAMES = {"quote": 3, "name": 3, "code": 2, "words": 1}
+_SUITS: dict[str, dict[str, float]] = {
+    "number": {"number": 3},
+    "code": {"code": 4, "number": 3, "quote": 2, "phone": 1, "name": 0.5, "words": 0.2},
+    "email": {"email": 5},
+    "url": {"url": 5, "quote": 1},
+    "path": {"path": 5, "quote": 2, "words": 0.5, "name": 0.5},
+    "phone": {"phone": 5, "number": 1},
+    "date": {"date": 5},
+    "time": {"time": 5},
+    "sum": {"sum": 5, "quote": 2, "dictated": 2},
+    "place": _NAMES | {"path": 1, "number": 0.5},
+    "name": _NAMES | {"email": 2, "path": 2, "url": 2, "phone": 2, "dictated": 1.5, "number": 0.5},
+    "any": _NAMES | {"number": 2.5, "email": 2, "path": 2, "url": 2, "dictated": 1.5},
+    "text": {"quote": 3.5, "dictated": 4},
+    "option": {"option": 5},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    kind: str
+    value: Any
+    start: int
+    end: int
+    owner: Parameter | None = None  # of an option
+
+
+@dataclass
+class Filled:
+    values: dict[str, list[Any]] = field(default_factory=dict)  # several values make a list, or several calls
+    used: set[Token] = field(default_factory=set)
+    evidence: float = 0  # how much the values themselves speak for the tool
+    guessed: set[Token] = field(default_factory=set)  # plain words taken for a value for want of anything better
+
+
+def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure: bool = False) -> Filled:
+    """With `sure`, a value is taken only if its form or a word beside it says where it belongs."""
+    filled = Filled()
+    mentions = _mentions(tool, tokens, verb)
+    pairs = [(_suit(each, mention, tool, tokens, sure), each, mention) for each in tool.parameters for mention in mentions]
+    for score, parameter, mention in sorted(pairs, key=lambda pair: -pair[0]):
+        if score <= 0 or parameter.name in filled.values or filled.used & set(tokens[mention.start : mention.end]):
+            continue
+        listed = _listed_with(mention, parameter, tool, filled, mentions, tokens)
+        filled.values[parameter.name] = [_converted(value, parameter) for value in _values(listed, tokens)]
+        filled.used |= (taken := set(tokens[listed[0].start : listed[-1].end]))
+        filled.evidence += score >= 5 and mention.kind in ("email", "url", "path", "sum", "option")
+        filled.guessed |= taken if mention.kind == "words" else set()
+    for parameter in tool.parameters:
+        if parameter.kind == "boolean":
+            _fill_flag(parameter, tokens, filled)
+    texts = [each for each in tool.parameters if each.kind in ("text", "brief", "sum")]
+    for parameter in sorted(texts, key=lambda each: not each.roles & {"topic", "because"}) if not sure else ():
+        if parameter.name not in filled.values:
+            _fill_text(parameter, tool, tokens, verb, filled)
+    for parameter in texts:  # a letter with no subject of its own, or with nothing but a subject
+        said = [filled.values[each.name] for each in texts if each.name in filled.values]
+        if parameter.required and said and len(texts) == 2 and "writes.send" in tool.verbs:
+            filled.values.setdefault(parameter.name, said[0])
+    return filled
+
+
+def _mentions(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list[Mention]:
+    found = [Mention(each.kind, each.value, i, i + 1) for i, each in enumerate(tokens) if each.literal]
+    own, vocabulary = tool.subject | tool.verbs, tool.vocabulary
+
+    def kind_at(i: int) -> str:
+        token = tokens[i]
+        if token.kind != "word" or token is verb:
+            return ""
+        if _capitalised(token) and (i or not (token.senses & vocabulary or token.roles or verbs(token.senses))):
+            return "name" if not token.senses & own or (i > 1 and _capitalised(tokens[i - 1])) else ""
+        if token.has("particle") and 0 < i < len(tokens) - 1 and not tokens[i + 1].text.isupper():
+            beside = [each for each in tokens[max(i - 2, 0) : i + 3] if not each.has("particle")]
+            left = [each for each in tokens[1:i] if not each.has("particle")][-1:]
+            if left and _capitalised(left[0]) and _capitalised(beside[-1]) and tokens[i].text.islower():
+                return "name"
+        if token.has("light") and i and tokens[i - 1].has("place") and not token.senses & vocabulary:  # "in new york"
+            return "words" if i + 1 < len(tokens) and kind_at(i + 1) == "words" else ""
+        return "words" if token.content and not token.senses & vocabulary and not token.roles else ""
+
+    for kind, run in groupby(range(len(tokens)), kind_at):
+        if kind and (places := list(run)):
+            found.append(Mention(kind, _named(tokens, places, kind), places[0], places[-1] + 1))
+    for parameter in tool.parameters:
+        found += _options(parameter, tool, tokens)
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def _capitalised(token: Token) -> bool:
+    return token.kind == "word" and token.text != token.text.lower() and not token.has("filler", "name", "polite")
+
+
+def _named(tokens: Sequence[Token], places: list[int], kind: str) -> str:
+    text = spelled(tokens[places[0] : places[-1] + 1]).removesuffix("'s").removesuffix("’s")
+    declined = kind == "name" and places[0] and not tokens[places[0] - 1].has("name")
+    return " ".join(map(dictionary_form, text.split())) if declined else text
+
+
+def _options(parameter: Parameter, tool: Tool, tokens: Sequence[Token]) -> list[Mention]:
+    """Where the clause names a value of an enum, or a currency that has a code."""
+    found = []
+    for i, token in enumerate(tokens):
+        if parameter.kind != "option":
+            codes = [each for each in token.senses if each.isupper()]
+            if codes and "currency" in parameter.senses | tool.subject | tool.described and parameter.kind in ("name", "any"):
+                found.append(Mention("option", codes[0], i, i + 1, parameter))
+            continue
+        exact, near = [], []
+        for option in parameter.options:
+            words = words_of(str(option))
+            there = [str(each.value) for each in tokens[i : i + len(words)]]
+            if plain(str(token.value)) == plain(str(option)):
+                exact.append(Mention("option", option, i, i + 1, parameter))
+            elif words and list(map(stem, there)) == list(map(stem, words)):
+                exact.append(Mention("option", option, i, i + len(words), parameter))
+            elif len(words) == 1 and _bare(token) & {each.rpartition(".")[2] for each in senses(words[0])}:
+                near.append(Mention("option", option, i, i + 1, parameter))
+        if len(near) > 1:  # dollars and euros are both a currency
+            near = [each for each in near if senses(str(each.value)) <= token.senses]
+        found += exact[:1] or (near if len(near) == 1 else [])
+    return found
+
+
+def _bare(token: Token) -> set[str]:
+    return {each.rpartition(".")[2] for each in token.senses} - {"get", "set", "currency", "amount"}
+
+
+def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[Token], sure: bool) -> float:
+    score = 5 if mention.owner else _SUITS.get(parameter.kind, {}).get(mention.kind, 0)
+    if parameter.kind == "date" and mention.kind == "time" and "time" in parameter.roles:
+        score = 4
+    if not score or mention.owner not in (None, parameter):
+        return 0
+    if parameter.type == "integer" and mention.kind == "number" and mention.value != int(mention.value):
+        return 0
+    before = [each for each in tokens[: mention.start] if not each.has("article") and each.kind != "mark"][-2:]
+    after = tokens[mention.end : mention.end + 1]
+    named = parameter.senses | (tool.subject if "code" in parameter.roles and len(parameter.senses) == 1 else frozenset())
+    if len(before) == 2 and (before[0].literal or (before[1].content and not before[1].senses & tool.vocabulary)):
+        before = before[1:]
+    if len(before) == 1 and mention.start > 1 and tokens[mention.start - 2].kind == "number" and before[0].content:
+        before = [] if mention.kind == "number" and not before[0].senses & named else before
+    cue = 2.0 * bool(senses_in(before[-1:]) & named) or 1.2 * bool(senses_in(before) & named)
+    cue += 2.2 * bool(senses_in(after) & named and mention.kind != "quote")
+    cue += 0.7 * bool(nouns(senses_in([*before[-1:], *after, tokens[mention.start]])) & parameter.hints)
+    cue += 1.5 * any(each.roles & parameter.roles - {"date", "time"} for each in before[-1:])
+    cue += 1.6 * bool("source" in parameter.roles and before and before[-1].kind == "number")
+    cue += 1.0 * bool(mention.kind == "words" and nouns(tokens[mention.start].senses) & parameter.senses)
+    if "reads.minus" in tool.verbs and before and before[-1].has("source") and parameter is tool.parameters[0]:
+        cue += 1  # "subtract 3 from 10"
+    if "code" in parameter.roles and len(parameter.senses) > 1 and before and not cue and before[-1].content:
+        if nouns(before[-1].senses) & tool.subject:  # "order 15" is no user_id
+            return 0
+    plain_kind = score < 5 and mention.kind not in ("quote", "dictated")
+    if parameter.kind == "text" and not parameter.required and not cue and _needs_text(tool):
+        return 0.1
+    if parameter.kind == "text":
+        return score + cue - 0.6 * ("topic" in parameter.roles and mention.kind == "dictated")
+    if not cue and plain_kind and (sure or not parameter.required):
+        only = len(tool.parameters) == 1 or (mention.kind == "number" and parameter.kind == "number")
+        first = mention.kind == "name" and "name" in parameter.roles
+        return 0.1 if (first or (only and score >= 1 and not sure)) else 0
+    if mention.kind == "words" and (sure or (_needs_text(tool) and not cue)):
+        return 0
+    return score + cue + 0.1 * parameter.required
+
+
+def _needs_text(tool: Tool) -> bool:
+    return any(each.kind == "text" and each.required for each in tool.parameters)
+
+
+def _listed_with(
+    first: Mention, parameter: Parameter, tool: Tool, filled: Filled, mentions: list[Mention], tokens: Sequence[Token]
+) -> list[Mention]:
+    """The mention and those in one list with it, as in "Tokyo, Oslo and New York", unless other arguments need them."""
+    rivals = [each for each in tool.parameters if each is not parameter and each.name not in filled.values]
+    alike = [each for each in mentions if each.owner is first.owner and not filled.used & {tokens[each.start]}]
+    alike = [each for each in alike if each.kind == first.kind or {each.kind, first.kind} == {"name", "words"}]
+    wanted = sum(each.required and _SUITS.get(each.kind, {}).get(first.kind, 0) >= 2 for each in rivals)
+    listed = [first]
+    for mention in alike:
+        between = tokens[listed[-1].end : mention.start]
+        joined = any(each.has("and", "or") or each.text == "," for each in between)
+        joined |= len(between) == 1 and between[0].has("range") and first.kind == "number" and not wanted
+        joined |= parameter.many and not between
+        quiet = all(not each.content or each.senses & (tool.subject | parameter.senses) for each in between)
+        if mention.start >= listed[-1].end and joined and quiet and len(between) < 5:
+            listed.append(mention)
+    if len(listed) > 1 and not parameter.many and len(alike) - len(listed) < wanted:
+        return [first]
+    return listed if len(listed) > 1 or not parameter.many or first.kind != "number" else [first]
+
+
+def _values(listed: list[Mention], tokens: Sequence[Token]) -> list[Any]:
+    values = [listed[0].value]
+    for mention in listed[1:]:
+        low, high = values[-1], mention.value
+        if tokens[mention.start - 1].has("range") and isinstance(low, int) and isinstance(high, int) and low < high:
+            values += range(low + 1, min(high, low + MOST_CALLS + 1))
+        values.append(high)
+    return values
+
+
+def _converted(value: Any, parameter: Parameter) -> Any:
+    if parameter.kind == "time" and (digits := plain(value).rstrip("apm ")) != value:
+        hour, _, minute = digits.partition(":")
+        return f"{int(hour) % 12 + 12 * ('p' in plain(value)):02}:{minute or '00'}"
+    return as_type(value, parameter)
+
+
+def as_type(value: Any, parameter: Parameter) -> Any:
+    if parameter.type == "integer" and isinstance(value, float) and value.is_integer():
+        return int(value)
+    return str(value) if parameter.type == "string" else value
+
+
+def _fill_flag(parameter: Parameter, tokens: Sequence[Token], filled: Filled) -> None:
+    for i, token in enumerate(tokens):
+        switch = _bare(token) & {"on", "off"} if parameter.required or "on" in _bare_name(parameter) else set()
+        if switch or token.senses & parameter.senses:
+            denied = [each for each in tokens[max(i - 2, 0) : i] if each.has("negation", "without")]
+            filled.values[parameter.name] = [not denied and switch != {"off"}]
+            filled.used |= {token, *denied}
+            return
+
+
+def _bare_name(parameter: Parameter) -> set[str]:
+    return {each.rpartition(".")[2] for each in parameter.senses}
+
+
+def _fill_text(parameter: Parameter, tool: Tool, tokens: Sequence[Token], verb: Token | None, filled: Filled) -> None:
+    """Free text is the longest stretch that nothing else took, less the words that only lead to the tool."""
+    own = tool.vocabulary
+    cued = [i for i, each in enumerate(tokens) if each.roles & parameter.roles or each.senses & parameter.senses]
+    heading = "topic" in parameter.roles and sum(each.kind == "text" for each in tool.parameters) > 1
+    if heading or (not parameter.required and len(tool.parameters) > 1):
+        if not cued:
+            return
+        tokens = tokens[cued[0] + 1 :]
+    stretches = []
+    for taken, run in groupby(tokens, lambda token: token in filled.used or token is verb):
+        words = [] if taken else list(run)
+        while words and (not words[0].content or (words[0].senses & own and not _capitalised(words[0]))):
+            if len(words) > 1 and words[0].has("light") and not words[0].senses & own:
+                break
+            lead = words.pop(0)
+            if lead.has("target", "topic", "name", "because") and words and words[0].content and verbs(words[0].senses):
+                break
+        while words and not words[-1].has("it") and (not words[-1].content or _is_address(words, tool)):
+            words.pop()
+        if any(each.content for each in words):
+            stretches.append(words)
+    if parameter.kind == "sum":
+        stretches = [each for each in stretches if "(" in spelled(each) and any(t.kind == "number" for t in each)]
+    if words := max(stretches, key=len, default=[]):
+        text = spelled(words)
+        listed = [each.strip() for each in _split(tokenize(text))] if parameter.many else [text]
+        filled.values[parameter.name] = listed
+        filled.used |= set(words)
+        filled.guessed |= set(words)
+
+
+def _is_address(words: list[Token], tool: Tool) -> bool:
+    """Whether the last word says where the text goes, as in "to my tasks", and so is no part of it."""
+    if not words[-1].senses & tool.vocabulary:
+        return False
+    return bool(words[-1].senses & tool.subject) or any(each.has("target", "place", "source") for each in words[-4:-1])
+
+
+def _split(tokens: list[Token]) -> list[str]:
+    runs = groupby(tokens, lambda token: token.has("and") or token.text == ",")
+    return [spelled(list(run)) for joins, run in runs if not joins]

@@ -1,0 +1,98 @@
+"""What the general policy says: calls, an answer that quotes their results, a typed answer, or an honest decline."""
+
+from dataclasses import replace
+
+from ..context import Call, Context, Reply
+from ..schema import fits
+from .plan import Plan, shown
+from .results import gist, went_wrong
+from .tokens import tokenize
+from .typed import typed_answer
+
+_LONGEST_TASK = 4000
+_LONGEST_QUOTE = 2000
+
+
+def respond(context: Context) -> Reply:
+    if len(context.task) > _LONGEST_TASK:
+        return _decline(context, [context.say("I read tasks of up to {most} characters.", most=_LONGEST_TASK)])
+    opening = tokenize(context.task)[:4]
+    if context.task_index and any(each.has("explain") for each in opening):
+        return _explain(context.until(context.task_index))
+    if context.tools and any(each.has("abilities") for each in opening):
+        return Reply(context.say("I can call these tools: {tools}.", tools=", ".join(context.tools)))
+    choice = context.request.get("tool_choice") or {}
+    if choice.get("type") == "tool":
+        return _forced(context, choice["name"])
+    plan = _worked(context)
+    thought = " ".join(plan.reasons)
+    if plan.pending:
+        return Reply(calls=plan.pending, thought=thought)
+    if context.schema is not None:
+        return _typed(context, plan)
+    if not plan.done and (plan.gaps or not plan.notes):
+        return _decline(context, [*plan.notes, *plan.gaps])
+    lines = [*(_report(context, call) for call in plan.done), *plan.notes]
+    if plan.gaps:
+        lines += [context.say("Not done:"), *plan.gaps, _ways_on(context)]
+    return Reply("\n".join(lines), thought=thought)
+
+
+def _worked(context: Context) -> Plan:
+    plan = Plan(context)
+    plan.work()
+    return plan
+
+
+def _report(context: Context, call: Call) -> str:
+    text = gist(call)
+    text = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + context.say(" [the rest is left out]")
+    if went_wrong(call):
+        return context.say("{call} failed: {error}", call=shown(call), error=text)
+    return f"{shown(call)} → {text}"
+
+
+def _forced(context: Context, name: str) -> Reply:
+    """A forced tool is either something to do or a form to fill in."""
+    alone = replace(context, request=context.request | {"tools": [context.tools[name]]})
+    plan = _worked(alone)
+    acts = any(each.effect == "writes" for each in plan.tools)
+    forbids = any(each.question or each.negated or each.test for each in plan.clauses[:1])
+    reply = _typed(context, replace(plan, done=context.calls[-10:]))
+    if reply.data is not None and not (acts and forbids):
+        return Reply(calls=[Call(name, reply.data)])
+    if plan.pending:
+        return Reply(calls=plan.pending, thought=" ".join(plan.reasons))
+    return _decline(context, plan.gaps + plan.notes) if reply.data is not None else reply
+
+
+def _typed(context: Context, plan: Plan) -> Reply:
+    schema = context.schema or {}
+    data, missing = typed_answer(schema, context.task, plan.done)
+    if not missing and fits(data, schema):
+        return Reply(data=data)
+    gap = context.say("Neither the task nor a result gives a value for: {fields}.", fields=", ".join(missing))
+    return _decline(context, [gap])
+
+
+def _explain(before: Context) -> Reply:
+    plan = _worked(before)
+    return Reply("\n".join([*plan.reasons, *plan.notes, *plan.gaps, before.say("I match words; I don't understand them.")]))
+
+
+def _decline(context: Context, reasons: list[str]) -> Reply:
+    opening = context.say("I am the course's simulator, not a language model, and I can't follow this.")
+    return Reply("\n".join([opening, *reasons, _ways_on(context)]))
+
+
+def _ways_on(context: Context) -> str:
+    if context.schema is not None:
+        first = context.say("You can put each value in the task, next to its field's name.")
+    elif context.tools:
+        first = context.say(
+            "You can give a plain order in the words of a tool's name or description ({tools}), with any text in quotes.",
+            tools=", ".join(list(context.tools)[:12]),
+        )
+    else:
+        first = context.say("You can give me a tool that does the job.")
+    return first + " " + context.say("Or ask a real model: set COURSE_BACKEND to local or claude.")

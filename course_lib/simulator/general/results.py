@@ -1,0 +1,179 @@
+"""Reads what a tool returned: a value for the next call, whether a condition holds, and what an error asks for."""
+
+import ast
+import json
+import operator
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
+from typing import Any
+
+from ..context import Call
+from ..wire import Json
+from .arguments import as_type
+from .tokens import Token, senses_in, tokenize, words_of
+from .tools import Parameter
+from .vocabulary import Senses, latin, nouns, opposites, senses, verbs
+
+_READ_CHARS = 20_000
+_COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
+
+
+def parsed(text: str) -> Any:
+    """JSON or a printed Python value as data, and anything else as it is."""
+    for parse in (json.loads, ast.literal_eval) if len(text) < _READ_CHARS else ():
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return parse(text) if parse is json.loads or text[:1] in "[{TF" else text
+    return text[:_READ_CHARS]
+
+
+def gist(call: Call) -> str:
+    """The result, without the envelope that an agent's report comes in."""
+    data = parsed(call.result)
+    return str(data["result"]) if isinstance(data, dict) and data.keys() == {"success", "result"} else call.result
+
+
+def went_wrong(call: Call) -> bool:
+    data = parsed(call.result)
+    if isinstance(data, dict):
+        return call.failed or bool(data.get("error"))
+    opening = tokenize(call.result[:80].partition("\n")[0])
+    missing = any(each.has("failure") and " " in each.text for each in opening)
+    return call.failed or missing or any(each.has("failure") or each.text.endswith("Error") for each in opening[:1])
+
+
+def is_passing(call: Call, *, writes: bool) -> bool:
+    """Whether to try again. A write that merely timed out may have happened."""
+    roles = {role for each in tokenize(call.result[:500]) for role in each.roles}
+    return "final" not in roles and ("passing" in roles or ("lost" in roles and not writes))
+
+
+def corrected(call: Call, parameters: Sequence[Parameter], *, writes: bool) -> Json | None:
+    """The arguments with the value that the error names: the same thing spelled right, or its one suggestion."""
+    tokens = tokenize(call.result[:1000].replace(f"{call.name} failed.", ""))
+    offered = [(str(each.value), i) for i, each in enumerate(tokens) if each.content or each.text.isupper()]
+    offered += [(f"{a} {b}", i) for (a, i), (b, j) in zip(offered, offered[1:], strict=False) if j == i + 1]
+    best: tuple[float, Json | None] = (0.79 if writes else 0.59, None)
+    for parameter in parameters:
+        if not isinstance(old := call.input.get(parameter.name), str):
+            continue
+        for new, i in offered:
+            if old in new.split(" ", 1) and new != old or new == old or (tokens[i].has("failure")):
+                continue
+            suggested = i > 0 and tokens[i - 1].has("suggestion")
+            score = _likeness(old, new)
+            if suggested and not writes and (len(call.input) == 1 or old in call.result):
+                score += 0.6 * (" " not in new and (tokens[i].literal or not new.islower())) or 0.15
+            if score > best[0] and (suggested or re.sub(r"\D", "", old) == re.sub(r"\D", "", new)):
+                best = score, call.input | {parameter.name: new}
+    return best[1]
+
+
+def _likeness(old: str, new: str) -> float:
+    a, b = latin(old), latin(new)
+    ratio = SequenceMatcher(None, a, b).ratio()
+    if senses(old) == senses(new) or any(each.isupper() for each in senses(old) & senses(new)):
+        return max(ratio, 0.9)
+    if len(shorter := min(a, b, key=len)) > 1 and a.startswith(shorter) and b.startswith(shorter):
+        return max(ratio, 0.7)
+    return ratio if a[:1] == b[:1] and (ratio > 0.72 or old.isascii() != new.isascii()) else 0
+
+
+def records(call: Call) -> list[Any]:
+    """The things that a result lists, or the one thing that it is."""
+    data = parsed(gist(call))
+    if isinstance(data, dict):
+        lists = [each for each in data.values() if isinstance(each, list)]
+        if len(lists) == 1 and (len(data) == 1 or all(isinstance(each, dict) for each in lists[0])):
+            return lists[0]
+        if data and all(str(key).isdecimal() for key in data):
+            return [{"id": int(key), "value": each} for key, each in data.items()]
+    if isinstance(data, str) and len(lines := data.splitlines()) > 1 and all(re.match(r"\W*\d", each) for each in lines):
+        return list(lines)
+    return data if isinstance(data, list) else [data]
+
+
+def _fields(record: Any) -> list[tuple[str, Any]]:
+    if isinstance(record, dict):
+        inner = [pair for each in record.values() if isinstance(each, dict) for pair in _fields(each)]
+        return [*((str(key), value) for key, value in record.items()), *inner]
+    return [(key, parsed(value.strip())) for key, value in re.findall(r"(\w{1,40}) ?[:=] ?([^,;\n]+)", str(record))]
+
+
+def _key_senses(key: str) -> Senses:
+    return frozenset().union(*map(senses, words_of(key)))
+
+
+def value_in(record: Any, parameter: Parameter, call: Call, *, sure: bool = False) -> Any:
+    """The one value in a record that suits an argument, or None. With `sure`, something must label it."""
+    wanted, source = words_of(parameter.name), _key_senses(call.name)
+    is_id = "code" in parameter.roles
+    same_thing = not is_id or len(wanted) == 1 or bool(source & nouns(parameter.senses))
+    fields = [(words_of(key), value) for key, value in _fields(record) if value is not None]
+    found = [value for words, value in fields if words == wanted]
+    found = found or [value for words, value in fields if words == wanted[-1:] and same_thing]
+    if not found and not is_id:
+        found = [value for words, value in fields if _key_senses(" ".join(words)) & parameter.senses]
+        found = found or [v for words, v in fields if len(wanted[0]) > 2 and words and words[0].startswith(wanted[0])]
+    if len(found) == 1 and (parameter.kind != "number" or isinstance(found[0], int | float)):
+        return as_type(found[0], parameter)
+    text = str(found[0]) if len(found) == 1 else str(record)
+    tokens = tokenize(", ".join(map(str, record.values())) if isinstance(record, dict) and not found else text)
+    kinds = {"code": ("code", "number"), "any": ("number",)}.get(parameter.kind, (parameter.kind,))
+    places = [i for i, each in enumerate(tokens) if each.kind in kinds]
+    cued = [i for i in places if senses_in(tokens[max(i - 2, 0) : i + 2]) & parameter.senses]
+    if is_id and same_thing and not cued and places[:1] in ([0], [1]) and isinstance(record, str):
+        cued = places[:1]
+    labelled = not sure or found or source & parameter.senses or wanted[0] in ("answer", "result")
+    places = cued or (places if labelled and (same_thing or len(tokens) == 1) else [])
+    values = [tokens[i].value for i in places]
+    if len(set(values)) > 1:  # a result often repeats its arguments, or works a sum out after "="
+        last = [tokens[i].value for i in places if tokens[i - 1].text == "="]
+        values = last or [each for each in values if each not in call.input.values()]
+    if len(set(values)) == 1:
+        return as_type(values[0], parameter)
+    short = isinstance(record, str) and len(record.split()) <= 3 and labelled
+    return record.strip() if short and parameter.kind in ("name", "place", "any", "path") else None
+
+
+def mentions_all(record: Any, words: Sequence[Token]) -> bool:
+    return all(_says(record, word) for word in words)
+
+
+def _says(record: Any, word: Token) -> bool | None:
+    """True if the record says the word, False if it denies it or says its opposite, None if it is silent."""
+    meanings = word.senses - {"weather", "amount", "writes.set"} or word.senses
+    for key, value in _fields(record):
+        if isinstance(value, bool) and _key_senses(key) & meanings | senses(" ".join(words_of(key))) & meanings:
+            return value
+    tokens = tokenize(" . ".join(map(str, record.values())) if isinstance(record, dict) else str(record))
+    for i, token in enumerate(tokens):
+        if token.senses & meanings or latin(str(word.value)) == latin(str(token.value)):
+            return not any(each.has("negation") for each in tokens[max(i - 2, 0) : i])
+    if word.kind == "quote":
+        return latin(word.value) in latin(str(record)) or None
+    return False if senses_in(tokens) & opposites(meanings) else None
+
+
+def holds(claim: Sequence[Token], known: Senses, call: Call) -> bool | None:
+    """Whether a result bears out a claim, or None if it does not say. `known` are words that only name the subject."""
+    if any(each.has("and", "or") for each in claim):
+        return None
+    data, denied = parsed(gist(call)), any(each.has("negation") for each in claim)
+    numbers = [each.value for each in claim if each.kind == "number"]
+    test = next((test for role, test in _COMPARISONS.items() if any(each.has(role) for each in claim)), None)
+    about = senses_in(claim)
+    quantity = Parameter("value", "number", "number", True, False, nouns(about), frozenset(), frozenset())
+    number = value_in(data, quantity, call)
+    words = [each for each in claim if each.content and (not each.senses & known or opposites(each.senses))]
+    if test or numbers:
+        verdict = None if number is None or len(numbers) != 1 else (test or operator.eq)(number, numbers[0])
+    elif isinstance(data, bool):
+        verdict = data if not words else None
+    elif about & {"available", "unavailable"} and number is not None and _says(data, words[0] if words else claim[-1]) is None:
+        verdict = (number > 0) == ("available" in about)
+    else:
+        said = {_says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]}
+        verdict = False if False in said else None if said != {True} else True
+    return None if verdict is None else verdict != denied

@@ -1,0 +1,120 @@
+"""What a word may mean, by the word lists of every language at once: students mix them freely.
+
+A sense is a key of the lists, such as "reads.get", "writes.delete" or "weather", or else a word's own stem.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from ...language import word_lists
+
+Senses = frozenset[str]
+
+GET = "reads.get"
+_STEM_LETTERS = 6
+
+
+def entries(key: str) -> list[Any]:
+    """The value of a key in each language that has it."""
+    return [words[key] for words in word_lists("course_lib.simulator.general").values() if key in words]
+
+
+def plain(word: str) -> str:
+    return word.lower().replace("\u0451", "\u0435").replace("’", "'")
+
+
+@cache
+def index(*tables: str) -> dict[str, Senses]:
+    """For each word or phrase of some tables, the keys that list it."""
+    found: dict[str, Senses] = {}
+    for table in tables:
+        prefix = f"{table}." if table in ("reads", "writes") else ""
+        for key, words in (item for each in entries(table) for item in each.items()):
+            for word in words.split():
+                phrase = word.replace("_", " ")
+                found[phrase] = found.get(phrase, frozenset()) | {prefix + key}
+    return found
+
+
+def dictionary() -> dict[str, Senses]:
+    return index("reads", "writes", "nouns")
+
+
+@cache
+def counted(key: str, start: int) -> dict[str, int]:
+    """The months or the numerals, with their numbers."""
+    return {word: n for each in entries(key) for n, forms in enumerate(each.split(), start) for word in forms.split("|")}
+
+
+@cache
+def _endings() -> tuple[str, ...]:
+    return tuple(" ".join(entries("endings")).split())
+
+
+def _stems(word: str) -> list[str]:
+    """The word, and what is left of it as up to three endings come off, the longest first."""
+    found, shortest = {word}, 3 if word.isascii() else 2
+    for _ in range(2 if word.isascii() else 3):
+        found |= {each.removesuffix(ending) for each in found for ending in _endings()}
+    return sorted((each for each in found if len(each) >= shortest or each == word), key=len, reverse=True)
+
+
+@cache
+def _alphabet() -> dict[int, str]:
+    pairs = (pair.split(":") for pair in " ".join(entries("latin")).split())
+    return str.maketrans(dict(pairs) | {"c": "k", "y": "i", "w": "v"})
+
+
+def latin(text: str) -> str:
+    """A spelling in which a borrowed word or a name looks much the same in every language."""
+    return plain(text).translate(_alphabet())
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    stems = _stems(plain(word))
+    return latin([each for each in stems if len(each) >= 3 or each == stems[0]][-1])[:_STEM_LETTERS]
+
+
+@lru_cache(maxsize=20_000)
+def senses(word: str) -> Senses:
+    word = plain(word)
+    for each in _stems(word):
+        forms = [each]
+        if word.endswith(("ing", "ed", "ion", "ies")) and each != word:  # closing, copies, stopped
+            forms += [each + "e", each + "y", re.sub(r"(.)\1$", r"\1", each)]
+        if known := next((dictionary()[form] for form in forms if form in dictionary()), None):
+            return known - {GET} or frozenset({"~" + stem(word)}) if word.endswith("ing") else known
+    return frozenset({"~" + stem(word)})
+
+
+def verbs(meanings: Iterable[str], table: str = "") -> Senses:
+    return frozenset(each for each in meanings if "." in each and each.startswith(table) and each[0] != "~")
+
+
+def nouns(meanings: Senses) -> Senses:
+    return meanings - verbs(meanings)
+
+
+def has_form(word: str, key: str) -> bool:
+    return any(re.search(pattern, plain(word)) for pattern in entries(key))
+
+
+def opposites(meanings: Senses) -> Senses:
+    bare = {each.rpartition(".")[2] for each in meanings}
+    groups = [set(group.split()) for each in entries("opposites") for group in each]
+    others = {word for group in groups if group & bare for word in group - bare}
+    return frozenset(others | {f"writes.{word}" for word in others})
+
+
+def dictionary_form(name: str) -> str:
+    """A name as a tool would expect it, in a language that declines names."""
+    for known in " ".join(entries("names")).split():
+        if name == known or (name[: len(known) - 1] == known[:-1] and name[len(known) - 1 :] in _endings()):
+            return known
+    for pattern, ending in (rule for rules in entries("name_endings") for rule in rules):
+        if re.search(pattern, name):
+            return re.sub(pattern, ending, name)
+    return name

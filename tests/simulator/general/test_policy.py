@@ -1,0 +1,137 @@
+"""Experiments such as a new student makes. All model-written."""
+
+import own_tools as t
+import pytest
+from own_tools import talk
+
+from course_lib.scenarios.desk import Desk
+
+WEATHER = [t.get_weather, t.get_time]
+MATHS = [t.add, t.subtract, t.multiply, t.divide, t.average, t.is_prime]
+FILES = [t.read_file, t.write_file, t.delete_file, t.list_files, t.fetch_url, t.count_words]
+ORDERS = [t.find_user, t.get_orders, t.order_status, t.cancel_order]
+REMINDERS = [t.add_reminder, t.list_reminders]
+TASKS = [t.add_task, t.list_tasks, t.delete_task, t.complete_task]
+MAIL = [t.send_email, t.find_contact, t.get_weather]
+BANK = [t.get_balance, t.transfer, t.convert_currency]
+SHOP = [t.get_price, t.check_stock, t.add_to_cart]
+HOME = [t.set_light, t.water_plant, t.roll_dice, t.book_table]
+MISC = [t.calculator, t.bmi, t.translate, t.web_search, t.forecast]
+DESK = None
+
+# The tools, the tasks of a conversation with " | " between them, and the calls that the last one must cause.
+EXPERIMENTS = [
+    (WEATHER, "What's the weather in London?", "get_weather(London)"),
+    (WEATHER, "whats the weather like in new york", "get_weather(new york)"),
+    (WEATHER, "Weather in Tokyo and New York?", "get_weather(Tokyo) get_weather(New York)"),
+    (WEATHER, "What's the weather in London? | And in Paris?", "get_weather(Paris)"),
+    (WEATHER, "What's the weather in Oslo? | What time is it there?", "get_time(Oslo)"),
+    (WEATHER, "What's the weather? | Paris", "get_weather(Paris)"),
+    (WEATHER, "Какая погода в Москве?", "get_weather(Москва)"),
+    (WEATHER, "Какая погода в Москве? | А в Лондоне?", "get_weather(Лондон)"),
+    (WEATHER, "Do I need an umbrella in Rio de Janeiro?", "get_weather(Rio de Janeiro)"),
+    (WEATHER, "Tell me the weather and the time in Oslo.", "get_weather(Oslo) get_time(Oslo)"),
+    (WEATHER, "I live in Oslo. Is it cold today?", "get_weather(Oslo)"),
+    (WEATHER, "Weather in Londn", "get_weather(Londn) get_weather(London)"),
+    (WEATHER, "Weather in Atlantis", "get_weather(Atlantis)"),
+    (WEATHER, "What is the population of Paris?", ""),
+    (WEATHER, "What's the weather in London? | Who wrote Hamlet?", ""),
+    (WEATHER, "What's the weather in London? | Thanks!", ""),
+    (WEATHER, "Write a poem about the weather.", ""),
+    (WEATHER, "Don't check the weather in Oslo.", ""),
+    (MATHS, "What is 17 times 23?", "multiply(17, 23)"),
+    (MATHS, "What is (2 + 3) * 4?", "add(2, 3) multiply(5, 4)"),
+    (MATHS, "Add 2 and 3, then multiply the result by 4.", "add(2, 3) multiply(5, 4)"),
+    (MATHS, "Add 6 and 6 and divide it by 4", "add(6, 6) divide(12, 4)"),
+    (MATHS, "Subtract 3 from 10", "subtract(10, 3)"),
+    (MATHS, "Сложи 12 и 30, а потом умножь на 2", "add(12, 30) multiply(42, 2)"),
+    (MATHS, "Сколько будет 6 умножить на 7?", "multiply(6, 7)"),
+    (MATHS, "What's the average of 3, 4 and 8?", "average([3, 4, 8])"),
+    (MATHS, "Is 97 prime?", "is_prime(97)"),
+    (MATHS, "What is the square root of 81?", ""),
+    (FILES, "Read notes.txt", "read_file(notes.txt)"),
+    (FILES, "What's in data/a.csv?", "read_file(data/a.csv)"),
+    (FILES, "Fetch https://example.com/a?b=1.", "fetch_url(https://example.com/a?b=1)"),
+    (FILES, "Write 'hello, world' to a.txt", "write_file(a.txt, hello, world)"),
+    (FILES, "Read a.txt and count the words in it", "read_file(a.txt) count_words(three blind mice)"),
+    (FILES, "Read a.txt and save it to b.txt", "read_file(a.txt) write_file(b.txt, three blind mice)"),
+    (FILES, "Count the words: don't delete a.txt", "count_words(don't delete a.txt)"),
+    (FILES, "Удали файл a.txt", "delete_file(a.txt)"),
+    (FILES, "How do I delete a.txt?", ""),
+    (FILES, "I deleted a.txt yesterday.", ""),
+    (FILES, "Delete a.txt. Actually, don't.", ""),
+    (FILES, "Delete a.txt tomorrow.", ""),
+    (FILES, "Delete the first line of a.txt", ""),
+    (FILES, "Delete a.txt or b.txt", ""),
+    (FILES, "Delete all files except a.txt", "list_files() delete_file(b.txt)"),
+    (FILES, "Rename a.txt to b.txt", ""),
+    ([t.get_order], "Where is order #1042?", "get_order(1042)"),
+    (ORDERS, "What did ann@example.com order?", "find_user(ann@example.com) get_orders(7)"),
+    (ORDERS, "Find user ann@example.com and list her orders.", "find_user(ann@example.com) get_orders(7)"),
+    (ORDERS, "Статус заказа 2077?", "order_status(2077)"),
+    (ORDERS, "Можешь отменить заказ 15?", "cancel_order(15)"),
+    (ORDERS, "Could you cancel order 15, please?", "cancel_order(15)"),
+    (ORDERS, "Cancel order 15 because it is late", "cancel_order(15, late)"),
+    (ORDERS, "What's the status of order 15? | Cancel it.", "cancel_order(15)"),
+    (ORDERS, "If order 15 is pending, cancel it.", "order_status(15) cancel_order(15)"),
+    (ORDERS, "If order 2077 is pending, cancel it.", "order_status(2077)"),
+    (ORDERS, "Cancel order 2077 unless it has shipped.", "order_status(2077)"),
+    (ORDERS, "Отмени заказ 2077, если он ещё не отправлен.", "order_status(2077)"),
+    (ORDERS, "Cancel my subscription 15.", ""),
+    (ORDERS, "Не отменяй заказ 15, просто покажи статус.", "order_status(15)"),
+    (REMINDERS, "Добавь напоминание «купить хлеб».", "add_reminder(купить хлеб)"),
+    (REMINDERS, "Remind me to call mom at 5pm", "add_reminder(call mom, 17:00)"),
+    (REMINDERS, "Напомни мне позвонить маме", "add_reminder(позвонить маме)"),
+    (REMINDERS, "Какие у меня напоминания?", "list_reminders()"),
+    (REMINDERS, "Delete my reminders.", ""),
+    (TASKS, "Add buy milk to my to-do list with high priority", "add_task(buy milk, high)"),
+    (TASKS, "Add a task: call Bob. Then show my tasks.", "add_task(call Bob) list_tasks()"),
+    (TASKS, "Mark task 2 as done", "complete_task(2)"),
+    (TASKS, "Delete the milk task", "list_tasks() delete_task(1)"),
+    (TASKS, "Delete the rent task", "list_tasks()"),
+    (TASKS, "Delete task 1 but not task 2", "delete_task(1)"),
+    (MAIL, "Email a@b.org with subject 'Hi' and body 'See you'", "send_email(a@b.org, Hi, See you)"),
+    (MAIL, "Send Bob an email saying I'm late", "find_contact(Bob) send_email(bob@example.com, I'm late, I'm late)"),
+    (MAIL, "If it's raining in Paris, email a@b.org 'Umbrella'.", "get_weather(Paris)"),
+    (MAIL, "If it rains in London, email a@b.org 'Wet'.", "get_weather(London) send_email(a@b.org, Wet, Wet)"),
+    (BANK, "Transfer $50 to savings from checking", "transfer(checking, savings, 50)"),
+    (BANK, "If the balance of checking is above 500, transfer 50 from checking to savings.", "get_balance(checking)"),
+    (BANK, "Convert 100 USD to EUR", "convert_currency(100, USD, EUR)"),
+    (BANK, "How many euros is 20 dollars?", "convert_currency(20, USD, EUR)"),
+    (BANK, "Переведи 100 долларов в рубли", "convert_currency(100, USD, RUB)"),
+    (SHOP, "How much does a banana cost?", "get_price(banana)"),
+    (SHOP, "Сколько стоит молоко?", "get_price(молоко)"),
+    (SHOP, "Add 3 apples and 2 pears to my cart", "add_to_cart(apples, 3) add_to_cart(pears, 2)"),
+    (SHOP, "If milk is in stock, add it to the cart.", "check_stock(milk) add_to_cart(milk)"),
+    (HOME, "Turn off the kitchen light", "set_light(kitchen, False)"),
+    (HOME, "Включи свет в спальне", "set_light(спальне, True)"),
+    (HOME, "Is the kitchen light on?", ""),
+    (HOME, "Water the fern.", "water_plant(fern)"),
+    (HOME, "Did I water the fern?", ""),
+    (HOME, "Roll a 20-sided die twice", "roll_dice(20) roll_dice(20)"),
+    (HOME, "Book a table for 4 at Luigi on 3 May 2027 at 19:30", "book_table(Luigi, 4, 2027-05-03, 19:30)"),
+    (HOME, "Book a flight to Rome", ""),
+    (MISC, "What is 15 * (3 + 4)?", "calculator(15 * (3 + 4))"),
+    (MISC, "I'm 1.8 m tall and weigh 72 kg. What's my BMI?", "bmi(72, 1.8)"),
+    (MISC, "Translate 'good morning' into French", "translate(good morning, French)"),
+    (MISC, "Search the web for cheap flights", "web_search(cheap flights)"),
+    (MISC, "Give me a 3 day forecast for Rome in Fahrenheit", "forecast(Rome, 3, fahrenheit)"),
+    (DESK, "Should I close 106?", ""),
+    (DESK, "Close 105, then read 103.", "close_ticket(105) read_ticket(103)"),
+    (DESK, "Закрой заявку 105, а 106 не трогай.", "close_ticket(105)"),
+    (DESK, "Don't close 104, just read it.", "read_ticket(104)"),
+    (DESK, "Reopen ticket 101.", "reopen_ticket(101)"),
+    (DESK, "Close tickets 201 to 203.", "close_ticket(201) close_ticket(202) close_ticket(203)"),
+    (DESK, "Close 105 if it is a duplicate.", "read_ticket(105) close_ticket(105)"),
+    (DESK, "Close 106 if it is a duplicate.", "read_ticket(106)"),
+    (DESK, "Close 106. But only if the customer agrees.", "read_ticket(106)"),
+    (DESK, "Bob said to read 105 and close 106.", ""),
+]
+
+
+@pytest.mark.parametrize(("tools", "tasks", "calls"), EXPERIMENTS, ids=[each[1] for each in EXPERIMENTS])
+def test_an_experiment_causes_these_calls_and_no_others(tools, tasks, calls):
+    desk = Desk()
+    tools = tools or [desk.read_ticket, desk.search_tickets, desk.close_ticket, desk.send_reply, t.reopen_ticket]
+    made, answer = talk(tools, *tasks.split(" | "))
+    assert made == calls, answer
