@@ -52,7 +52,9 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure
     """With `sure`, a value is taken only if its form or a word beside it says where it belongs."""
     filled = Filled()
     mentions = _mentions(tool, tokens, verb)
-    pairs = [(_suit(each, mention, tool, tokens, sure), each, mention) for each in tool.parameters for mention in mentions]
+    pairs = [
+        (_suit(each, mention, tool, tokens, sure), each, mention) for each in tool.parameters for mention in mentions
+    ]
     for score, parameter, mention in sorted(pairs, key=lambda pair: -pair[0]):
         if score <= 0 or parameter.name in filled.values or filled.used & set(tokens[mention.start : mention.end]):
             continue
@@ -118,7 +120,11 @@ def _options(parameter: Parameter, tool: Tool, tokens: Sequence[Token]) -> list[
     for i, token in enumerate(tokens):
         if parameter.kind != "option":
             codes = [each for each in token.senses if each.isupper()]
-            if codes and "currency" in parameter.senses | tool.subject | tool.described and parameter.kind in ("name", "any"):
+            if (
+                codes
+                and "currency" in parameter.senses | tool.subject | tool.described
+                and parameter.kind in ("name", "any")
+            ):
                 found.append(Mention("option", codes[0], i, i + 1, parameter))
             continue
         exact, near = [], []
@@ -151,7 +157,9 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
         return 0
     before = [each for each in tokens[: mention.start] if not each.has("article") and each.kind != "mark"][-2:]
     after = tokens[mention.end : mention.end + 1]
-    named = parameter.senses | (tool.subject if "code" in parameter.roles and len(parameter.senses) == 1 else frozenset())
+    named = parameter.senses | (
+        tool.subject if "code" in parameter.roles and len(parameter.senses) == 1 else frozenset()
+    )
     if len(before) == 2 and (before[0].literal or (before[1].content and not before[1].senses & tool.vocabulary)):
         before = before[1:]
     if len(before) == 1 and mention.start > 1 and tokens[mention.start - 2].kind == "number" and before[0].content:
@@ -164,9 +172,9 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
     cue += 1.0 * bool(mention.kind == "words" and nouns(tokens[mention.start].senses) & parameter.senses)
     if "reads.minus" in tool.verbs and before and before[-1].has("source") and parameter is tool.parameters[0]:
         cue += 1  # "subtract 3 from 10"
-    if "code" in parameter.roles and len(parameter.senses) > 1 and before and not cue and before[-1].content:
-        if nouns(before[-1].senses) & tool.subject:  # "order 15" is no user_id
-            return 0
+    another = not cue and nouns(senses_in(before[-1:])) & tool.subject
+    if another and "code" in parameter.roles and len(parameter.senses) > 1:  # "order 15" is no user_id
+        return 0
     plain_kind = score < 5 and mention.kind not in ("quote", "dictated")
     if parameter.kind == "text" and not parameter.required and not cue and _needs_text(tool):
         return 0.1

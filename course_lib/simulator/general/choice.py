@@ -133,7 +133,11 @@ def _delegation(clause: Clause, tool: Tool) -> Match:
             tokens.pop(0)
     brief = spelled(tokens) + "?" * (clause.question and not spelled(tokens).endswith("?"))
     name = next(each.name for each in tool.parameters if each.required)
-    score = sum(_weight(each, tool) for each in hits) + 5 * addressed + 0.3 * bool(senses_in(clause.tokens) & tool.described)
+    score = (
+        sum(_weight(each, tool) for each in hits)
+        + 5 * addressed
+        + 0.3 * bool(senses_in(clause.tokens) & tool.described)
+    )
     return Match(tool, clause, Filled({name: [brief]}, set(clause.tokens)), hits, [], score, True)
 
 
@@ -152,12 +156,17 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
         if tool is match.tool or tool.effect == "writes" or tool.delegates or (tool.effect == "unknown" and depth > 1):
             continue
         source = assess(rest, tool, [each for each in tools if each is not match.tool], depth + 1)
-        takes = source.filled.used & {*match.left, *freed} or any(each.filled.used for each in source.sources.values())
+        takes = {*match.left, *freed} - {*source.left, *source.hits}
         related = bool(about & (tool.subject | tool.described))
         named = any(each in match.left for each in source.hits)
         ready = all(each.name in source.sources for each in source.missing)
         guess = source.filled.used and source.filled.used <= source.filled.guessed
-        lists = not source.filled.used and not source.sources and (about | match.tool.subject) & tool.subject and not match.clause.has("it", "them")
+        lists = (
+            not source.filled.used
+            and not source.sources
+            and (about | match.tool.subject) & tool.subject
+            and not match.clause.has("it", "them")
+        )
         if ready and tool.effect != "unknown" and ((takes and (related or named or not guess)) or lists or named):
             found.append((related + bool(takes) + named + source.score / 100, source))
     if found:
@@ -190,4 +199,6 @@ def _convincing(match: Match, recent: Sequence[str]) -> bool:
     if tool.name in recent and not clause.verb and len([each for each in clause.tokens if each.content]) < 5:
         return True
     bare = clause.has("it", "them") and not match.filled.guessed
-    return bool(match.filled.evidence or match.hits and solid or (clause.verb and GET in clause.verb.senses and (solid or bare)))
+    return bool(
+        match.filled.evidence or match.hits and solid or (clause.verb and GET in clause.verb.senses and (solid or bare))
+    )

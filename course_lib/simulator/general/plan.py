@@ -1,4 +1,4 @@
-"""Works through a task's clauses against the calls made so far. Nothing is stored: each request is worked from the start."""
+"""Works through a task's clauses against the calls made so far. Nothing is stored between requests."""
 
 import ast
 from collections import defaultdict, deque
@@ -121,7 +121,9 @@ class Plan:
         self._call_all(match, writes)
         self._note_left(match)
         if match.rival:
-            self.notes.append(say("{rival} fits the words as well as {tool}.", rival=match.rival.label, tool=tool.label))
+            self.notes.append(
+                say("{rival} fits the words as well as {tool}.", rival=match.rival.label, tool=tool.label)
+            )
         return True
 
     def _note_left(self, match: Match) -> None:
@@ -138,18 +140,43 @@ class Plan:
         if self._stumbled:
             raise Unsure(say("I left “{clause}” undone, because a step before it was not done.", clause=clause.text))
         if match.rival:
-            raise Unsure(say("“{clause}” fits both {tool} and {rival}.", clause=clause.text, tool=tool.label, rival=match.rival.label))
+            raise Unsure(
+                say(
+                    "“{clause}” fits both {tool} and {rival}.",
+                    clause=clause.text,
+                    tool=tool.label,
+                    rival=match.rival.label,
+                )
+            )
         spare = [each for each in clause.tokens if each not in match.filled.used]
         doubts = [each for each in spare if each.has("limit", "without", "above", "below")]
         doubts += [each for each in clause.tokens if each.has("or") and each not in match.filled.guessed]
         if not match.sources:
-            doubts += [each for each in match.left if each.literal or not match.on_subject or verbs(each.senses, "writes") or not tool.verbs & {"writes.add", "writes.send", "writes.set", "writes.book", "writes.buy"}]
+            doubts += [
+                each
+                for each in match.left
+                if each.literal
+                or not match.on_subject
+                or verbs(each.senses, "writes")
+                or not tool.verbs & {"writes.add", "writes.send", "writes.set", "writes.book", "writes.buy"}
+            ]
             doubts += [each for each in spare if each.has("all") and match.filled.guessed]
         if not match.on_subject and not tool.verbs & {"writes.add", "writes.start", "writes.buy", "writes.send"}:
-            doubts += [each for each in clause.tokens if each in match.filled.guessed and min(each.senses, default="~")[0] != "~"]
+            doubts += [
+                each
+                for each in clause.tokens
+                if each in match.filled.guessed and min(each.senses, default="~")[0] != "~"
+            ]
         if doubts:
             words = ", ".join(dict.fromkeys(each.text for each in doubts))
-            raise Unsure(say("“{clause}” looks like a job for {tool}, but I can't account for: {words}.", clause=clause.text, tool=tool.label, words=words))
+            raise Unsure(
+                say(
+                    "“{clause}” looks like a job for {tool}, but I can't account for: {words}.",
+                    clause=clause.text,
+                    tool=tool.label,
+                    words=words,
+                )
+            )
 
     def _forbidden(self, match: Match, arguments: Json) -> Clause | None:
         """A negated clause that names this call's value, or its verb and no value, or takes the order back."""
@@ -176,7 +203,11 @@ class Plan:
             values[parameter.name] = self._find(parameter, match, values, writes)
         if tool.name in self._recent and not match.hits and self._steps:  # "And in Paris?" keeps the other arguments
             values = {key: [each] for key, each in self._steps[-1][-1].input.items() if key not in tool.fixed} | values
-        if tool.delegates and self._steps and (match.clause.has("it", "them") or match.clause.waits or self.done and match.clause.verb):
+        if (
+            tool.delegates
+            and self._steps
+            and (match.clause.has("it", "them") or match.clause.waits or self.done and match.clause.verb)
+        ):
             facts = "\n".join(map(results.gist, self._steps[-1]))
             values = {key: [f"{each[0]}\n“{facts}”"] for key, each in values.items()}
         many = {each.name for each in tool.parameters if each.many}
@@ -192,7 +223,13 @@ class Plan:
         for row in rows * (2 if match.clause.has("twice") else 1):
             arguments = tool.fixed | dict(zip(order, row, strict=True))
             if writes and (rule := self._forbidden(match, arguments)):
-                self.notes.append(say("I did not call {call}, because of “{rule}”.", call=shown(Call(tool.name, arguments)), rule=rule.text))
+                self.notes.append(
+                    say(
+                        "I did not call {call}, because of “{rule}”.",
+                        call=shown(Call(tool.name, arguments)),
+                        rule=rule.text,
+                    )
+                )
             else:
                 made.append(self._call(tool, arguments))
         self._used |= match.filled.used
@@ -212,8 +249,14 @@ class Plan:
                 break
             if results.is_passing(call, writes=writes):
                 call = Call(call.name, call.input)
-            elif attempt < 2 and not tool.delegates and (better := results.corrected(call, tool.parameters, writes=writes)):
-                self.notes.append(self.context.say("{call} failed, so I took the value that its error names.", call=shown(call)))
+            elif (
+                attempt < 2
+                and not tool.delegates
+                and (better := results.corrected(call, tool.parameters, writes=writes))
+            ):
+                self.notes.append(
+                    self.context.say("{call} failed, so I took the value that its error names.", call=shown(call))
+                )
                 call = Call(call.name, better)
             else:
                 break
@@ -226,10 +269,19 @@ class Plan:
         clause, source = match.clause, match.sources.get(parameter.name)
         points_back = clause.has("it", "them") or not match.left
         found: list[Any] = []
-        if points_back and not (source and (source.filled.used or source.sources or clause.has("all", "first", "last"))):
+        if points_back and not (
+            source and (source.filled.used or source.sources or clause.has("all", "first", "last"))
+        ):
             found = self._recalled(parameter, match, values, writes) or self._nearby(parameter, match)
         if not found and source:
-            self.reasons.append(self.context.say("{tool} needs {name}, which {source} may give.", tool=match.tool.label, name=parameter.name, source=source.tool.label))
+            self.reasons.append(
+                self.context.say(
+                    "{tool} needs {name}, which {source} may give.",
+                    tool=match.tool.label,
+                    name=parameter.name,
+                    source=source.tool.label,
+                )
+            )
             calls = self._call_all(source, False)
             self._wait()
             found = self._picked(parameter, match, calls, writes)
@@ -238,7 +290,14 @@ class Plan:
         if not found and not writes and not source:  # "What did Ann order?", where the tool to find Ann needs more
             found = [] if match.left else self._recalled(parameter, match, values, writes)
         if not found:
-            raise Unsure(self.context.say("“{clause}” looks like a job for {tool}, but I found no value for {name}.", clause=clause.text, tool=match.tool.label, name=parameter.name))
+            raise Unsure(
+                self.context.say(
+                    "“{clause}” looks like a job for {tool}, but I found no value for {name}.",
+                    clause=clause.text,
+                    tool=match.tool.label,
+                    name=parameter.name,
+                )
+            )
         if parameter.kind == "number" and len(values) == 1 and _comes_first(match, parameter):
             (other,) = values
             found, values[other] = values[other], found
@@ -265,16 +324,32 @@ class Plan:
             if any(map(results.went_wrong, calls)) and writes:
                 return []
             keys = [key for key in calls[0].input if key == parameter.name or _alike(key, parameter, self.tools)]
-            given = list({compact(call.input.get(keys[0])): call.input.get(keys[0]) for call in calls}.values()) if keys else []
+            given = (
+                list({compact(call.input.get(keys[0])): call.input.get(keys[0]) for call in calls}.values())
+                if keys
+                else []
+            )
             same = calls[0].name == match.tool.name
             if parameter.kind == "text" and not (same and given and not writes):
-                about = clause.has("it", "them", "that") or senses_in(clause.tokens) & senses_in(tokenize(calls[0].name.replace("_", " ")))
+                about = clause.has("it", "them", "that") or senses_in(clause.tokens) & senses_in(
+                    tokenize(calls[0].name.replace("_", " "))
+                )
                 wrote = any(each.name == calls[0].name and each.effect == "writes" for each in self.tools)
-                return given if wrote and clause.has("it") else ["\n".join(map(results.gist, calls))] if about and not wrote else []
+                return (
+                    given
+                    if wrote and clause.has("it")
+                    else ["\n".join(map(results.gist, calls))]
+                    if about and not wrote
+                    else []
+                )
             quantity = parameter.kind in ("number", "any") and "code" not in parameter.roles
             if given and not (quantity and (clause.verb or clause.has("it", "that"))):
                 given = given[0] if parameter.many and isinstance(given[0], list) else given
-                return [as_type(each, parameter) for each in given] if len(given) == 1 or not writes or clause.has("them", "all") else []
+                return (
+                    [as_type(each, parameter) for each in given]
+                    if len(given) == 1 or not writes or clause.has("them", "all")
+                    else []
+                )
             if found := self._picked(parameter, match, calls, writes):
                 return found
             if given and not clause.has("it"):
@@ -302,9 +377,21 @@ class Plan:
         if test not in self._verdicts:
             self._verdicts[test] = self._judge(clause)
         if (verdict := self._verdicts[test]) is None:
-            raise Unsure(say("I can't tell whether “{condition}” holds, so I left “{clause}” undone.", condition=clause.condition, clause=clause.text))
+            raise Unsure(
+                say(
+                    "I can't tell whether “{condition}” holds, so I left “{clause}” undone.",
+                    condition=clause.condition,
+                    clause=clause.text,
+                )
+            )
         if not verdict:
-            self.notes.append(say("“{condition}” does not hold, so I left “{clause}” undone.", condition=clause.condition, clause=clause.text))
+            self.notes.append(
+                say(
+                    "“{condition}” does not hold, so I left “{clause}” undone.",
+                    condition=clause.condition,
+                    clause=clause.text,
+                )
+            )
         return verdict
 
     def _judge(self, clause: Clause) -> bool | None:
@@ -315,16 +402,25 @@ class Plan:
                 return None if verdict is None else verdict == opener.has("so")
             before = self.clauses[max(self.clauses.index(clause) - 1, 0)] if clause in self.clauses else clause
             claim = [each for each in before.tokens if each not in self._used and GET not in each.senses]
-        cut = next((i for i, each in enumerate(claim) if each.has("above", "below", "at_least", "at_most", "equal")), len(claim))
+        cut = next(
+            (i for i, each in enumerate(claim) if each.has("above", "below", "at_least", "at_most", "equal")),
+            len(claim),
+        )
         readers = [each for each in self.tools if each.effect != "writes" and not each.delegates]
         probe = Clause(tuple(claim[:cut]) or (opener,), question=True, test=(opener, *clause.tokens))
         match = choose(probe, readers)
         if match is None and not self.done:  # "Close ticket 5 if it is a duplicate"
             subject = [each for each in clause.tokens if each is not clause.verb and not each.has("it")]
             matches = [assess(Clause((*claim[:cut], *subject), question=True), each, readers) for each in readers]
-            ready = [each for each in matches if each.tool.effect == "reads" and not each.missing and each.filled.used - each.filled.guessed]
+            ready = [
+                each
+                for each in matches
+                if each.tool.effect == "reads" and not each.missing and each.filled.used - each.filled.guessed
+            ]
             match = max(ready, key=lambda each: each.score, default=None)
-        if match and not (self.done and self.done[-1].name == match.tool.name and not match.filled.used - match.filled.guessed):
+        if match and not (
+            self.done and self.done[-1].name == match.tool.name and not match.filled.used - match.filled.guessed
+        ):
             self._call_all(match, False)
             self._wait()
             claim = [each for each in claim if each not in match.filled.used]
@@ -341,27 +437,48 @@ class Plan:
         operands = [self._calculate(each, clause) for each in (node.left, node.right)]
         sign = _SIGNS[type(node.op)]
         wanted = senses_in(tokenize(f"1 {sign} 1")) - {"reads.calculate"}
-        able = [each for each in self.tools if each.effect == "reads" and wanted & (each.verbs | each.subject | each.described)]
+        able = [
+            each
+            for each in self.tools
+            if each.effect == "reads" and wanted & (each.verbs | each.subject | each.described)
+        ]
         tool = max(able, key=lambda each: bool(wanted & each.verbs), default=None)
         numbers = [each for each in tool.parameters if each.kind in ("number", "any")] if tool else []
         if tool is None or len(numbers) != 2:
             raise Unsure(self.context.say("No tool does the “{sign}” in “{clause}”.", sign=sign, clause=clause.text))
-        call = self._call(tool, {each.name: as_type(value, each) for each, value in zip(numbers, operands, strict=True)})
+        call = self._call(
+            tool, {each.name: as_type(value, each) for each, value in zip(numbers, operands, strict=True)}
+        )
         self._wait()
         self._steps.append([call])
-        if results.went_wrong(call) or (value := results.value_in(results.parsed(call.result), replace(numbers[0], name="result"), call)) is None:
+        if (
+            results.went_wrong(call)
+            or (value := results.value_in(results.parsed(call.result), replace(numbers[0], name="result"), call))
+            is None
+        ):
             raise Unsure(self.context.say("{call} gave no number to go on with.", call=shown(call)))
         return value
 
     def _reason(self, match: Match) -> str:
-        words = ", ".join(each.text for each in match.hits if each.content) or spelled([each for each in match.clause.tokens if each in match.filled.used])
-        return self.context.say("For “{clause}” I chose {tool}: its name, description and arguments best fit the words “{words}”.", clause=match.clause.text, tool=match.tool.label, words=words)
+        words = ", ".join(each.text for each in match.hits if each.content) or spelled(
+            [each for each in match.clause.tokens if each in match.filled.used]
+        )
+        return self.context.say(
+            "For “{clause}” I chose {tool}: its name, description and arguments best fit the words “{words}”.",
+            clause=match.clause.text,
+            tool=match.tool.label,
+            words=words,
+        )
 
     def _why_not(self, clause: Clause) -> str:
         said = senses_in(clause.tokens)
         writer = next((each for each in self.tools if each.effect != "reads" and said & each.verbs), None)
         if writer and not clause.verb:
-            return self.context.say("“{clause}” is not an order, so I did not call {tool}, which may change something.", clause=clause.text, tool=writer.label)
+            return self.context.say(
+                "“{clause}” is not an order, so I did not call {tool}, which may change something.",
+                clause=clause.text,
+                tool=writer.label,
+            )
         return self.context.say("I found no tool whose name or description fits “{clause}”.", clause=clause.text)
 
 
@@ -376,7 +493,8 @@ def _key(call: Call) -> str:
 def _earlier_steps(context: Context, earlier: list[Call]) -> tuple[list[list[Call]], list[str]]:
     """The last calls before the task, grouped by reply, and the tool of the exchange just before, if it used one."""
     steps: list[list[Call]] = []
-    end, recent, adjacent = len(earlier), [], True
+    recent: list[str] = []
+    end, adjacent = len(earlier), True
     for turn in reversed(context.turns[max(context.task_index - 20, 0) : context.task_index]):
         if count := len(of_type(turn["content"], "tool_use")):
             calls = earlier[end - count : end]
@@ -388,7 +506,12 @@ def _earlier_steps(context: Context, earlier: list[Call]) -> tuple[list[list[Cal
 
 
 def _is_bare(clauses: list[Clause]) -> bool:
-    return len(clauses) == 1 and not (clauses[0].verb or clauses[0].question or clauses[0].negated) and len(clauses[0].tokens) < 5 and any(each.content for each in clauses[0].tokens)
+    return (
+        len(clauses) == 1
+        and not (clauses[0].verb or clauses[0].question or clauses[0].negated)
+        and len(clauses[0].tokens) < 5
+        and any(each.content for each in clauses[0].tokens)
+    )
 
 
 def _alike(key: str, parameter: Parameter, tools: Sequence[Tool]) -> bool:
@@ -400,7 +523,11 @@ def _alike(key: str, parameter: Parameter, tools: Sequence[Tool]) -> bool:
 def _comes_first(match: Match, parameter: Parameter) -> bool:
     """In "divide it by 4" and "subtract 4" the earlier result is the first operand; in "divide 4 by it" it is not."""
     first, *_ = match.tool.parameters
-    if parameter is first or first.kind != "number" or not match.tool.verbs & {"reads.minus", "reads.divide", "reads.power", "reads.plus", "reads.times"}:
+    if (
+        parameter is first
+        or first.kind != "number"
+        or not match.tool.verbs & {"reads.minus", "reads.divide", "reads.power", "reads.plus", "reads.times"}
+    ):
         return False
     tokens = match.clause.tokens
     number = next((i for i, each in enumerate(tokens) if each.kind == "number"), 0)

@@ -77,7 +77,9 @@ def _typed(context: Context, plan: Plan) -> Reply:
 
 def _explain(before: Context) -> Reply:
     plan = _worked(before)
-    return Reply("\n".join([*plan.reasons, *plan.notes, *plan.gaps, before.say("I match words; I don't understand them.")]))
+    return Reply(
+        "\n".join([*plan.reasons, *plan.notes, *plan.gaps, before.say("I match words; I don't understand them.")])
+    )
 
 
 def _decline(context: Context, reasons: list[str]) -> Reply:
@@ -90,7 +92,7 @@ def _ways_on(context: Context) -> str:
         first = context.say("You can put each value in the task, next to its field's name.")
     elif context.tools:
         first = context.say(
-            "You can give a plain order in the words of a tool's name or description ({tools}), with any text in quotes.",
+            "You can use the words of a tool's name or description ({tools}), and put any text in quotes.",
             tools=", ".join(list(context.tools)[:12]),
         )
     else:

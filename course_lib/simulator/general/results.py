@@ -89,7 +89,11 @@ def records(call: Call) -> list[Any]:
             return lists[0]
         if data and all(str(key).isdecimal() for key in data):
             return [{"id": int(key), "value": each} for key, each in data.items()]
-    if isinstance(data, str) and len(lines := data.splitlines()) > 1 and all(re.match(r"\W*\d", each) for each in lines):
+    if (
+        isinstance(data, str)
+        and len(lines := data.splitlines()) > 1
+        and all(re.match(r"\W*\d", each) for each in lines)
+    ):
         return list(lines)
     return data if isinstance(data, list) else [data]
 
@@ -171,9 +175,15 @@ def holds(claim: Sequence[Token], known: Senses, call: Call) -> bool | None:
         verdict = None if number is None or len(numbers) != 1 else (test or operator.eq)(number, numbers[0])
     elif isinstance(data, bool):
         verdict = data if not words else None
-    elif about & {"available", "unavailable"} and number is not None and _says(data, words[0] if words else claim[-1]) is None:
+    elif (
+        about & {"available", "unavailable"}
+        and number is not None
+        and _says(data, words[0] if words else claim[-1]) is None
+    ):
         verdict = (number > 0) == ("available" in about)
     else:
-        said = {_says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]}
+        said = {
+            _says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]
+        }
         verdict = False if False in said else None if said != {True} else True
     return None if verdict is None else verdict != denied

@@ -1,7 +1,7 @@
 """Text as tokens: words and phrases with their senses, and literals such as numbers, dates, paths and quotations."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -86,8 +86,8 @@ def _token(text: str, kind: str, gap: str) -> Token:
         return Token(text, kind, text, gap, meanings, roles)
     if kind == "sum":
         return Token(text, kind, formula := _formula(word), gap, _operations(formula), roles)
-    read = {"quote": lambda: text[1:-1], "number": lambda: _number(text), "date": lambda: _date(text)}
-    return Token(text, kind, read[kind]() if kind in read else text, gap, roles=roles)
+    read: dict[str, Callable[[str], Any]] = {"quote": lambda text: text[1:-1], "number": _number, "date": _date}
+    return Token(text, kind, read.get(kind, str)(text), gap, roles=roles)
 
 
 def _number(text: str) -> float:

@@ -70,7 +70,11 @@ def _read(definition: str) -> list[Tool]:
         lines = [re.search(rf"^\W*{re.escape(str(each))}: (.*)", description, re.M) for each in choice.options]
         rest = tuple(each for each in whole.parameters if each is not choice)
         if lines and all(lines) and replace(whole, parameters=rest).delegates:
-            return [_agent(whole.name, rest, {choice.name: o}, m[1]) for o, m in zip(choice.options, lines, strict=True) if m]
+            return [
+                _agent(whole.name, rest, {choice.name: o}, m[1])
+                for o, m in zip(choice.options, lines, strict=True)
+                if m
+            ]
     return [whole]
 
 
@@ -128,7 +132,11 @@ def _effect(actions: Senses, told: Senses, rest: tuple[Senses, ...], parameters:
         return "writes" if told and not verbs(told, "reads") and GET not in actions else "reads"
     numbers = parameters and all(each.kind in ("number", "any") and "code" not in each.roles for each in parameters)
     if "reads.plus" in actions:  # add(a, b) and add_task(title)
-        return "reads" if numbers and all(each & {"number"} or "~" in min(each) and len(parameters) > 1 for each in rest) else "writes"
+        return (
+            "reads"
+            if numbers and all(each & {"number"} or "~" in min(each) and len(parameters) > 1 for each in rest)
+            else "writes"
+        )
     if told and not verbs(told, "writes"):
         return "reads"
     return "reads" if actions & {GET, "reads.convert"} and "writes.send" not in actions and told & {GET} else "writes"

@@ -45,7 +45,9 @@ def dictionary() -> dict[str, Senses]:
 @cache
 def counted(key: str, start: int) -> dict[str, int]:
     """The months or the numerals, with their numbers."""
-    return {word: n for each in entries(key) for n, forms in enumerate(each.split(), start) for word in forms.split("|")}
+    return {
+        word: n for each in entries(key) for n, forms in enumerate(each.split(), start) for word in forms.split("|")
+    }
 
 
 @cache
