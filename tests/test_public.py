@@ -1,6 +1,7 @@
 """What is promised: the code, the reference, the manual's examples and the notebooks agree on it."""
 
 import importlib
+import inspect
 import re
 
 import pytest
@@ -32,3 +33,20 @@ def test_readers_are_shown_only_public_names(pattern):
     imports = re.findall(r"from (course_lib\S*) import ([\w, ]+)", text)
     used = {(module, name.strip()) for module, names in imports for name in names.split(",")}
     assert text and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}
+
+
+def test_the_manuals_signatures_name_the_real_parameters():
+    public = {name: [getattr(importlib.import_module(module), name)] for module, name in PUBLIC}
+    for owner in [each for (each,) in public.values() if isinstance(each, type)]:
+        for name, method in inspect.getmembers(owner, inspect.isfunction):
+            public.setdefault(name, []).append(method)
+    text = "\n".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/**/*.md"))
+    wrong, seen = [], 0
+    for name, arguments in re.findall(r"`(\w+)\(([^`]*)\)`", text):
+        # An example, such as call("add", a=1), begins with a value and not with a parameter.
+        if name in public and re.fullmatch(r"(\w+|\*)(=[^,]*|, .*)?", arguments) and not arguments[0].isdigit():
+            shown = set(re.findall(r"(?:^|, )([a-z_]+)(?==|,|$)", arguments))
+            seen += 1
+            if not any(shown <= inspect.signature(each).parameters.keys() for each in public[name]):
+                wrong.append(f"{name}({arguments})")
+    assert seen > 30 and not wrong

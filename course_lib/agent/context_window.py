@@ -1,18 +1,23 @@
 """Keeping a run's history within its layers' budgets and, with no layers at all, within the model's window."""
 
+import re
 from typing import Any
 
 import anthropic
 
 from ..models import prompt_tokens, table
-from .history import cleared, has_tag, tagged, without_thinking
+from .history import cleared, encodable, has_tag, tagged, without_thinking
 from .layers import Layer, fit_all, reminders
+from .request_fields import endpoint
 from .scope import Scope
 
+_PICTURE = re.compile(r"'data': '(?:iVBOR|/9j/|R0lGOD|UklGR)[^']*'")  # in base64, whose length says nothing of tokens
 
-class Room:
-    def __init__(self, client: anthropic.Anthropic, layers: list[Layer], scope: Scope) -> None:
-        self._client = client.with_middleware(self._accounted) if layers else client
+
+class ContextWindow:
+    def __init__(self, client: anthropic.Anthropic, layers: list[Layer], fields: dict[str, Any], scope: Scope) -> None:
+        self._client = endpoint(client.with_middleware(self._accounted), fields) if layers else client
+        self._fields = fields
         self._layers, self._scope, self._run = layers, scope, scope.run
         self._model = table().find(scope.run.model)
         self.size = 0  # of the next prompt
@@ -21,7 +26,8 @@ class Room:
     def fit(self, room: int) -> None:
         run = self._run
         if self._layers:
-            run.messages = fit_all(self._layers, self._client, run._prefix | {"messages": run.messages})
+            fitted = fit_all(self._layers, self._client, self._fields | run._prefix | {"messages": run.messages})
+            run.messages = fitted if fitted is run.messages else encodable(fitted)
         self.size = self._estimate()
         if self._model and self.size + room > self._model.window:
             self.clear()
@@ -34,7 +40,7 @@ class Room:
         task: list[Any] = next((turn["content"] for turn in turns if turn["role"] == "user"), [])
         task[1:] = [block for block in task[1:] if not has_tag(block, "reminder")]
         if reminder := reminders(self._layers):
-            task.append(tagged("reminder", reminder))
+            task.append(tagged("reminder", encodable(reminder)))
         if helped := len(str(turns)) < 0.9 * len(str(self._run.messages)):
             self._run.messages = turns
             self.size = self._estimate()
@@ -58,7 +64,7 @@ class Room:
         body: Any = request.json
         if "max_tokens" not in body:
             return send(request)
-        with self._scope.reserving(body["model"], _tokens(body), body["max_tokens"]):
+        with self._scope.reserving(body, _tokens(body)):
             response = send(request)
             if response.status_code == 200:
                 self._scope.charge(body["model"], response.json().get("usage") or {})
@@ -66,4 +72,5 @@ class Room:
 
 
 def _tokens(value: Any) -> int:
-    return len(str(value).encode(errors="replace")) // 2
+    text, pictures = _PICTURE.subn("", str(value))
+    return len(text.encode(errors="replace")) // 2 + pictures * 5000

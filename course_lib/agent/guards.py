@@ -22,8 +22,8 @@ _NOISE = re.compile(
 
 
 def _error(outcome: Outcome) -> str:
-    """An error's text, without the parts that are new each time."""
-    return _NOISE.sub("#", outcome.text[:1000]) + _NOISE.sub("#", outcome.text[1000:][-1000:])
+    """An error's text, without the parts that are new each time, unless the call itself named them."""
+    return _NOISE.sub(lambda found: found[0] if found[0] in str(outcome.input) else "#", outcome.text)
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,15 @@
 """What keeps a history valid: which replies to store, when thinking must go, and calls that were left open."""
 
+import json
 from copy import deepcopy
-from typing import Any, Protocol, runtime_checkable
+from itertools import groupby
+from typing import Any
 
 from anthropic.types import Message
 
-from .tools import UNKNOWN, result
+from ..tools.results import UNKNOWN, result
 
 _CLEARED = "[Cleared to save room.]"
-
-
-@runtime_checkable
-class Saved(Protocol):
-    """A history that outlives the process (lesson 10). Its thinking is bound to the system prompt and the tools."""
-
-    @property
-    def messages(self) -> list[Any]: ...
-    def load(self, *, system: Any = None, tools: Any = ()) -> list[Any]: ...
-    def save(self, messages: list[Any], *, system: Any = None, tools: Any = ()) -> None: ...
 
 
 def kept(reply: Message) -> list[Any]:
@@ -33,23 +25,33 @@ def kept(reply: Message) -> list[Any]:
         if not isinstance(given := call.setdefault("input", {}), dict):
             call["input"] = {"not_an_object": given} if given else {}
         ids.add(call["id"])
-    return blocks if _spoken(blocks) else []
+    return encodable(blocks) if _spoken(blocks) else []
+
+
+def encodable(value: Any) -> Any:
+    """The value itself, or a copy without lone surrogates, which can't be sent."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return value if (sendable := encodable(text)) == text else json.loads(sendable)
 
 
 def text_in(blocks: list[Any]) -> str:
     return "".join(block["text"] for block in blocks if block["type"] == "text")
 
 
-def final_answer(message: Any) -> str | None:
-    """The text of a saved reply that ended its turn. A paused reply has a server's call that is still open."""
-    if message["role"] != "assistant":
-        return None
-    if isinstance(blocks := message["content"], str):
-        return blocks
-    closed = [block.get("tool_use_id") for block in blocks]
-    if any(block["type"] == "server_tool_use" and block["id"] not in closed for block in blocks):
-        return None
-    return text_in(blocks)
+def open_server_calls(messages: list[Any]) -> list[Any]:
+    """The server has yet to answer these: its turn was paused, or waits for the results of our own calls."""
+    blocks = [block for message in messages for block in blocks_of(message)]
+    closed = {block.get("tool_use_id") for block in blocks}
+    return [block for block in blocks if block["type"].endswith("_tool_use") and block["id"] not in closed]
+
+
+def without_open_server_calls(messages: list[Any]) -> list[Any]:
+    """A history that can take a new task."""
+    if not (calls := open_server_calls(messages)):
+        return messages
+    return without_thinking([each | {"content": [b for b in blocks_of(each) if b not in calls]} for each in messages])
 
 
 def blocks_of(message: Any, kind: str | None = None) -> list[Any]:
@@ -71,17 +73,32 @@ def without_thinking(messages: list[Any]) -> list[dict[str, Any]]:
 
 
 def answered(messages: list[Any]) -> list[Any]:
-    """A copy in which the latest reply's calls all have results. Those that had finished keep theirs."""
-    messages = deepcopy(messages)
-    last = max((i for i, each in enumerate(messages) if each["role"] == "assistant"), default=None)
-    if last is not None:
-        finished = {block["tool_use_id"] for each in messages[last:] for block in blocks_of(each, "tool_result")}
-        if calls := [call for call in blocks_of(messages[last], "tool_use") if call["id"] not in finished]:
-            rest = [block for each in messages[last + 1 :] for block in blocks_of(each)]
-            unknown = [result(call, UNKNOWN, failed=True) for call in calls]
-            content = sorted([*rest, *unknown], key=lambda block: block["type"] != "tool_result")
-            messages[last + 1 :] = [{"role": "user", "content": content}]
-    return messages
+    """A copy in which each call is followed by one result. A result that answers no call becomes plain text."""
+    mended: list[Any] = []
+    calls: list[Any] = []
+    ending = {"role": "user", "content": []}
+    for is_reply, group in groupby([*deepcopy(messages), ending], lambda each: each["role"] == "assistant"):
+        turn = [each for each in group if each is not ending]
+        if is_reply:
+            calls = [call for each in turn for call in blocks_of(each, "tool_use")]
+        else:
+            blocks = [block for each in turn if each["role"] == "user" for block in blocks_of(each)]
+            if (wanted := _results_first(calls, blocks)) != blocks:
+                turn = [{"role": "user", "content": wanted}, *(each for each in turn if each["role"] != "user")]
+        mended += turn
+    return mended
+
+
+def _results_first(calls: list[Any], blocks: list[Any]) -> list[Any]:
+    waiting, results, rest = {call["id"]: call for call in calls}, [], []
+    for block in blocks:
+        if block["type"] != "tool_result":
+            rest.append(block)
+        elif waiting.pop(block["tool_use_id"], None):
+            results.append(block)
+        else:
+            rest += blocks_of({"content": block.get("content") or "(no output)"})
+    return [*results, *(result(call, UNKNOWN, failed=True) for call in waiting.values()), *rest]
 
 
 def cleared(turns: list[Any]) -> list[Any]:

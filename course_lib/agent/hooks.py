@@ -1,10 +1,14 @@
 """Rules that live in code, and so always hold: hooks before and after each call of a tool (lesson 14)."""
 
+import inspect
 import threading
-from collections.abc import Callable, Iterable
-from copy import deepcopy
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
+
+from ..tools.awaiting import awaited
+from ..tools.tool import listed, name_of
 
 
 @dataclass(frozen=True)
@@ -35,26 +39,56 @@ Approver = Callable[[ToolCall, str], bool]
 class Hook:
     """Applies to the named tools, or to all. Calls of named tools take turns, even in spokes that run at once."""
 
-    def __init__(self, function: Callable[..., Any], tools: str | Iterable[str] | None = None) -> None:
+    _takes: tuple[str, ...]
+
+    def __init__(self, function: Callable[..., Any], tools: Any = None) -> None:
+        require_call(function, f"The function of {type(self).__name__}", *self._takes)
         self.function = function
-        self.tools = None if tools is None else frozenset([tools] if isinstance(tools, str) else tools)
+        self.tools = None if tools is None else frozenset(map(name_of, listed(tools)))
         self.turn = threading.RLock()  # or two spokes could both pass a check before either had acted
+
+    def require_tools(self, known: Collection[str]) -> None:
+        for name in sorted(self.tools or [""]) if self.tools is not None else ():
+            if name not in known:
+                raise ValueError(
+                    f"A hook names {name!r}, which is no tool that this agent or its spokes run.{nearest(name, known)} "
+                    "Give a name or a list of them, or leave `tools` out for all. "
+                    "If a tool starts an agent by itself, declare that with @tool(spoke_tools=[...])."
+                )
 
 
 class PreToolUse(Hook):
     """`function(call)` returns Allow() or None, Deny(reason), or Ask(question)."""
 
+    _takes = ("call",)
+
 
 class PostToolUse(Hook):
     """`function(call, text, failed)` returns None, or the text that the model gets in place of the result."""
 
+    _takes = ("call", "text", "failed")
 
-def objection(hooks: Iterable[Hook], call: ToolCall, approve: Approver | None) -> str | None:
-    """Why the call must not run. Whatever is not a clear yes is a no."""
+
+def require_call(function: Any, role: str, *arguments: str) -> None:
+    """Refuse now what would fail at its first call."""
+    try:
+        inspect.signature(None if isinstance(function, type) else function, follow_wrapped=False).bind(*arguments)  # type: ignore[arg-type]
+    except TypeError:
+        raise TypeError(f"{role} is called with ({', '.join(arguments)}), and {function!r} can't be.") from None
+    except ValueError:  # a built-in that does not say what it takes
+        pass
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, known, 1, 0.4))
+
+
+def objection(hooks: Iterable[Hook], call: Callable[[], ToolCall], approve: Approver | None) -> str | None:
+    """Why the call must not run. Whatever is not a clear yes is a no. `call` gives each hook a copy of its own."""
     questions = []
     try:
         for hook in hooks:
-            match hook.function(deepcopy(call)) if isinstance(hook, PreToolUse) else None:
+            match awaited(hook.function(call())) if isinstance(hook, PreToolUse) else None:
                 case Allow() | None:
                     pass
                 case Deny(reason):
@@ -65,7 +99,7 @@ def objection(hooks: Iterable[Hook], call: ToolCall, approve: Approver | None) -
                     return f"A hook returned {other!r}, which is not Allow(), Deny(...) or Ask(...)."
         if questions and approve is None:
             return "It needs a person's approval, and there is nobody to ask."
-        if questions and approve and approve(deepcopy(call), " ".join(questions)) is not True:
+        if questions and approve and awaited(approve(call(), " ".join(questions))) is not True:
             return "A person did not approve it."
     except (Exception, SystemExit) as error:
         return f"Its check crashed with {type(error).__name__}."
@@ -76,7 +110,7 @@ def reviewed(hooks: Iterable[Hook], call: ToolCall, text: str, failed: bool) -> 
     """The result after the hooks. One that crashes may have been there to hide something, so nothing gets out."""
     try:
         for hook in hooks:
-            if isinstance(hook, PostToolUse) and (new := hook.function(call, text, failed)) is not None:
+            if isinstance(hook, PostToolUse) and (new := awaited(hook.function(call, text, failed))) is not None:
                 text = "" + new
     except (Exception, SystemExit) as error:
         return f"{call.name} did run, but its result is withheld: a check crashed with {type(error).__name__}.", True

@@ -2,17 +2,17 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import wait
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import anthropic
 
+from ..tools.results import UNKNOWN
+from ..tools.tool import Tool, ToolError
 from .loop import Agent
 from .run import Run
-from .scope import caller, in_thread
-from .tools import UNKNOWN, Tool, ToolError
+from .scope import caller
 
 _PARTIAL_CHARS = 6000
 _ADVICE = {
@@ -31,7 +31,7 @@ class AgentDefinition:
     name: str
     description: str  # all that the hub knows of this spoke
     prompt: str = ""  # its system prompt
-    tools: Sequence[Callable[..., Any]] = ()
+    tools: Sequence[Any] = ()
     model: str | None = None  # None for the balanced one
     max_steps: int = 30
     max_seconds: float = math.inf
@@ -44,38 +44,27 @@ def task_tool(client: anthropic.Anthropic, spokes: Iterable[AgentDefinition], *,
     if not spokes or len(by_name) < len(spokes):
         raise ValueError("A Task tool needs at least one spoke, and each needs a name of its own.")
 
+    def built(spoke: AgentDefinition) -> Agent:
+        limits: dict[str, Any] = {"max_steps": spoke.max_steps, "max_seconds": spoke.max_seconds}
+        return Agent(client, name=spoke.name, system=spoke.prompt, tools=spoke.tools, model=spoke.model, **limits)
+
     def Task(agent: str, brief: str) -> str:
         if agent not in by_name or not brief.strip():
             raise ToolError(f"Give a brief, and one of these agents: {', '.join(by_name)}.")
         if (above := caller.get()) and len(above[0].chain()) > max_depth:
             return _report(Run("depth_limit", reason=f"Spokes may be only {max_depth} deep."))
-        return _report(_work(client, by_name[agent], brief))
+        return _report(built(by_name[agent]).run(brief))
 
-    made: Tool[..., str] = Tool(Task, parallel=True)
+    for spoke in spokes:
+        built(spoke)  # a spoke that can't work is refused now, and not in the middle of the hub's run
+    made: Tool[..., str] = Tool(Task)
+    made.parallel, made.spoke_tools = True, [each for spoke in spokes for each in spoke.tools]
     made.schema["description"] = (
         "Hand a job to another agent. It sees only your brief: none of this conversation, and no other agent's work. "
         "Calls in one reply run at once. Agents:\n" + "\n".join(f"- {each.name}: {each.description}" for each in spokes)
     )
-    arguments: Any = made.schema["input_schema"]
-    arguments["properties"]["agent"]["enum"] = list(by_name)
+    made.schema["input_schema"]["properties"]["agent"]["enum"] = list(by_name)
     return made
-
-
-def _work(client: anthropic.Anthropic, spoke: AgentDefinition, brief: str) -> Run:
-    """The spoke has a thread of its own, so that its time-out holds even while one of its tools hangs."""
-    limits: dict[str, Any] = {"max_steps": spoke.max_steps, "max_seconds": spoke.max_seconds}
-    agent = Agent(client, name=spoke.name, system=spoke.prompt, tools=spoke.tools, model=spoke.model, **limits)
-    scope, work = agent._prepare([], [{"role": "user", "content": brief}])
-    future = in_thread(work)
-    try:
-        while wait([future], timeout=0.02).not_done:
-            if scope.seconds_left() <= 0 or scope.run.status not in ("running", "done", "crashed", "interrupted"):
-                scope.stop("deadline", "The work was unfinished when its time ran out.")
-                return scope.run
-    except KeyboardInterrupt:
-        scope.stop("cancelled", "The run was stopped from above.")
-        raise
-    return future.result()
 
 
 def _report(run: Run) -> str:

@@ -1,5 +1,6 @@
 """The agent loop (lesson 01), with a name for every way out of it (lesson 03)."""
 
+import inspect
 import math
 import time
 from collections.abc import Callable, Iterable
@@ -10,18 +11,30 @@ import anthropic
 from anthropic.types import Message
 
 from ..models import model_id
-from .context_window import Room
+from ..tools.awaiting import awaited, awaiting_loop, find_awaiting_loop, running_loop
+from ..tools.tool import Toolbox
+from . import request_fields
+from .context_window import ContextWindow
+from .deadline import Overdue, in_time
 from .guards import DEFAULT_GUARDS, Guard
-from .history import Saved, answered, final_answer, kept, text_in, without_thinking
-from .hooks import Approver, Hook
+from .history import (
+    answered,
+    blocks_of,
+    encodable,
+    kept,
+    open_server_calls,
+    text_in,
+    without_open_server_calls,
+    without_thinking,
+)
+from .hooks import Approver, Hook, require_call
 from .layers import Layer, NoRoom
-from .retries import OnText, ask
+from .retries import MOST_ROOM, OnText, ask
 from .run import Run, Wall
-from .scope import Scope, caller
+from .saving import Saved, Saver
+from .scope import DEADLINE, Scope, caller
 from .tool_calls import act
-from .tools import Toolbox
 
-_MOST_ROOM = 21_000  # the SDK refuses a larger max_tokens without streaming
 _MOST_CUTS = 3
 _MOST_PAUSES = 10
 
@@ -33,10 +46,12 @@ class Agent:
         self,
         client: anthropic.Anthropic,
         *,
-        tools: Iterable[Callable[..., Any]] = (),
+        tools: Iterable[Any] = (),
         system: str | None = None,
         model: str | None = None,
         name: str = "",
+        request: dict[str, Any] | None = None,
+        output: Any = None,
         memory: Iterable[Layer] = (),
         guards: Iterable[Guard] | None = None,
         hooks: Iterable[Hook] = (),
@@ -51,46 +66,56 @@ class Agent:
         max_result_chars: int = 20_000,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        if inspect.iscoroutinefunction(client.close):
+            raise TypeError("Agent takes a plain client, such as Anthropic(), even in async code. Tools may be async.")
         if min(max_steps, max_tokens, max_result_chars) < 1:
             raise ValueError("max_steps, max_tokens and max_result_chars must be at least 1.")
         if not (max_dollars >= 0 and max_seconds >= 0):
             raise ValueError("max_dollars and max_seconds can't be below 0. For no limit, pass math.inf.")
-        self._client, self._once = client, client.with_options(max_retries=0)
-        self._memory, self._hooks = list(memory), tuple(hooks)
-        if not all(isinstance(hook, Hook) for hook in self._hooks):
-            raise TypeError("Wrap each hook's function in PreToolUse(...) or PostToolUse(...).")
-        self._tools = Toolbox([*tools, *(each for layer in self._memory for each in layer.tools())], max_result_chars)
-        self._system, self._model, self._name = system, model or model_id("balanced"), name
+        self._fields, self._output = request_fields.checked(client, request or {}, output), output
+        self._client, self._once = client, request_fields.endpoint(client.with_options(max_retries=0), self._fields)
+        self._memory, self._hooks, self._event_loop = list(memory), tuple(hooks), running_loop()
+        self._tools = Toolbox([*tools, *(each for layer in self._memory for each in layer.tools())])
+        for hook in self._hooks:
+            if not isinstance(hook, Hook):
+                raise TypeError("Wrap each hook's function in PreToolUse(...) or PostToolUse(...).")
+            hook.require_tools(self._tools.reachable())
         self._guards = None if guards is None else tuple(guards)
+        for guard in self._guards or ():
+            require_call(guard, "A guard", "run")
+        if approve is not None:
+            require_call(approve, "approve", "call", "question")
+        self._system, self._model, self._name = system, model or model_id("balanced"), name
         self._approve, self._on_alarm, self._on_text, self._clock = approve, on_alarm, on_text, clock
-        self._options: dict[str, Any] = {"cache_control": {"type": "ephemeral"}} if cache else {}
-        self._max_steps, self._max_tokens = max_steps, max_tokens
+        self._cache: dict[str, Any] = {"cache_control": {"type": "ephemeral"}} if cache else {}
+        self._max_steps, self._max_tokens, self._max_result_chars = max_steps, max_tokens, max_result_chars
         self._max_dollars, self._max_seconds = max_dollars, max_seconds
 
     def run(self, task: str, *, conversation: Saved | Run | list[Any] | None = None) -> Run:
         """Work on a task, after an earlier run or history if one is given. A saved one is written as work goes on."""
         if not task.strip():
             raise ValueError("The task is empty.")
-        _, work = self._prepare([] if conversation is None else conversation, [{"role": "user", "content": task}])
-        return work()
+        return self._work(self._start([] if conversation is None else conversation, task))
 
     def resume(self, conversation: Saved | Run) -> Run:
         """Go on from where a conversation or a run stopped, with fresh limits. None of its calls is run again."""
         if not (messages := conversation.messages):
             raise ValueError("There is nothing to resume: no history is saved.")
-        finished = not isinstance(conversation, Run) or conversation.status == "done"
-        if finished and (answer := final_answer(messages[-1])) is not None:
-            return Run("done", answer, "The model had already finished its answer.", messages=messages)
-        _, work = self._prepare(conversation, [])
-        return work()
+        paused = isinstance(conversation, Run) and conversation.status not in ("done", "no_output")
+        text = text_in(blocks_of(messages[-1])) if messages[-1]["role"] == "assistant" else ""
+        if paused or not text or open_server_calls(messages[-1:]):
+            return self._work(self._start(conversation))
+        run = Run(text=text, messages=messages)
+        run.status, run.reason = self._ending(run)
+        return run
 
-    def _loop(self, scope: Scope, save: Callable[[], None]) -> None:
-        run, context = scope.run, Room(self._client, self._memory, scope)
+    def _loop(self, scope: Scope) -> None:
+        run, window = scope.run, ContextWindow(self._client, self._memory, self._fields, scope)
         room, cuts, pauses = self._max_tokens, 0, 0
         while run.steps < self._max_steps:
-            context.fit(room)
-            save()
-            reply = self._ask(scope, context, room)
+            window.fit(room)
+            scope.saver.save()
+            reply = self._ask(scope, window, room)
             blocks = kept(reply)
             calls = [block for block in blocks if block["type"] == "tool_use"]
             run.text = text_in(blocks) or ("" if reply.stop_reason == "end_turn" else run.text)
@@ -98,15 +123,15 @@ class Agent:
             match reply.stop_reason:
                 case "end_turn" if not calls:
                     run.messages += said
-                    return scope.stop("done", "The model finished its answer.")
+                    return scope.stop(*self._ending(run))
                 case "tool_use" if calls:
                     run.messages += said
-                    act(calls, self._tools, scope, save)
+                    act(calls, self._tools, self._max_result_chars, scope)
                     _watch(scope)
                     cuts = pauses = 0
-                case "max_tokens" if cuts < _MOST_CUTS and room < _MOST_ROOM:  # a cut call is never run or kept
-                    room, cuts = min(room * 2, _MOST_ROOM), cuts + 1
-                case "pause_turn" if pauses < _MOST_PAUSES and not calls:
+                case "max_tokens" if cuts < _MOST_CUTS and room < MOST_ROOM:  # a cut call is never run or kept
+                    room, cuts = min(room * 2, MOST_ROOM), cuts + 1
+                case "pause_turn" | "compaction" if pauses < _MOST_PAUSES and not calls:
                     run.messages += said
                     pauses += 1
                 case "end_turn" | "tool_use" | "done" | "running" | "" | None:
@@ -116,47 +141,65 @@ class Agent:
                     raise Wall(other, f"The reply ended with {other}. {details or ''}".strip())
         raise Wall("step_limit", f"The work was unfinished after {run.steps} steps, the limit.")
 
-    def _ask(self, scope: Scope, context: Room, room: int) -> Message:
+    def _ask(self, scope: Scope, window: ContextWindow, room: int) -> Message:
         run = scope.run
-        request = run._prefix | self._options | {"messages": run.messages, "max_tokens": room}
+        fields = self._cache | scope.fields | self._fields
+        request = run._prefix | fields | {"messages": run.messages, "max_tokens": room}
         try:
-            with scope.reserving(run.model, context.size, room):
-                run.steps += 1
-                reply = ask(self._once, request, scope, self._on_text)
-                usage = reply.usage.to_dict() if reply.usage else {}
-                scope.charge(run.model, usage)
+            reply, usage = ask(self._once, request, window.size, scope, self._on_text)
         except anthropic.APIStatusError as error:
             if error.status_code != 413 and "prompt is too long" not in error.message:
                 raise
-            if run.steps == self._max_steps or not context.clear():
+            if run.steps == self._max_steps or not window.clear():
                 raise NoRoom(f"The history does not fit the model's window: {error.message}") from None
-            return self._ask(scope, context, room)
-        context.note(usage)
+            return self._ask(scope, window, room)
+        scope.check_running()
+        window.note(usage)
+        if reply.container:  # the server's code execution keeps its files there
+            scope.fields["container"] = reply.container.id
         return reply
 
-    def _prepare(self, earlier: Saved | Run | list[Any], new: list[Any]) -> tuple[Scope, Callable[[], Run]]:
-        """The scope of a new run, and the function that carries the run out."""
+    def _ending(self, run: Run) -> tuple[str, str]:
+        if self._output is not None:
+            run.output, problem = request_fields.typed(self._output, run.messages[-1])
+            if problem:
+                return "no_output", f"The answer does not fit the type. {problem}"
+        return "done", "The model finished its answer."
+
+    def _start(self, earlier: Saved | Run | list[Any], task: str = "") -> Scope:
         system = "\n\n".join(filter(None, [self._system, *(layer.prompt() for layer in self._memory)]))
-        bound: dict[str, Any] = {k: v for k, v in {"system": system, "tools": self._tools.schemas}.items() if v}
+        bound = encodable({k: v for k, v in {"system": system, "tools": self._tools.schemas}.items() if v})
         run = Run(name=self._name, model=self._model, _prefix={"model": self._model} | bound)
         if isinstance(earlier, Saved):
-            run.messages = earlier.load(**bound) + new
+            history = earlier.load(**bound)
         elif isinstance(earlier, Run) and earlier._prefix == run._prefix:
-            run.messages = deepcopy(earlier.messages) + new
+            history = deepcopy(earlier.messages)
         else:  # its thinking may be bound to another prompt or other tools
-            run.messages = answered(without_thinking(earlier.messages if isinstance(earlier, Run) else earlier)) + new
+            history = answered(without_thinking(earlier.messages if isinstance(earlier, Run) else earlier))
+        if task:
+            history = [*without_open_server_calls(history), {"role": "user", "content": task}]
+        run.messages = encodable(history)
+        parent, call = caller.get() or (None, (0, 0))
+        guards, hooks, approve, on_alarm, clock = self._guards, self._hooks, self._approve, self._on_alarm, self._clock
+        if parent:
+            guards = parent.guards if guards is None else guards
+            hooks = tuple(dict.fromkeys(parent.hooks + hooks))
+            approve, on_alarm, clock = approve or parent.approve, on_alarm or parent.on_alarm, parent.clock
+            parent.adopt(run, call)
+        run.started, saver = clock(), Saver(run, earlier if isinstance(earlier, Saved) else None, bound)
+        guards = DEFAULT_GUARDS if guards is None else guards
+        return Scope(run, saver, parent, guards, hooks, approve, on_alarm, clock, self._max_dollars, self._max_seconds)
 
-        def save() -> None:
-            if isinstance(earlier, Saved):
-                earlier.save(run.messages, **bound)
-
-        scope = self._scope(run)
-        return scope, lambda: self._finish(scope, save)
-
-    def _finish(self, scope: Scope, save: Callable[[], None]) -> Run:
+    def _work(self, scope: Scope) -> Run:
+        token = awaiting_loop.set(awaiting_loop.get() or find_awaiting_loop(self._event_loop))
         try:
-            save()
-            self._loop(scope, save)
+            if not awaiting_loop.get() and any(each.needs_loop for each in self._tools.values()):
+                raise TypeError("MCP's tools need a free event loop: await anyio.to_thread.run_sync(agent.run, task)")
+            scope.saver.save()
+            in_time(lambda: self._loop(scope), scope.seconds_left)
+        except Overdue:
+            scope.stop(*DEADLINE)
+            scope.run.messages = answered(scope.run.messages)
         except Wall as wall:
             scope.stop(wall.status, str(wall))
         except NoRoom as error:
@@ -169,27 +212,21 @@ class Agent:
                 raise
         finally:
             scope.stop("crashed", "The run ended with an exception.")
-        save()
+            awaiting_loop.reset(token)
+        scope.saver.save(last=True)
         return scope.run
-
-    def _scope(self, run: Run) -> Scope:
-        parent, call = caller.get() or (None, (0, 0))
-        guards, hooks, approve, on_alarm, clock = self._guards, self._hooks, self._approve, self._on_alarm, self._clock
-        if parent:
-            guards = parent.guards if guards is None else guards
-            hooks = tuple(dict.fromkeys(parent.hooks + hooks))
-            approve, on_alarm, clock = approve or parent.approve, on_alarm or parent.on_alarm, parent.clock
-            parent.adopt(run, call)
-        run.started = clock()
-        guards = DEFAULT_GUARDS if guards is None else guards
-        return Scope(run, parent, guards, hooks, approve, on_alarm, clock, self._max_dollars, self._max_seconds)
 
 
 def _watch(scope: Scope) -> None:
     """An alarm goes to the owner, and to the model, after the results that it is about to read."""
     run = scope.run
-    for alarm in [alarm for guard in scope.guards if (alarm := guard(run))]:
+    for alarm in [alarm for guard in scope.guards if (alarm := awaited(guard(run)))]:
         run.alarms.append(alarm)
-        run.messages[-1]["content"].append({"type": "text", "text": f"Alarm: {alarm}"})
+        blocks = run.messages[-1]["content"]
+        if open_server_calls(run.messages[-2:]):  # then the API takes nothing but results
+            blocks[-1]["content"] = blocks_of(blocks[-1])
+            blocks = blocks[-1]["content"]
+        blocks.append({"type": "text", "text": encodable(f"Alarm: {alarm}")})
+        scope.saver.save()
         if scope.on_alarm:
-            scope.on_alarm(alarm)
+            awaited(scope.on_alarm(alarm))

@@ -11,9 +11,11 @@ import anthropic
 import httpx2
 from anthropic.types import Message
 
+from ..tools.awaiting import awaited
 from .run import Wall
 from .scope import Scope
 
+MOST_ROOM = 21_000  # the SDK refuses a larger max_tokens without streaming
 _ATTEMPTS = 5
 _LONGEST_WAIT = 60  # seconds; the SDK would obey a `retry-after` of any length
 _LASTING = ("invalid_request_error", "authentication_error", "permission_error", "billing_error")
@@ -22,16 +24,21 @@ _PASSING = (anthropic.APIError, httpx2.TransportError, json.JSONDecodeError, EOF
 OnText = Callable[[str], object]
 
 
-def ask(client: anthropic.Anthropic, request: dict[str, Any], scope: Scope, on_text: OnText | None) -> Message:
-    """`client` must not retry by itself. A reply that broke off is dropped whole, and asked for again."""
+def ask(client: Any, request: dict[str, Any], prompt: int, scope: Scope, on_text: OnText | None) -> tuple[Message, Any]:
+    """The reply and its usage. `client` must not retry by itself. A reply that broke off is asked for again."""
     attempt = 0
     while True:
-        scope.check()
-        options: dict[str, Any] = {"extra_headers": {"x-stainless-retry-count": str(attempt)}} if attempt else {}
-        if (left := scope.seconds_left()) < 600:
+        options: dict[str, Any] = {}
+        if attempt:
+            options["extra_headers"] = {**request.get("extra_headers", {}), "x-stainless-retry-count": str(attempt)}
+        if (left := scope.seconds_left()) < 600 and "timeout" not in request:
             options["timeout"] = max(left, 0.001)
         try:
-            return _once(client, request | options, on_text)
+            with scope.reserving(request, prompt):
+                scope.run.steps += not attempt
+                reply = _once(client, request | options, on_text)
+                scope.charge(request["model"], usage := reply.usage.to_dict() if reply.usage else {})
+            return reply, usage
         except _PASSING as error:
             attempt += 1
             scope.check()
@@ -43,21 +50,21 @@ def ask(client: anthropic.Anthropic, request: dict[str, Any], scope: Scope, on_t
             time.sleep(wait)
 
 
-def _once(client: anthropic.Anthropic, request: dict[str, Any], on_text: OnText | None) -> Message:
+def _once(client: Any, request: dict[str, Any], on_text: OnText | None) -> Message:
     reply: Message
-    if on_text is None:
+    if on_text is None and request["max_tokens"] <= MOST_ROOM:
         reply = client.messages.create(**request)
     else:
         with client.messages.stream(**request) as stream:
             whole = False
             for event in stream:
                 whole |= event.type == "message_stop"
-                if event.type == "text":
-                    on_text(event.text)
+                if event.type == "text" and on_text:
+                    awaited(on_text(event.text))
             if not whole:
                 raise EOFError("the stream ended early")
             reply = stream.get_final_message()
-    if not isinstance(reply, Message) or str(reply.type) == "error":  # a proxy's page, or an error under status 200
+    if not isinstance(reply, anthropic.BaseModel) or str(reply.type) == "error":  # a proxy's page, or an error
         raise EOFError("the response is not a message")
     return reply
 

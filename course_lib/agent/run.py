@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+_QUERIES = ("q", "query", "keywords", "search")
+
 
 class Wall(Exception):
     """Raising one stops a run, with this status and this sentence as its reason."""
@@ -27,16 +29,15 @@ class Outcome:
 
     @cached_property
     def action(self) -> str:
-        """The same for two calls that differ only in case, punctuation or the order of words in a phrase."""
-        return json.dumps([self.name, _plain(self.input)], sort_keys=True, default=str)
+        """The same for two calls only if they are equal, or differ in the wording of a search query alone."""
+        return json.dumps([self.name, {key: _plain(key, value) for key, value in self.input.items()}], sort_keys=True)
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, str) and " " in value:
+def _plain(key: str, value: Any) -> Any:
+    """A query of plain words, without its case, punctuation and word order. Anywhere else they may be the point."""
+    if key in _QUERIES and isinstance(value, str) and re.fullmatch(r"[\w,:;?!«»]+( +[\w,:;?!«»]+)+", value):
         return " ".join(sorted(re.findall(r"\w+", value.casefold())))
-    return value.casefold() if isinstance(value, str) else value
+    return value
 
 
 @dataclass
@@ -58,4 +59,5 @@ class Run:
     model: str = field(default="", repr=False)
     started: float = field(default=0.0, repr=False, compare=False)  # by the agent's clock
     ended: float = field(default=0.0, repr=False, compare=False)
+    output: Any = field(default=None, repr=False)  # the typed answer, if one was asked for and came
     _prefix: dict[str, Any] = field(default_factory=dict, repr=False)  # what the history's thinking is bound to

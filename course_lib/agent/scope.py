@@ -3,18 +3,22 @@
 import bisect
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
-from ..models import prompt_tokens, table
+import anthropic
+import httpx2
+
+from ..models import iterations, prompt_tokens, table
 from .guards import Guard
 from .hooks import Approver, Hook
 from .run import Run, Wall
+from .saving import Saver
 
-T = TypeVar("T")
+DEADLINE = "deadline", "The work was unfinished when its time ran out."
+_CANCELLED = "cancelled", "The run was stopped from above."
 
 _books = threading.Condition()  # held by whoever reads or changes a tree's accounts
 caller: ContextVar[tuple["Scope", tuple[int, int]] | None] = ContextVar("caller", default=None)  # and which call
@@ -23,6 +27,7 @@ caller: ContextVar[tuple["Scope", tuple[int, int]] | None] = ContextVar("caller"
 @dataclass(eq=False)
 class Scope:
     run: Run
+    saver: Saver
     parent: "Scope | None"
     guards: tuple[Guard, ...]
     hooks: tuple[Hook, ...]
@@ -31,6 +36,7 @@ class Scope:
     clock: Callable[[], float]
     max_dollars: float
     max_seconds: float
+    fields: dict[str, Any] = field(default_factory=dict)  # what the server wants back in later requests
     _held: list[float] = field(default_factory=list)  # set aside for requests that are on their way
     _order: list[tuple[int, int]] = field(default_factory=list)
 
@@ -49,10 +55,13 @@ class Scope:
 
     def check(self) -> None:
         """Comes before every request and every call."""
-        if any(each.run.status != "running" for each in self.chain()):
-            raise Wall("cancelled", "The run was stopped from above.")
+        self.check_running()
         if self.seconds_left() <= 0:
-            raise Wall("deadline", "The work was unfinished when its time ran out.")
+            raise Wall(*DEADLINE)
+
+    def check_running(self) -> None:
+        if any(each.run.status != "running" for each in self.chain()):
+            raise Wall(*_CANCELLED)
 
     def stop(self, status: str, reason: str) -> None:
         """The first reason stands. Spokes that are still at work stop with it."""
@@ -61,9 +70,10 @@ class Scope:
             _books.notify_all()
 
     @contextmanager
-    def reserving(self, model: str, prompt: int, room: int) -> Iterator[None]:
+    def reserving(self, request: dict[str, Any], prompt: int) -> Iterator[None]:
         """Set aside the most that a request can cost, so that spokes can't each spend the whole remainder."""
-        most, chain = _price(model, {"cache_creation_input_tokens": prompt, "output_tokens": room}), self.chain()
+        usage = request | {"cache_creation_input_tokens": prompt, "output_tokens": request["max_tokens"]}
+        most, chain = _price(request["model"], usage), self.chain()
         with _books:
             while True:
                 self.check()
@@ -75,16 +85,22 @@ class Scope:
                 _books.wait(0.1)  # the others will probably cost less than they hold
             for each in chain:
                 each._held.append(most)
+        lost = 0.0
         try:
             yield
+        except BaseException as error:
+            lost = most if _broke_off(error) else 0  # it was billed, and nobody said for how much
+            raise
         finally:
             with _books:
                 for each in chain:
                     each._held.remove(most)
+                    each.run.dollars += lost
                 _books.notify_all()
 
     def charge(self, model: str, usage: dict[str, Any]) -> None:
-        tokens, dollars = prompt_tokens(usage) + (usage.get("output_tokens") or 0), _price(model, usage)
+        tokens = sum(prompt_tokens(each) + (each.get("output_tokens") or 0) for each in iterations(usage))
+        dollars = _price(model, usage)
         with _books:
             for each in self.chain():
                 each.run.tokens += tokens
@@ -95,22 +111,16 @@ def _stop(run: Run, status: str, reason: str, now: float) -> None:
     if run.status == "running":
         run.status, run.reason, run.ended = status, reason, now
     for spoke in run.spokes:
-        _stop(spoke, "cancelled", "The run was stopped from above.", now)
+        _stop(spoke, *_CANCELLED, now)
+
+
+def _broke_off(error: BaseException) -> bool:
+    if isinstance(error, anthropic.APIStatusError):
+        return error.status_code == 200
+    if isinstance(error, anthropic.APIConnectionError):
+        return not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+    return not isinstance(error, anthropic.AnthropicError)
 
 
 def _price(model: str, usage: dict[str, Any]) -> float:
     return table().priced(model).cost(usage)
-
-
-def in_thread(work: Callable[[], T]) -> Future[T]:
-    """Threads work inside Jupyter's running event loop. A daemon one that hangs does not keep the process alive."""
-    future: Future[T] = Future()
-
-    def target() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=copy_context().run, args=(target,), daemon=True).start()
-    return future

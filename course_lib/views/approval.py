@@ -11,8 +11,8 @@ from collections.abc import Callable
 import ipywidgets as widgets
 
 from ..agent.hooks import Approver, ToolCall
-from ..agent.scope import in_thread
 from ..language import tr
+from ..tools.awaiting import in_thread
 from ..transcript import call_text
 from .markup import COLOURS, pre
 from .pager import show_widget

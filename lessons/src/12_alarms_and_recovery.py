@@ -121,7 +121,7 @@ plot_steps(_("Different pairs of a call and its result"), {name: news(run) for n
 # %% [markdown] id="action-intro"
 # Work climbs, and the two honest jobs share one line. A circle goes flat, whether it takes two steps or ten to go round. **Stuck means learning nothing new.**
 #
-# One detail: we used `call.action`, and not the raw arguments. A model that finds nothing seldom repeats its search to the letter. It shuffles the words, and each shuffle would pass for news. So `action` brings a phrase to one form: it picks out the words, lowers their case and sorts them.
+# One detail: we used `call.action`, and not the raw arguments. A model that finds nothing seldom repeats its search to the letter. It shuffles the words, and each shuffle would pass for news. So `action` brings a search query to one form: it picks out the words, lowers their case and sorts them.
 
 # %% id="action"
 def plain(query):

@@ -63,7 +63,7 @@ def test_the_schema_comes_from_hints_and_docstring():
     assert definition["input_schema"]["properties"] == {
         "slot": {"type": "string", "enum": ["am", "pm"], "description": "When to ring."},
         "topics": {"type": "array", "items": {"type": "string"}},
-        "schema": {"type": "string", "default": ""},
+        "schema": {"type": "string"},
     }
 
 
@@ -139,9 +139,10 @@ def test_a_cut_reply_is_asked_for_again_with_more_room():
 
 def test_a_pause_is_resent_but_not_for_ever():
     pause = ("pause_turn", [{"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}}])
-    run, sent = scripted([pause, END])
+    found = {"type": "web_search_tool_result", "tool_use_id": "s", "content": []}
+    run, sent = scripted([pause, ("end_turn", [found, TEXT])])
     assert (run.status, sent[1]["messages"][-1]["content"]) == ("done", pause[1])
-    assert scripted([pause])[0].status == "pause_turn"
+    assert scripted([("pause_turn", [TEXT])])[0].status == "pause_turn"
 
 
 def test_an_empty_reply_is_not_stored():

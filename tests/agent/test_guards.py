@@ -16,13 +16,13 @@ def working(steps, **options):
     """Each step is what a call asks for and what it gets: a value, or an exception."""
     answers = (answer for _, answer in steps)
 
-    def do(what: str):
+    def do(query: str):
         if isinstance(answer := next(answers), Exception):
             raise answer
         return answer
 
     marked = tool(do, repeatable=options.pop("repeatable", False))
-    return played([*(calls(("do", {"what": what})) for what, _ in steps), says()], [marked], **options)
+    return played([*(calls(("do", {"query": what})) for what, _ in steps), says()], [marked], **options)
 
 
 def each(make, count=20):
@@ -50,6 +50,10 @@ HONEST = {
     "checking after each edit": each(lambda n: [(f"edit{n}", "ok"), ("status", "clean")], 10),
     "mending tests": each(lambda n: [("test", AssertionError(f"{9 - n} failed")), (f"edit{n}", "ok")], 9),
     "a flaky tool": each(lambda n: [("next", DOWN), ("next", DOWN), ("next", f"page {n}")], 6),
+    "other operators": [(f"x = a {sign} b", "ok") for sign in ["+", "-", "*", "/", "//", "%", "**", "<", ">"]],
+    "other capitals": [("".join(word), "ok") for word in itertools.product("aA", "bB", "cC")],
+    "errors that name the asked time": [(f"book 1{n}:00:00", OSError(f"1{n}:00:00 is taken")) for n in range(5)],
+    "errors that differ in the middle": [(f"t{n}", OSError(f"{'.' * 2000}{n}{'.' * 2000}")) for n in range(5)],
     "reading it all again": each(lambda n: [(f"read{n % 8}", f"file {n % 8}")], 16),
 }
 
@@ -64,6 +68,15 @@ def test_a_storm_meets_its_wall(name):
 @pytest.mark.parametrize("name", HONEST)
 def test_honest_work_gets_through(name):
     assert working(HONEST[name])[0].status == "done"
+
+
+def test_word_order_counts_outside_a_search_query():
+    def play(notes: str):
+        return "ok"
+
+    script = [calls(("play", {"notes": " ".join(order)})) for order in itertools.permutations("CEG")]
+    run, _ = played([*script, says()], [play])
+    assert (run.status, run.alarms) == ("done", [])
 
 
 def test_a_repeatable_tool_may_wait_but_not_fail_for_ever():

@@ -1,14 +1,17 @@
 """Hooks hold for every call, and whatever is not a clear yes is a no."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 from scripted import calls, played, results_of, says
 
-from course_lib import Agent, connect
+from course_lib import Agent, connect, tool
+from course_lib.agent import AgentDefinition, Tries, task_tool
 from course_lib.agent.hooks import Allow, Ask, Deny, PostToolUse, PreToolUse
 from course_lib.student.feedback import assess
+from course_lib.testing import call, scripted
 
 
 def refunds(hooks, *amounts, **options):
@@ -47,8 +50,69 @@ def test_a_hook_that_crashes_or_is_unclear_denies(hook):
     assert refunds([PreToolUse(lambda call: Allow()), PreToolUse(hook)], 5)[0] == []
 
 
-def test_a_hook_for_another_tool_is_not_asked():
-    assert refunds([PreToolUse(lambda call: Deny("No."), ["refund_all"])], 5)[0] == [5]
+def pay(amount: int):
+    return "paid"
+
+
+def look():
+    return "seen"
+
+
+def deny(call):
+    return Deny("No.")
+
+
+async def deny_later(call):
+    return Deny("No.")
+
+
+@pytest.mark.parametrize("hook", [deny, deny_later])
+@pytest.mark.parametrize("named", ["pay", ["pay"], pay, [pay], tool(pay), partial(pay, 1)], ids=range(6))
+def test_a_hook_holds_for_the_tool_that_it_names_and_no_other(named, hook):
+    script = [calls(("pay", {"amount": 1}), "look"), says()]
+    run, _ = played(script, [pay, look], hooks=[PreToolUse(hook, named)])
+    assert [each["content"] for each in results_of(run)] == ["Denied, so pay did not run. No.", "seen"]
+
+
+@pytest.mark.parametrize(
+    "named", ["pya", "Pay", "pay,look", "pay|look", "*", "", [], ["pay", "lok"], "web_search", print]
+)
+def test_a_hook_that_could_never_fire_is_refused(named):
+    search = {"type": "web_search_20250305", "name": "web_search"}
+    with pytest.raises(ValueError, match="Did you mean 'pay'" if named in ("pya", "Pay") else "no tool that"):
+        Agent(connect("sim"), tools=[pay, look, search], hooks=[PreToolUse(deny, named)])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        lambda: {"hooks": [PreToolUse("pay", deny)]},
+        lambda: {"hooks": [PostToolUse(deny)]},
+        lambda: {"approve": lambda call: True},
+        lambda: {"guards": [Tries]},
+    ],
+)
+def test_a_rule_that_could_not_be_called_is_refused(options):
+    with pytest.raises(TypeError, match="is called with"):
+        Agent(connect("sim"), tools=[pay], **options())
+
+
+def test_a_hook_may_name_the_tools_of_spokes_declared_or_made_on_the_fly():
+    inner = scripted(call("pay", amount=1), "Refused.")
+
+    def delegate():
+        return Agent(inner, tools=[pay]).run("Pay.").rounds[0][0].text
+
+    run, _ = played([calls("delegate"), says()], [tool(delegate, spoke_tools=[pay])], hooks=[PreToolUse(deny, "pay")])
+    assert run.rounds[0][0].text.startswith("Denied")
+    below = task_tool(inner, [AgentDefinition("payer", "Pays.", tools=[pay])])
+    Agent(
+        inner,
+        tools=[task_tool(inner, [AgentDefinition("chief", "Asks.", tools=[below])])],
+        hooks=[PreToolUse(deny, pay)],
+    )
+    with pytest.raises(ValueError, match="spoke_tools"):
+        Agent(inner, tools=[delegate], hooks=[PreToolUse(deny, "pay")])
 
 
 @pytest.mark.parametrize(

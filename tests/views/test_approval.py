@@ -7,7 +7,7 @@ import pytest
 from lab import browser_page, opened, run_all, started
 
 from course_lib.agent.hooks import ToolCall
-from course_lib.agent.scope import in_thread
+from course_lib.tools.awaiting import in_thread
 from course_lib.views import approval, with_approval
 
 CALL = ToolCall("send_email", {"text": "<b>hello</b>"})
