@@ -34,8 +34,8 @@ class FakeApi(ABC):
         self._simulator = Simulator(lambda context: Reply(stop="end_turn"), count_tokens)
         self._thoughts: list[Json] = []
 
-    def client(self, backend: str) -> Client:
-        http = WatchedClient(Observer(backend), transport=ApiTransport(self), trust_env=False)
+    def client(self) -> Client:
+        http = WatchedClient(Observer("sim"), transport=ApiTransport(self), trust_env=False)
         client = Client(http_client=http, **isolated())
         client.requests = self.requests
         return client

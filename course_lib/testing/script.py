@@ -37,7 +37,7 @@ def scripted(*replies: Fixed | Function) -> Client:
     A reply is text, a `call`, a pydantic object, a list of those, a `reply`, an `error`, an exception for the
     connection to raise, or a function from the request to any of these. A function in last place answers all the rest.
     """
-    return _Script([each if callable(each) else _outcome(each) for each in replies]).client("scripted")
+    return _Script([each if callable(each) else _outcome(each) for each in replies]).client()
 
 
 def call(name: str, /, **arguments: Any) -> Call:
