@@ -44,6 +44,7 @@ The function returned:
 {{ $question }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
 """
+SETTINGS = ['stop "<|im_end|>"', "temperature 0", "seed 0", "num_ctx 8192"]  # all the context that the model has
 TOOL_LIST = "[{{ range $i, $tool := .Tools }}{{ if $i }}, {{ end }}{{ $tool }}{{ end }}]"
 
 
@@ -53,9 +54,8 @@ def import_model(environment: dict[str, str]) -> None:
     card = (weights / "README.md").read_text(encoding="utf-8")
     prompt = re.findall(r'Template\("""(.*?)"""\)', card, re.S)[0].replace("{{ tools }}", TOOL_LIST)
     modelfile = HOME / "Modelfile"
-    settings = ['stop "<|im_end|>"', "temperature 0", "seed 0", "num_ctx 4096"]
     lines = [f"FROM {weights}", f'TEMPLATE """{TEMPLATE.replace("TOOL_PROMPT", prompt)}"""']
-    modelfile.write_text("\n".join(lines + [f"PARAMETER {setting}" for setting in settings]), encoding="utf-8")
+    modelfile.write_text("\n".join(lines + [f"PARAMETER {setting}" for setting in SETTINGS]), encoding="utf-8")
     create = ["ollama", "create", NAME, "-q", "q8_0", "-f", str(modelfile)]
     done = subprocess.run(create, env=environment, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
@@ -82,8 +82,10 @@ def main(command: list[str]) -> int:
             if server.poll() is not None or time.monotonic() > deadline:
                 sys.exit(f"Ollama did not start: see {log.name}")
             time.sleep(0.3)
-        if not succeeds(own, "show", NAME):
+        recipe, stamp = repr([REVISION, TEMPLATE, SETTINGS]).encode(), HOME / "recipe"
+        if not (succeeds(own, "show", NAME) and stamp.exists() and stamp.read_bytes() == recipe):
             import_model(own)
+            stamp.write_bytes(recipe)
         settings = {"COURSE_BACKEND": "local", "COURSE_LOCAL_URL": f"http://{address}", "COURSE_LOCAL_MODEL": NAME}
         return subprocess.run(command, env=os.environ | settings).returncode
     finally:

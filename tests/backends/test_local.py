@@ -18,6 +18,8 @@ class Lenient:
         self.requests, self.status, self.content = [], 200, None
 
     def answer(self, path, request, headers):
+        if path != "/v1/messages":
+            return Answer(404, {})
         self.requests.append((path, request, headers))
         if self.status != 200:
             return Answer(self.status, {"error": {"message": self.content}})
@@ -71,6 +73,7 @@ def test_structured_output_is_verified(server, said, stop):
         (200, None, "answers and takes tools"),
         (404, "model 'tiny' not found", "ollama pull tiny"),
         (400, "tiny does not support tools", "can't call tools"),
+        (400, "request (9000 tokens) exceeds the available context size (512 tokens)", "OLLAMA_CONTEXT_LENGTH"),
         (404, "404 page not found", "update Ollama"),
     ],
 )
@@ -86,3 +89,44 @@ def test_doctor_with_no_server(server, monkeypatch, capsys):
         monkeypatch.setenv("COURSE_LOCAL_URL", f"127.0.0.1:{ours.getsockname()[1]}")
         assert main(["doctor"]) == 1
     assert "ollama serve" in capsys.readouterr().out
+
+
+TOOLS = [{"name": "count", "input_schema": SHAPE, "strict": True}, {"name": "other", "input_schema": SHAPE}]
+PAGE = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Hi"}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        ({"context_management": {"edits": [{"type": "clear_tool_uses_20250919"}]}}, "context_management"),
+        ({"tools": [{"type": "web_search_20250305", "name": "web_search"}]}, "web_search"),
+        ({"messages": [user([PAGE])]}, "document"),
+        ({"messages": [user("go"), assistant([call()]), user([result(content=[PAGE])])]}, "document"),
+    ],
+)
+def test_what_the_server_would_drop_is_refused_by_name(server, fields, name):
+    with pytest.raises(anthropic.BadRequestError, match=name):
+        connect().beta.messages.create(**{"model": model_id(), "max_tokens": 9, "messages": [user("go")]} | fields)
+    assert server.requests == []
+
+
+def test_thinking_and_effort_reach_the_server(server):
+    fields = {"thinking": {"type": "adaptive"}, "output_config": {"effort": "low"}}
+    ask("go", connect(), **fields)
+    assert fields.items() <= server.requests[0][1].items()
+
+
+@pytest.mark.parametrize(
+    ("content", "stop"),
+    [
+        ([call("a", "count", n=1), call("b", "count", n=2)], "tool_use"),
+        ([call("a", "count", n="one")], "schema_enforcement_failed"),
+        ([call("a", "other", n=1)], "schema_enforcement_failed"),
+        ([{"type": "text", "text": "One."}], "schema_enforcement_failed"),
+    ],
+)
+def test_tool_choice_and_strict_tools_are_verified(server, content, stop):
+    server.content = content
+    choice = {"type": "tool", "name": "count", "disable_parallel_tool_use": True}
+    reply = ask("go", connect(), tools=TOOLS, tool_choice=choice)
+    assert (reply.stop_reason, len(reply.content), server.requests[0][1]["tools"]) == (stop, 1, TOOLS[:1])

@@ -3,10 +3,11 @@
 import os
 
 import pytest
-from helpers import cells_of, define
+from helpers import ask, assistant, cells_of, define, user
 
-from course_lib import record
+from course_lib import connect, record
 from course_lib.cli import main
+from course_lib.errors import CourseError
 
 pytestmark = pytest.mark.real_model
 
@@ -33,3 +34,10 @@ def test_the_loop_calls_the_tool_and_uses_its_result():
         ("local", "end_turn"),
     ]
     assert "7731" in answer
+
+
+@pytest.mark.parametrize("words", [12_000, 8300])  # the estimate is enough for the first; the second needs a recount
+def test_a_prompt_that_ollama_cuts_is_an_error(words):
+    history = [user("word " * words), assistant("Noted."), user("Go on.")]  # it drops the long message, so is quick
+    with pytest.raises(CourseError, match=r"8192 tokens.*OLLAMA_CONTEXT_LENGTH"):
+        ask(history, connect(), max_tokens=1)
