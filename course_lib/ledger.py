@@ -53,7 +53,7 @@ class Ledger:
             else:
                 self.failures.setdefault(len(answered) + 1, []).append(each)
         requests = [each.request | {"model": _priced_as(each)} for each in answered]
-        usages = [each.response["usage"] for each in answered]
+        usages = [_usage(each, request["model"]) for each, request in zip(answered, requests, strict=True)]
         self.used_cache = any(prompt_tokens(usage) > (usage.get("input_tokens") or 0) for usage in usages)
         self.models = sorted({request["model"] for request in requests})  # whose prices were used
         cached = usages if self.used_cache else as_if_cached(requests, usages)
@@ -115,6 +115,15 @@ def _priced_as(exchange: Exchange) -> str:
     name = str(exchange.request.get("model"))
     is_local = exchange.backend != "claude" and not table().find(name)
     return table().priced_as(model_id("balanced") if is_local else name)
+
+
+def _usage(exchange: Exchange, model: str) -> Json:
+    """A stream that broke off never reported its output, so that is estimated from what arrived."""
+    usage: Json = exchange.response["usage"]
+    if exchange.response.get("stop_reason"):
+        return usage
+    arrived = Meter(count_tokens, prices_of(model)).output(as_blocks(exchange.response.get("content")))
+    return usage | {"output_tokens": max(arrived, usage.get("output_tokens") or 0)}
 
 
 def _uncached(iteration: Json) -> Json:

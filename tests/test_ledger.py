@@ -160,3 +160,9 @@ def test_compaction_and_fees_are_in_every_column():
     ledger, model = Ledger(Recording([billed])), prices_of(model_id())
     wanted = model.cost(counts) + model.input + 2 * model.web_search
     assert [ledger.dollars, ledger.with_cache, ledger.without_cache] == pytest.approx([wanted] * 3)
+
+
+def test_what_arrived_of_a_broken_stream_is_counted():
+    broken = exchange([user("Hi")], input_tokens=10, output_tokens=1)
+    broken.response |= {"stop_reason": None, "content": [{"type": "text", "text": "word " * 500}]}
+    assert Ledger(Recording([broken])).output >= 500

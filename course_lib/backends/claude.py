@@ -1,21 +1,21 @@
 """The paid backend: a warning, a spending cap, and a sentence for each usual way that an account fails."""
 
+import re
 import sys
 from functools import cache
 
 import anthropic
 
 from ..language import tr
-from ..models import table
-from ..simulator.wire import MESSAGES, Json, compact
-from ..tokens import count_tokens
+from ..models import prompt_tokens
+from ..simulator.wire import MESSAGES, Json
 from . import spending
 from .errors import BackendError
-from .observed_http import Observer
+from .observed_http import Hold, Observer
 from .recording import Exchange
+from .worst_case import most_it_can_cost
 
-_MARGIN = 1.7  # Claude's tokens for one of o200k_base's, with room to spare
-_HIDDEN_PROMPT = 1000  # tokens that the API may add by itself
+_BILLED_LATER = re.compile(r"/v1/(messages/batches|complete|sessions|deployments|dreams)\b")  # no reply has the bill
 
 
 def admit(client: anthropic.Anthropic | anthropic.AsyncAnthropic) -> None:
@@ -26,42 +26,39 @@ def admit(client: anthropic.Anthropic | anthropic.AsyncAnthropic) -> None:
 
 @cache
 def _warn_once() -> None:
-    limit = spending.cap()
-    print(
-        tr("Requests to Claude cost money. This process stops at ${limit:.2f} (COURSE_SPEND_CAP).", limit=limit),
-        file=sys.stderr,
-    )
+    print(tr("Requests to Claude cost money."), spending.summary(), file=sys.stderr)
 
 
 class Paid(Observer):
     reads_requests = True
+    _longest = 0  # tokens of the longest exchange so far, which is the most that a thread on the server holds
 
-    def before(self, path: str, request: Json) -> float:
-        if path.endswith(("/batches", "/v1/complete")) and request:
+    def before(self, path: str, request: Json) -> Hold | None:
+        if _BILLED_LATER.search(path) and (request or path.endswith("/run")):
             raise BackendError(
                 tr("The spending cap can't follow {path}, so use a client of your own for it.", path=path)
             )
         if not path.endswith(MESSAGES):
-            return 0.0
-        name = str(request.get("model"))
-        if (model := table().find(name)) is None:
+            return None
+        try:
+            most = most_it_can_cost(request, self._longest if request.get("thread") else 0)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:  # the SDK would say "Connection error"
             raise BackendError(
-                tr("The spending cap has no price for {name}: add it in a file named by COURSE_MODELS.", name=name)
-            )
-        text = compact(request)
-        prompt = "cache_creation_input_tokens" if '"cache_control"' in text else "input_tokens"
-        most = {prompt: count_tokens(text) * _MARGIN + _HIDDEN_PROMPT, "output_tokens": request.get("max_tokens")}
-        spending.set_aside(held := model.cost(most))
-        return held
+                tr("The spending cap can't price this request ({error!r}): check its fields' types.", error=error)
+            ) from None
+        return spending.set_aside(most)
 
-    def after(self, exchange: Exchange, held: float) -> None:
-        if not held:
+    def after(self, exchange: Exchange, hold: Hold | None) -> None:
+        if hold is None:
             return
+        usage = exchange.response.get("usage") or {}
+        self._longest = max(self._longest, prompt_tokens(usage) + (usage.get("output_tokens") or 0))
         if exchange.status >= 300 or exchange.response.get("error") == {"type": "not_sent"}:
-            spending.settle(held, 0.0)
-        elif exchange.response.get("stop_reason"):
-            spending.settle(held, spending.cost_of(exchange))
-        # A reply that broke off was billed for an unknown amount, so all that was set aside stays spent.
+            spending.settle(hold, 0.0)
+        elif usage and exchange.response.get("stop_reason"):
+            spending.settle(hold, spending.cost_of(exchange))
+        else:  # a reply that broke off was billed for an unknown amount, so all that was set aside stays spent
+            spending.settle(hold, max(hold.dollars, spending.cost_of(exchange)))
 
     def explain(self, exchange: Exchange) -> None:
         error = exchange.response.get("error")

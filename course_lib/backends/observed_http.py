@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import anthropic
@@ -10,7 +10,15 @@ import httpx2
 
 from ..simulator.stream import assemble
 from ..simulator.wire import MESSAGES, Json
-from .recording import Exchange, is_recording, note
+from .recording import Exchange, is_recording, note, without_secrets
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Money set aside for a request in flight."""
+
+    id: int | None
+    dollars: float
 
 
 class Observer:
@@ -21,11 +29,11 @@ class Observer:
     def __init__(self, backend: str) -> None:
         self.backend = backend
 
-    def before(self, path: str, request: Json) -> float:
-        """May refuse the request by raising. Returns the dollars set aside for it."""
-        return 0.0
+    def before(self, path: str, request: Json) -> Hold | None:
+        """May refuse the request by raising."""
+        return None
 
-    def after(self, exchange: Exchange, held: float) -> None:
+    def after(self, exchange: Exchange, hold: Hold | None) -> None:
         """Called once for each request that went out. The status is 0 if no response came."""
 
     def explain(self, exchange: Exchange) -> None:
@@ -40,7 +48,7 @@ class _Tap(httpx2.SyncByteStream, httpx2.AsyncByteStream):
         self._body = (request.content if is_json else b"") or b"{}"
         self.exchange = Exchange(observer.backend, json.loads(self._body) if observer.reads_requests else {}, 0, {})
         self._observer, self._path = observer, request.url.path
-        self._held = observer.before(self._path, self.exchange.request)
+        self._hold = observer.before(self._path, self.exchange.request)
         self._chunks: list[bytes] = []
         self._source: Any = None
         self._headers = httpx2.Headers()
@@ -69,9 +77,9 @@ class _Tap(httpx2.SyncByteStream, httpx2.AsyncByteStream):
             except ValueError:  # a proxy's error page, or a reply that broke off
                 body = None
             self.exchange.response = body if isinstance(body, dict) else {}
-        self._observer.after(self.exchange, self._held)
+        self._observer.after(self.exchange, self._hold)
         if self.exchange.status and self._path.endswith(MESSAGES) and is_recording():
-            note(replace(self.exchange, request=json.loads(self._body)))
+            note(replace(self.exchange, request=without_secrets(json.loads(self._body))))
 
     def _text(self) -> str:
         return httpx2.Response(200, headers=self._headers, content=b"".join(self._chunks)).text

@@ -1,4 +1,4 @@
-"""Runs kept as requests and responses. Headers are never kept, so a recording holds no credentials."""
+"""Runs kept as requests and responses. Headers and tokens are never kept, so a recording holds no credentials."""
 
 import datetime
 import json
@@ -40,22 +40,32 @@ class Recording:
     def save(self, path: str | PathLike[str]) -> None:
         """Write a new file. An existing one is never replaced."""
         text = json.dumps({"format": _FORMAT, "version": _VERSION, **asdict(self)}, ensure_ascii=False, indent=1)
+        data = f"{text}\n".encode(errors="backslashreplace")  # which writes a lone surrogate as JSON does
+        target, created = Path(path).expanduser(), False
         try:
-            with open(path, "x", encoding="utf-8", newline="\n") as file:
-                file.write(text + "\n")
+            with target.open("xb") as file:
+                created = True
+                file.write(data)
         except FileExistsError:
             raise CourseError(tr("{path} already exists. Choose another name.", path=path)) from None
+        except OSError as error:
+            if created:  # half a file would not open, and would keep its name from a second try
+                target.unlink()
+            raise CourseError(tr("Can't save {path}: {cause}.", path=path, cause=error.strerror)) from None
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Recording":
         try:
-            data = json.loads(Path(path).read_bytes())
+            data = json.loads(Path(path).expanduser().read_bytes())
             if not isinstance(data, dict) or data.get("format") != _FORMAT:
                 raise ValueError(tr("it is not a recording"))
             if (version := data["version"]) != _VERSION:
                 raise ValueError(tr("its format is version {version}; update the course to read it", version=version))
-            return cls([Exchange(**each) for each in data["exchanges"]], data["date"], data["command"])
-        except (OSError, ValueError, KeyError, TypeError) as error:
+            exchanges = [Exchange(**each) for each in data["exchanges"]]
+            if not all(isinstance(each.request, dict) and isinstance(each.response, dict) for each in exchanges):
+                raise ValueError(tr("it is not a recording"))
+            return cls(exchanges, data["date"], data["command"])
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             cause = f"{type(error).__name__}: {error}" if isinstance(error, KeyError | json.JSONDecodeError) else error
             raise CourseError(tr("Can't open {path}: {cause}.", path=path, cause=cause)) from None
 
@@ -74,6 +84,18 @@ def record() -> Iterator[Recording]:
         yield recording
     finally:
         _active[:] = [other for other in _active if other is not recording]
+
+
+def without_secrets(request: Json) -> Json:
+    """The one credential that travels in a body is the token of a remote MCP server."""
+    if not isinstance(servers := request.get("mcp_servers"), list):
+        return request
+    hidden = {"authorization_token": "(not recorded)"}
+    return request | {
+        "mcp_servers": [
+            each | hidden if isinstance(each, dict) and each.get("authorization_token") else each for each in servers
+        ]
+    }
 
 
 def is_recording() -> bool:

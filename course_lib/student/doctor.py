@@ -77,5 +77,5 @@ def _backend() -> str:
     if name == "claude":
         clients.connect(name)
         cap = spending.cap()
-        return tr("Claude: a key is set (not tried), cap ${cap:.2f}", cap=cap)
+        return tr("Claude: a key is set (not tried), cap ${cap:.2f}", cap=cap) + f"\n  {spending.summary()}"
     return tr("Lessons run on the simulator. To examine a real model, set COURSE_BACKEND to local or claude")

@@ -5,7 +5,7 @@ from os import PathLike
 from os.path import commonprefix
 from typing import Any
 
-from ..backends.recording import Recording
+from ..backends.recording import Recording, without_secrets
 from ..language import tr
 from ..models import table
 from ..simulator.blocks import as_blocks, essence
@@ -18,7 +18,7 @@ _BEFORE, _SHOWN = 40, 160  # characters of a value: before the first that differ
 
 def replayed(recording: Recording | str | PathLike[str]) -> Client:
     """An `anthropic.Anthropic` that answers each recorded request once, and keeps what it was sent in `requests`."""
-    return _Replay(recording if isinstance(recording, Recording) else Recording.load(recording)).client("replayed")
+    return _Replay(recording if isinstance(recording, Recording) else Recording.load(recording)).client()
 
 
 class _Replay(FakeApi):
@@ -68,7 +68,7 @@ class _Replay(FakeApi):
 
 def _meaning(request: Json) -> Json:
     """A request without what can't change the reply: streaming, cache markers, nulls, and how text is spelt."""
-    kept = {key: value for key, value in request.items() if value is not None}
+    kept = {key: value for key, value in without_secrets(request).items() if value is not None}
     kept = {key: value for key, value in kept.items() if key not in ("stream", "cache_control")}
     try:
         for key in kept.keys() & {"system", "tools"}:

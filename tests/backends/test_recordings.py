@@ -4,6 +4,7 @@ import pytest
 from helpers import ask
 
 from course_lib import Recording, record
+from course_lib.backends.recording import Exchange
 from course_lib.errors import CourseError
 from course_lib.scenarios import tool_choice
 
@@ -29,7 +30,14 @@ def test_version_1_opens(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(VERSION_1.replace(": 1,", ": 2,"), "version 2"), ("[]", "not a recording"), (VERSION_1[:50], "JSON")],
+    [
+        (VERSION_1.replace(": 1,", ": 2,"), "version 2"),
+        ("[]", "not a recording"),
+        (VERSION_1[:50], "JSON"),
+        (VERSION_1.replace('{"model": "m"}', "null"), "not a recording"),
+        ("[" * 10**5, "recursion"),
+    ],
+    ids=range(5),
 )
 def test_a_bad_file_names_its_cause(tmp_path, text, cause):
     (tmp_path / "run.json").write_text(text, encoding="utf-8")
@@ -57,3 +65,23 @@ def test_the_storm_is_a_storm():
     assert len(later) > 5
     assert all('"is_error": true' in json.dumps(each.request["messages"][-1]) for each in later)
     assert {each.response["stop_reason"] for each in later} == {"tool_use"}
+
+
+def test_a_lone_surrogate_is_kept(tmp_path):
+    recording = Recording([Exchange("sim", {"system": "a\\\udc80 я"}, 200, {})])
+    recording.save(tmp_path / "run.json")
+    assert Recording.load(tmp_path / "run.json") == recording
+
+
+def test_a_save_that_fails_leaves_no_file(tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))  # stands in for a full disk
+    try:
+        with pytest.raises(CourseError, match="Can't save"):
+            Recording().save(tmp_path / "run.json")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == []
+    with pytest.raises(CourseError, match="Can't save"):
+        Recording().save(tmp_path / "no folder" / "run.json")
