@@ -146,7 +146,8 @@ class _Script(FakeApi):
             self._paused.append(text_in(content))
         details = {"type": "refusal", "category": None, "explanation": None} if stop == "refusal" else None
         written = Meter(count_tokens, table().priced(empty["model"])).output(content)
-        usage = empty["usage"] | {"output_tokens": written} | step.fields.get("usage", {})
+        usage = {key: value for key, value in empty["usage"].items() if key != "iterations"}  # not of this reply
+        usage |= {"output_tokens": written} | step.fields.get("usage", {})
         message = {"id": f"msg_{name}", "content": content, "stop_reason": stop, "stop_details": details}
         return empty | message | step.fields | {"usage": usage}
 
