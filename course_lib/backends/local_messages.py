@@ -24,7 +24,7 @@ def outgoing(request: Json) -> Json:
     if shape := _output_schema(request):
         example = compact(schema.placeholder(shape, shape, "..."))
         system += f"\nReply with nothing but one JSON object like {example}, under this schema: {compact(shape)}"
-    match request.get("tool_choice"):  # Ollama ignores it
+    match request.get("tool_choice") or {}:  # Ollama ignores it
         case {"type": "none"}:
             body.pop("tools", None)
         case {"type": "any" | "tool"} as choice:
