@@ -25,12 +25,13 @@ def pytest_configure(config):
 
 
 @pytest.fixture(autouse=True)
-def clean_slate(monkeypatch, request):
+def clean_slate(monkeypatch, request, tmp_path_factory):
     """No test sees the developer's keys, proxies or course settings."""
     prefixes = ("ANTHROPIC_",) if request.node.get_closest_marker("real_model") else ("ANTHROPIC_", "COURSE_")
     for name in list(os.environ):
         if name.startswith(prefixes):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("COURSE_SPEND_FILE", str(tmp_path_factory.getbasetemp() / "spending.sqlite"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     yield
     set_language("en")

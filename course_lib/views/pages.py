@@ -46,8 +46,7 @@ def show_cost() -> None:
     if backend == "local":
         print(tr("A local model costs nothing."))
     elif backend == "claude":
-        spent, cap = spending.spent.dollars, spending.cap()
-        print(tr("Spent so far: ${spent:.3f} of ${cap:.2f}.", spent=spent, cap=cap))
+        print(tr("This notebook has spent ${spent:.3f}.", spent=spending.spent.dollars), spending.summary())
     else:
         calls, dollars, date = spending.simulated.calls, spending.simulated.dollars, table().date
         print(

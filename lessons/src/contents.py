@@ -30,8 +30,8 @@ show_contents()
 #
 # | backend | what it needs | what it costs |
 # |---|---|---|
-# | `local` | [Ollama](https://ollama.com) with a model that can call tools | nothing |
-# | `claude` | `ANTHROPIC_API_KEY`, set in the terminal before you start the course | money: each notebook stops after spending \$1 |
+# | `local` | [Ollama](https://ollama.com) with a model that can call tools, started with `OLLAMA_CONTEXT_LENGTH=16384` | nothing |
+# | `claude` | `ANTHROPIC_API_KEY`, set in the terminal before you start the course | money: requests stop at \$1 in 24 hours, for all your notebooks together |
 #
 # If something is missing, the first request says what it is and how to mend it. Checks always use the simulator, so they stay free.
 #
