@@ -142,7 +142,7 @@ def test_a_pause_is_resent_but_not_for_ever():
     found = {"type": "web_search_tool_result", "tool_use_id": "s", "content": []}
     run, sent = scripted([pause, ("end_turn", [found, TEXT])])
     assert (run.status, sent[1]["messages"][-1]["content"]) == ("done", pause[1])
-    assert scripted([("pause_turn", [TEXT])])[0].status == "pause_turn"
+    assert scripted([("pause_turn", [*pause[1], found])])[0].status == "pause_turn"
 
 
 def test_an_empty_reply_is_not_stored():
