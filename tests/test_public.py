@@ -7,6 +7,8 @@ import re
 import pytest
 from helpers import ROOT
 
+from course_lib.checks.folders import SOURCES
+
 MODULES = [
     ".".join(part for part in path.relative_to(ROOT).with_suffix("").parts if part != "__init__")
     for path in sorted(ROOT.glob("course_lib/**/*.py"))
@@ -25,14 +27,17 @@ def test_the_reference_lists_exactly_the_public_names():
     assert all(hasattr(importlib.import_module(module), name) for module, name in PUBLIC)
 
 
-@pytest.mark.parametrize(
-    "pattern", ["lessons/src/*.py", "solutions/src/*/notebook.py", "solutions/src/*/*/exercise.py", "docs/*.md"]
-)
+def is_read(path):
+    """A check may import anything, and so may the page on how to write one."""
+    return path.name in SOURCES or not (path.is_relative_to(ROOT / "solutions") or path.name == "authoring.md")
+
+
+@pytest.mark.parametrize("pattern", ["lessons/src/*.py", "solutions/src/**/*.py", "docs/*.md"])
 def test_readers_are_shown_only_public_names(pattern):
-    text = "\n".join(path.read_text(encoding="utf-8") for path in ROOT.glob(pattern))
+    text = "\n".join(path.read_text(encoding="utf-8") for path in filter(is_read, ROOT.glob(pattern)))
     imports = re.findall(r"from (course_lib\S*) import ([\w, ]+)", text)
     used = {(module, name.strip()) for module, names in imports for name in names.split(",")}
-    assert text and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}
+    assert used and not {pair for pair in used - PUBLIC if ".".join(pair) not in MODULES}
 
 
 def test_the_manuals_signatures_name_the_real_parameters():

@@ -15,8 +15,8 @@ _INCLUDE = re.compile(r"^# include: (.*)$", re.M)
 
 
 def lesson_cells(root: Path, name: str, language: str) -> list[Cell]:
-    """The cells of notebook.py, with the exercises after its `setup`. `name` is like 01_the_loop."""
-    home = root / f"lesson{name}"
+    """The cells of notebook.py, with the exercises after its `setup`. `name` is like 01_the_loop or hw1."""
+    home = root / (f"lesson{name}" if name[0].isdecimal() else name)
     frame = translated(home / "notebook.py", language)
     if "setup" not in (ids := [cell.id for cell in frame]):
         raise CourseError(f'{home / "notebook.py"} needs a cell with id="setup". The exercises go after it.')
@@ -24,10 +24,10 @@ def lesson_cells(root: Path, name: str, language: str) -> list[Cell]:
     if unchecked := sorted({path.parent for path in home.glob("*/exercise.py")} - set(folders.values())):
         raise CourseError(f"{unchecked[0]} has no check.py.")
     tasks = [cell for number, folder in folders.items() for cell in _exercise_cells(number, folder, language)]
-    shared = root / "helpers.py"
-    helpers = {cell.id: cell.text for cell in translated(shared, language)} if shared.exists() else {}
+    shared = root / "snippets.py"
+    snippets = {cell.id: cell.text for cell in translated(shared, language)} if shared.exists() else {}
     after = ids.index("setup") + 1
-    return [_with_helpers(cell, helpers) for cell in (*frame[:after], *tasks, *frame[after:])]
+    return [_with_snippets(cell, snippets) for cell in (*frame[:after], *tasks, *frame[after:])]
 
 
 def _exercise_cells(number: str, folder: Path, language: str) -> list[Cell]:
@@ -42,13 +42,13 @@ def _exercise_cells(number: str, folder: Path, language: str) -> list[Cell]:
     return [first, *(replace(cells[part], id=f"{name}-{part}") for part in PARTS[1:] if part in cells)]
 
 
-def _with_helpers(cell: Cell, helpers: dict[str, str]) -> Cell:
-    def helper(found: re.Match[str]) -> str:
-        if found[1] not in helpers:
-            raise CourseError(f"{cell.id}: helpers.py has no cell {found[1]!r} to include.")
-        return helpers[found[1]]
+def _with_snippets(cell: Cell, snippets: dict[str, str]) -> Cell:
+    def snippet(found: re.Match[str]) -> str:
+        if found[1] not in snippets:
+            raise CourseError(f"{cell.id}: snippets.py has no cell {found[1]!r} to include.")
+        return snippets[found[1]]
 
-    return replace(cell, text=_INCLUDE.sub(helper, cell.text)) if cell.kind == "code" else cell
+    return replace(cell, text=_INCLUDE.sub(snippet, cell.text)) if cell.kind == "code" else cell
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def _fields(text: str) -> list[str]:
 
 def update_catalogue(source: Path, language: str) -> None:
     """Add new messages to the catalogue, and mark as fuzzy those whose English has changed."""
-    cells, new = read_source(source), Catalog(locale=language, fuzzy=False)
+    cells, new = read_source(source), Catalog(locale="en", fuzzy=False)
     old, others = _entries(source, cells, language)
     messages = dict.fromkeys((cell.id, piece.text) for cell in cells for piece in pieces(cell))
     spare = [each for each in old if (each.context, each.id) not in messages]

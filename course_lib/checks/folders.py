@@ -18,7 +18,7 @@ _PACKAGE = Path(__file__).parent.parent
 _WHEEL = _PACKAGE / "notebooks"
 ROOT = (_WHEEL if _WHEEL.is_dir() else _PACKAGE.parent) / "solutions" / "src"
 PACKAGE = "course_exercises"  # the name under which ROOT is imported
-SOURCES = ("exercise.py", "notebook.py", "helpers.py")  # cells of notebooks, which are never imported
+SOURCES = ("exercise.py", "notebook.py", "snippets.py")  # cells of notebooks, which are never imported
 ANSWERS = "answers.toml"
 
 

@@ -14,6 +14,7 @@ from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, templat
 
 from course_lib import set_language
 from course_lib.authoring.layout import STAND_INS
+from course_lib.authoring.messages import messages_in
 from course_lib.authoring.source import Cell, read_source
 from course_lib.checks.folders import stages_of
 from course_lib.cli import main
@@ -44,6 +45,11 @@ def source_of(number, language):
     if (step := step_of(number, language)).kind != "code":
         pytest.skip("only in the notebook")
     return step.source
+
+
+def carried_by(step):
+    packed = re.search(r'b64decode\("(.*?)"', step.source["templates_data"])[1]
+    return json.loads(zlib.decompress(base64.b64decode(packed)))
 
 
 def notebook_of(number, language):
@@ -222,12 +228,20 @@ def test_nearly_every_lesson_has_three_code_steps():
 def test_a_step_carries_no_other_lessons_checks_or_scenarios():
     for number in EXERCISES:
         if (step := step_of(number, "en")).kind == "code":
-            packed = re.search(r'b64decode\("(.*?)"', step.source["templates_data"])[1]
-            files = json.loads(zlib.decompress(base64.b64decode(packed)))
+            files = carried_by(step)
             carried = re.findall(r"lesson(\d+)\w+/ex(\d+)", " ".join(files))
             assert {".".join(each) for each in carried} == stages_of(number).keys(), number
             assert not [path for path in files if path.endswith(("/exercise.py", "/answers.toml"))]
             assert "course_lib/scenarios/_router.py" not in files, number
+
+
+def test_a_step_carries_only_the_messages_that_it_needs():
+    files = carried_by(step_of("13.1", "ru"))
+    needed = {text for path in files if path.endswith(".py") for _, text in messages_in(files[path])}
+    lines = "\n".join(files[path] for path in files if path.endswith(".po")).splitlines()
+    assert {json.loads(line[6:]) for line in lines if line.startswith("msgid ")} == needed != set()
+    assert "Your code raised {said}" in needed and "Step {step}: you ran {text} twice." not in needed
+    assert not [path for path, text in carried_by(step_of("13.1", "en")).items() if path.endswith(".po") and text]
 
 
 @pytest.mark.parametrize("language", languages())

@@ -4,7 +4,7 @@ import re
 
 from ...authoring.source import Cell
 from ...errors import CourseError
-from ...language import current_language
+from ...language import tr
 from ...simulator.wire import Json
 from .markup import html, inline
 from .steps import Step
@@ -41,7 +41,7 @@ def _choice(items: list[str]) -> Json | None:
 
 def _number(items: list[str]) -> Json | None:
     text = "".join(items[0].split())
-    found = _NUMBER.fullmatch(text.replace(",", "." if current_language() == "ru" else ""))
+    found = _NUMBER.fullmatch(text.replace(",", "." if tr(".", "decimal mark") == "," else ""))
     return {"options": [{"answer": found[1], "max_error": found[2] or "0"}]} if found and len(items) == 1 else None
 
 
