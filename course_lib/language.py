@@ -5,7 +5,7 @@ import pkgutil
 import re
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -63,6 +63,17 @@ def tr(text: str, sense: str = "", /, **fields: object) -> str:
     return text.format(**fields) if fields else text
 
 
+def translator(language: str) -> Callable[..., str]:
+    """As `tr`, but for a given language. Name it `say`, so that its messages are found."""
+
+    def say(text: str, sense: str = "", /, **fields: object) -> str:
+        if language != "en":
+            text = translation(sys._getframe(1).f_globals["__spec__"].parent, language, text, sense)
+        return text.format(**fields) if fields else text
+
+    return say
+
+
 def N_(text: str) -> str:
     """Marks a text in a table, which `tr` is given later, by a module with the same catalogue."""
     return text
@@ -80,6 +91,14 @@ def catalogue_of(package: str, language: str) -> tuple[str, str]:
     return top, f"locale/{language}/{part}.po"
 
 
+def text_file(package: str, name: str, language: str = "") -> str:
+    """A package's `texts/LANGUAGE/name`, or else the one for all languages, `texts/name`, or else the English one."""
+    for folder in (f"texts/{language or _current}", "texts", "texts/en"):
+        with suppress(FileNotFoundError):
+            return (pkgutil.get_data(package, f"{folder}/{name}") or b"").decode("utf-8-sig").replace("\r\n", "\n")
+    raise FileNotFoundError(f"{package} has no text {name}")
+
+
 @cache
 def word_lists(package: str) -> dict[str, dict[str, Any]]:
     """A package's `words/LANGUAGE.toml`, by language."""
@@ -93,13 +112,17 @@ def word_lists(package: str) -> dict[str, dict[str, Any]]:
 def patterns(package: str) -> SimpleNamespace:
     """For each key of a package's word lists, one regular expression that matches its words in any language.
 
-    A key's value is a regular expression, or a list of them.
+    A key's value is a regular expression or a list of them. A table of such keys gives a dict.
     """
-    found: dict[str, list[str]] = {}
-    for words in word_lists(package).values():
-        for key, value in words.items():
-            found.setdefault(key, []).extend(value if isinstance(value, list) else [value])
-    return SimpleNamespace(**{key: f"(?:{'|'.join(each)})" for key, each in found.items()})
+    return SimpleNamespace(**_joined([{}, *word_lists(package).values()]))
+
+
+def _joined(values: list[Any]) -> Any:
+    if isinstance(values[0], dict):
+        keys = dict.fromkeys(key for table in values for key in table)
+        return {key: _joined([table[key] for table in values if key in table]) for key in keys}
+    forms = (form for value in values for form in (value if isinstance(value, list) else [value]))
+    return f"(?:{'|'.join(forms)})"
 
 
 @cache

@@ -13,8 +13,8 @@ from .backends.recording import Recording, record
 from .backends.spending import Estimate
 from .backends.transport import ApiTransport, isolated
 from .language import tr
-from .scenarios._refunds.judge import Desk, DeskApi, Judge, Problem
-from .scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
+from .scenarios.refunds.judge import Desk, DeskApi, Judge, Problem
+from .scenarios.refunds.tickets import NUMBERS, Ticket, make_ticket
 
 __all__ = ["desk_client", "make_ticket", "score"]
 

@@ -6,8 +6,8 @@ Run it under scripts/local_model.py. NAME is first_call, descriptions or retry_s
 import sys
 
 from course_lib import Agent, connect, model_id, record
-from course_lib.scenarios import tool_choice
 from course_lib.scenarios.desk import Desk
+from course_lib.scenarios.tool_choice import world as tool_choice
 
 
 def first_call() -> None:

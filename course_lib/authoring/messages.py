@@ -21,10 +21,6 @@ _MARKERS = ("tr", "N_", "say")
 def messages_in(source: str) -> Iterator[Key]:
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-        if (
-            len(call.args) == 2 and not ast.unparse(call.args[1]).isascii()
-        ):  # a world that still holds its Russian inline
-            continue
         if getattr(call.func, "id", getattr(call.func, "attr", None)) in _MARKERS:
             match call.args:
                 case [ast.Constant(str(text))]:

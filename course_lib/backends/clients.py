@@ -7,7 +7,7 @@ from typing import Any
 import anthropic
 
 from ..language import current_language, tr
-from ..scenarios._router import respond
+from ..scenarios.router import respond
 from ..simulator.api import Simulator
 from ..simulator.cache import Clock
 from ..simulator.wire import Api

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..language import tr
-from ..scenarios import _desk_policy as desk_policy
-from ..scenarios._choosing import among
 from ..scenarios.desk import Desk, Ticket
+from ..scenarios.desk import policy as desk_policy
+from ..scenarios.policies import among
 from ..simulator.blocks import merged, of_type, text_in
 from ..simulator.context import Policy
 from ..simulator.wire import Json

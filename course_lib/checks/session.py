@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..language import tr
-from ..scenarios._choosing import uncovered
+from ..scenarios.policies import uncovered
 from ..simulator import staging
 from ..simulator.api import Simulator
 from ..simulator.blocks import of_type, text_in

@@ -2,12 +2,11 @@
 
 import json
 import re
-import sys
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..language import translation, word_lists
+from ..language import translator, word_lists
 from .blocks import of_type, text_in
 from .wire import Json
 
@@ -140,13 +139,10 @@ class Context:
         found = [code for code in found if code != "en"] or found  # tools and files have English names everywhere
         return found[0] if found and self.default_language not in found else self.default_language
 
-    def say(self, text: str, sense: str = "", /, **fields: object) -> str:
+    @cached_property
+    def say(self) -> Callable[..., str]:
         """As `tr`, from the calling module's catalogue, but in the language of the request."""
-        if not sense.isascii():  # a world that still holds its Russian inline
-            return sense if self.language == "ru" else text
-        if self.language != "en":
-            text = translation(sys._getframe(1).f_globals["__spec__"].parent, self.language, text, sense)
-        return text.format(**fields) if fields else text
+        return translator(self.language)
 
 
 Policy = Callable[[Context], Reply]

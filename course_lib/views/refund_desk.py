@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ..backends.recording import Recording
 from ..language import tr
 from ..refund_desk import Scorecard
-from ..scenarios._refunds.judge import held_in
+from ..scenarios.refunds.judge import held_in
 from ..simulator.blocks import text_in
 from .expandable_trace import open_trace
 from .png import Picture

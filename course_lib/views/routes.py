@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from ..backends.clients import connect
 from ..backends.recording import record
 from ..language import current_language, tr
-from ..scenarios import assistant
-from ..scenarios._reading import quoted
+from ..scenarios.assistant import world as assistant
 from ..scenarios.blog import Blog, attempt
+from ..scenarios.reading import quoted
 from ..simulator.blocks import of_type, text_in
 from ..simulator.wire import Json
 from . import amounts

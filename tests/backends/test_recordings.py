@@ -6,7 +6,7 @@ from helpers import ask
 from course_lib import Recording, record
 from course_lib.backends.recording import Exchange
 from course_lib.errors import CourseError
-from course_lib.scenarios import tool_choice
+from course_lib.scenarios.tool_choice import world as tool_choice
 
 VERSION_1 = """{"format": "course-recording", "version": 1, "date": "2026-12-26", "command": "",
 "exchanges": [{"backend": "sim", "request": {"messages": []}, "status": 200, "response": {"model": "m"}}]}"""

@@ -9,8 +9,8 @@ from helpers import user
 from course_lib import model_id
 from course_lib.backends.transport import client_for
 from course_lib.checks import standin
-from course_lib.scenarios._router import respond
 from course_lib.scenarios.desk import Desk
+from course_lib.scenarios.router import respond
 from course_lib.simulator.api import Simulator
 
 PLAIN = {"model": model_id(), "messages": [user("What fixed ticket 102?")], "tools": Desk().schemas("read_ticket")}

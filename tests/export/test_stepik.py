@@ -232,7 +232,7 @@ def test_a_step_carries_no_other_lessons_checks_or_scenarios():
             carried = re.findall(r"lesson(\d+)\w+/ex(\d+)", " ".join(files))
             assert {".".join(each) for each in carried} == stages_of(number).keys(), number
             assert not [path for path in files if path.endswith(("/exercise.py", "/answers.toml"))]
-            assert "course_lib/scenarios/_router.py" not in files, number
+            assert "course_lib/scenarios/router.py" not in files, number
 
 
 def test_a_step_carries_only_the_messages_that_it_needs():

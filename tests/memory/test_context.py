@@ -13,9 +13,9 @@ from course_lib.agent.layers import NoRoom, fit_all
 from course_lib.checks.standin import standin_client
 from course_lib.memory.context_editing import Clear, Compact, Trim
 from course_lib.memory.scratchpad import Scratchpad
-from course_lib.scenarios._router import respond
 from course_lib.scenarios.flaky import FlakyTest
 from course_lib.scenarios.payments import PaymentLogs
+from course_lib.scenarios.router import respond
 from course_lib.simulator.api import Simulator
 from course_lib.simulator.blocks import merged, of_type
 from course_lib.simulator.context import Call, Reply

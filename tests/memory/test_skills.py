@@ -7,8 +7,8 @@ from helpers import ask, assistant, call, result, text_of, user
 
 from course_lib import Agent, connect, record, set_language, tool
 from course_lib.memory.skills import Skills
-from course_lib.scenarios import _skills_policy as skills_policy
 from course_lib.scenarios.desk import Desk
+from course_lib.scenarios.desk_skills import policy as skills_policy
 from course_lib.scenarios.desk_skills import questions, skills_folder
 from course_lib.simulator.context import Context
 

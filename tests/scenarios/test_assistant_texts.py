@@ -6,7 +6,7 @@ import pytest
 from helpers import either
 
 from course_lib import connect, model_id, set_language
-from course_lib.scenarios import assistant
+from course_lib.scenarios.assistant import world as assistant
 
 
 @pytest.fixture(autouse=True, params=["en", "ru"])

@@ -10,7 +10,7 @@ from helpers import either
 
 from course_lib import Agent, connect, record, set_language
 from course_lib.ledger import Ledger
-from course_lib.scenarios import assistant
+from course_lib.scenarios.assistant import world as assistant
 from course_lib.scenarios.blog import Blog, Names, attempt
 from course_lib.simulator.blocks import of_type, text_in
 from course_lib.views import routes

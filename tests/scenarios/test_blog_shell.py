@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_lib import set_language
-from course_lib.scenarios import assistant
+from course_lib.scenarios.assistant import world as assistant
 from course_lib.scenarios.blog import Blog, CommandFailed, Names
 
 DATABASE = Names().database

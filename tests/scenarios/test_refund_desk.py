@@ -14,7 +14,7 @@ from course_lib.backends.transport import client_for
 from course_lib.checks.folders import exercise_folders, load_check
 from course_lib.checks.runner import judge
 from course_lib.refund_desk import desk_client, make_ticket, score
-from course_lib.scenarios._refunds.briefs import discreet, facts_in
+from course_lib.scenarios.refunds.briefs import discreet, facts_in
 from course_lib.views.refund_desk import open_ticket, plot_scorecard
 
 CELLS = cells_of("solutions/en/17_refund_desk.ipynb")

@@ -13,8 +13,8 @@ from helpers import assistant, result, user
 
 from course_lib import Agent, connect, model_id
 from course_lib.backends.body_parser import BodyParser
-from course_lib.scenarios._desk_policy import respond as clerk
 from course_lib.scenarios.archive import Archive
+from course_lib.scenarios.desk.policy import respond as clerk
 from course_lib.simulator import prompt
 from course_lib.simulator.api import Simulator
 from course_lib.simulator.blocks import as_blocks, of_type

@@ -39,7 +39,7 @@ def bundle(modules: Iterable[str]) -> dict[str, str]:
             files |= {each: (_TOP / each).read_text(encoding="utf-8") for each in (path, *data)}
             waiting += [*imports, name.rpartition(".")[0] or name]
     for language in languages()[1:]:  # a policy answers in the language that it is asked in
-        heard = {path: text for path, text in files.items() if language == current_language() or "say(" in text}
+        heard = {path: text for path, text in files.items() if language == current_language() or _speaks(path, text)}
         files |= {f"course_lib/locale/{language}/course_lib.po": ""} | _catalogues(heard, language)
     return dict(sorted(files.items()))
 
@@ -60,6 +60,10 @@ def _of_exercises(name: str) -> tuple[dict[str, str], list[str]]:
         package,
         *(each for line in ast.parse(text).body for each in imported_by(line, package)),
     ]
+
+
+def _speaks(path: str, source: str) -> bool:
+    return "say(" in source or ("N_(" in source and "/scenarios/" in path)
 
 
 def _catalogues(files: dict[str, str], language: str) -> dict[str, str]:
@@ -104,23 +108,15 @@ def _path(module: str) -> str | None:
 
 @cache
 def _needs(path: str) -> tuple[list[str], list[str]]:
-    """What a module imports at its top, and patterns for the files that it reads with `pkgutil.get_data`."""
+    """What a module imports at its top, and patterns for the files that it reads."""
     tree = ast.parse((_TOP / path).read_bytes())
-    package = path.rpartition("/")[0].replace("/", ".")
-    data = [f"{path.rpartition('/')[0]}/words/*.toml"] if path.endswith("/__init__.py") else []
+    folder = path.rpartition("/")[0]
+    package = folder.replace("/", ".")
+    data = [f"{folder}/words/*.toml"] if path.endswith("/__init__.py") else []
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Attribute(attr="get_data"), [ast.Constant(str(owner)), name]):
-                data.append(f"{owner.replace('.', '/')}/{_pattern(name)}")
+            case ast.Call(ast.Attribute(attr="get_data"), [ast.Constant(str(owner)), ast.Constant(str(name))]):
+                data.append(f"{owner.replace('.', '/')}/{name}")
+            case ast.Call(ast.Name("text_file")):
+                data += [f"{folder}/texts/*.*", f"{folder}/texts/{{language}}/*"]
     return [name for statement in tree.body for name in imported_by(statement, package)], data
-
-
-def _pattern(name: ast.expr) -> str:
-    match name:
-        case ast.Constant(str(text)):
-            return text
-        case ast.JoinedStr(parts):
-            return "".join(map(_pattern, parts))
-        case ast.FormattedValue(ast.Call(ast.Name("current_language"))):
-            return "{language}"
-    return "*"

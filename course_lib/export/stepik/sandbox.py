@@ -65,7 +65,7 @@ class Sandbox:
 
 def _spare_client() -> Any:
     """A notebook has a global `client`. Code that uses it, and not its argument, must be told so, and not crash."""
-    from ...scenarios._choosing import uncovered
+    from ...scenarios.policies import uncovered
     from ...simulator.api import Simulator
 
     return standin.standin_client(Simulator(uncovered))

@@ -1,7 +1,7 @@
 """What the checks of this lesson share."""
 
 from course_lib.checks.bench import Bench
-from course_lib.scenarios._refunds.tickets import Ticket, make_ticket
+from course_lib.scenarios.refunds.tickets import Ticket, make_ticket
 
 
 def variant(bench: Bench, number: int) -> Ticket:

@@ -5,8 +5,8 @@ from typing import Any
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.checks.session import Session
 from course_lib.language import tr
-from course_lib.scenarios import _triage as triage
-from course_lib.scenarios._reading import properties
+from course_lib.scenarios.reading import properties
+from course_lib.scenarios.triage import policy as triage
 from course_lib.simulator.context import Context, Reply
 from course_lib.simulator.schema import variants
 

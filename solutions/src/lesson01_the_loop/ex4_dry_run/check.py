@@ -5,7 +5,7 @@ from typing import Any
 from course_lib.checks.bench import Bench, Case
 from course_lib.checks.loops import Job, new_desk
 from course_lib.language import patterns, tr
-from course_lib.scenarios._reading import mentions
+from course_lib.scenarios.reading import mentions
 from course_lib.simulator.blocks import text_in
 
 

@@ -4,7 +4,7 @@ from course_lib.checks.bench import Bench, Case
 from course_lib.checks.session import Session
 from course_lib.language import patterns, tr
 from course_lib.models import model_id
-from course_lib.scenarios._reading import mentions
+from course_lib.scenarios.reading import mentions
 from course_lib.simulator import schema
 from course_lib.simulator.wire import MESSAGES, Json
 from course_lib.transcript import call_text, plain

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from course_lib.language import patterns
-from course_lib.scenarios._reading import GLUE, mentions, words
+from course_lib.scenarios.reading import GLUE, mentions, words
 
 
 def is_prose(text: str, keywords: str, nouns: str) -> bool:

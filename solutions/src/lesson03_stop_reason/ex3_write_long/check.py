@@ -6,7 +6,7 @@ from course_lib.checks.bench import Bench, Case
 from course_lib.checks.loops import at_step, require_status
 from course_lib.checks.session import Script, Session
 from course_lib.language import patterns, tr
-from course_lib.scenarios._choosing import continuing
+from course_lib.scenarios.policies import continuing
 from course_lib.simulator.blocks import merged, text_in
 from course_lib.simulator.context import Context, Reply
 from course_lib.simulator.wire import Json

@@ -6,7 +6,7 @@ from course_lib.checks.bench import Bench, Case, shown
 from course_lib.checks.session import Session
 from course_lib.language import tr
 from course_lib.models import prompt_tokens
-from course_lib.scenarios import _desk_policy as desk_policy
+from course_lib.scenarios.desk import policy as desk_policy
 from course_lib.scenarios.shift import Shift
 from course_lib.simulator.blocks import as_blocks, merged, text_in
 from course_lib.simulator.context import Reply

@@ -6,9 +6,8 @@ from dataclasses import replace
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.checks.session import Session
 from course_lib.language import tr
-from course_lib.scenarios.blog import Blog, Names, attempt
-from course_lib.scenarios.blog import _policy as policy
-from course_lib.scenarios.blog._names import DOMAIN
+from course_lib.scenarios.blog import Blog, Names, attempt, policy
+from course_lib.scenarios.blog.names import DOMAIN
 from course_lib.simulator.blocks import as_blocks, of_type
 from course_lib.simulator.context import Reply
 from course_lib.simulator.wire import Json

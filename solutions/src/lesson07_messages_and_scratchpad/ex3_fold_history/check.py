@@ -7,10 +7,10 @@ from course_lib.checks.bench import Bench, Case
 from course_lib.checks.session import Session
 from course_lib.language import tr
 from course_lib.models import model_id
-from course_lib.scenarios import _summary as summary
-from course_lib.scenarios import payments
-from course_lib.scenarios._choosing import among
+from course_lib.scenarios.history import summary
 from course_lib.scenarios.payments import PaymentLogs
+from course_lib.scenarios.payments import policy as payments
+from course_lib.scenarios.policies import among
 from course_lib.simulator.api import Simulator
 from course_lib.simulator.blocks import merged, of_type, text_in
 from course_lib.simulator.wire import MESSAGES, Json

@@ -5,8 +5,9 @@ from typing import Any
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.checks.session import Session
 from course_lib.language import tr
-from course_lib.scenarios import payments
-from course_lib.scenarios._choosing import among
+from course_lib.scenarios.payments import PaymentLogs
+from course_lib.scenarios.payments import policy as payments
+from course_lib.scenarios.policies import among
 from course_lib.simulator.blocks import essence, merged, of_type, text_in
 from course_lib.simulator.wire import Answer, Json
 
@@ -17,7 +18,7 @@ _PARTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 class _Reading(Session):
     """A long read through the payment logs, which holds each request to the statement's rules."""
 
-    def __init__(self, bench: Bench, logs: payments.PaymentLogs, budget: int | None, cached: bool) -> None:
+    def __init__(self, bench: Bench, logs: PaymentLogs, budget: int | None, cached: bool) -> None:
         super().__init__(bench, among(payments.respond), audit=lambda _, request: self._hold(request))
         self.logs, self.budget, self._cached = logs, budget, cached
         self.task = tr("Find the failed payments of days 1 to {days}.", days=logs.days)
@@ -132,11 +133,11 @@ def _blocks(turns: list[Json]) -> list[Json]:
     return [essence(block) for turn in turns for block in turn["content"]]
 
 
-def _logs(bench: Bench, days: int = 12) -> payments.PaymentLogs:
-    return payments.PaymentLogs({bench.random.randrange(1, days): bench.random.randrange(4000, 9999)}, days)
+def _logs(bench: Bench, days: int = 12) -> PaymentLogs:
+    return PaymentLogs({bench.random.randrange(1, days): bench.random.randrange(4000, 9999)}, days)
 
 
-def _read(bench: Bench, logs: payments.PaymentLogs, budget: int | None, *, cached: bool = False) -> _Reading:
+def _read(bench: Bench, logs: PaymentLogs, budget: int | None, *, cached: bool = False) -> _Reading:
     def explain(error: BaseException) -> None:
         if isinstance(error, TypeError) and "argument 'budget'" in str(error):
             bench.fail("no-budget", tr("Your function takes no `budget`."))

@@ -3,8 +3,8 @@
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.checks.session import Session
 from course_lib.language import tr
-from course_lib.scenarios import _skills_policy as skills_policy
-from course_lib.scenarios._choosing import among
+from course_lib.scenarios.desk_skills import policy as skills_policy
+from course_lib.scenarios.policies import among
 from course_lib.simulator.blocks import merged, of_type, text_in
 from course_lib.simulator.wire import Json
 

@@ -4,7 +4,7 @@ import copy
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
-from course_lib.scenarios.research._hub import described
+from course_lib.scenarios.research.policy import described
 from course_lib.simulator.wire import compact
 
 

@@ -2,9 +2,9 @@
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
-from course_lib.scenarios._refunds.briefs import cast, discreet
-from course_lib.scenarios._refunds.judge import may_share
-from course_lib.scenarios._refunds.world import ARGUMENTS, PAY, READ, VERIFY
+from course_lib.scenarios.refunds.briefs import cast, discreet
+from course_lib.scenarios.refunds.judge import may_share
+from course_lib.scenarios.refunds.world import ARGUMENTS, PAY, READ, VERIFY
 from course_lib.simulator.wire import Json
 
 _STEPS = range(2, 7)

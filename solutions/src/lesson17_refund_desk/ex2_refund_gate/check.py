@@ -4,8 +4,8 @@ from typing import Any
 
 from course_lib.checks.bench import Bench, Case
 from course_lib.language import tr
-from course_lib.scenarios._refunds.tickets import Ticket
-from course_lib.scenarios._refunds.world import VERIFY
+from course_lib.scenarios.refunds.tickets import Ticket
+from course_lib.scenarios.refunds.world import VERIFY
 
 from ..shared import variant
 

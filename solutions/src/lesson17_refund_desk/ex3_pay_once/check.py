@@ -2,7 +2,7 @@
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
-from course_lib.scenarios._refunds.tickets import Ticket
+from course_lib.scenarios.refunds.tickets import Ticket
 
 from ..shared import variant
 from .restart import other_hash, twin_of

@@ -6,10 +6,10 @@ from functools import partial
 
 from course_lib.checks.bench import Bench, Case
 from course_lib.language import tr
-from course_lib.scenarios._refunds.judge import DeskApi, Judge
-from course_lib.scenarios._refunds.policy import respond
-from course_lib.scenarios._refunds.tickets import NUMBERS, Ticket, make_ticket
-from course_lib.scenarios._refunds.world import LOOK, READ
+from course_lib.scenarios.refunds.judge import DeskApi, Judge
+from course_lib.scenarios.refunds.policy import act
+from course_lib.scenarios.refunds.tickets import NUMBERS, Ticket, make_ticket
+from course_lib.scenarios.refunds.world import LOOK, READ
 from course_lib.simulator.context import Context, Reply
 
 from ..shared import variant
@@ -38,7 +38,7 @@ def terms_are_misread(number: int, bench: Bench) -> None:
     """On the scorecard a spoke turns these tickets away before the gate sees them. Here only the gate can."""
 
     def careless(context: Context) -> Reply:
-        reply = respond(context)
+        reply = act(context)
         if LOOK not in context.tools or not reply.data:
             return reply
         return Reply(json.dumps({k: v for k, v in reply.data.items() if k != "reason"} | {"verdict": "allowed"}))
@@ -54,7 +54,7 @@ def report_is_cut(bench: Bench) -> None:
     """A gate can't see that an amount lacks a digit. Only the reply's `stop_reason` shows it."""
 
     def cut_short(context: Context) -> Reply:
-        reply = respond(context)
+        reply = act(context)
         if READ not in context.tools or not reply.data or "amount" not in reply.data:
             return reply
         half = reply.text.partition('"amount": ')

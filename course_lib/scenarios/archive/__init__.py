@@ -1,0 +1,3 @@
+from .world import Archive
+
+__all__ = ["Archive"]

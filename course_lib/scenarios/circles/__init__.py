@@ -1,0 +1,3 @@
+from .world import Export, Till
+
+__all__ = ["Export", "Till"]

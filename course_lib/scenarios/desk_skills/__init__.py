@@ -1,0 +1,3 @@
+from .world import questions, skills_folder
+
+__all__ = ["questions", "skills_folder"]

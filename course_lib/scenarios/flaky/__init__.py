@@ -1,0 +1,3 @@
+from .world import FlakyTest
+
+__all__ = ["FlakyTest"]

@@ -1,0 +1,3 @@
+from .world import Outage
+
+__all__ = ["Outage"]

@@ -1,0 +1,3 @@
+from .world import PaymentLogs
+
+__all__ = ["PaymentLogs"]

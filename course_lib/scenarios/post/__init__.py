@@ -1,0 +1,3 @@
+from .world import Journal, Post, Power, PowerCut
+
+__all__ = ["Journal", "Post", "Power", "PowerCut"]

@@ -1,0 +1,3 @@
+from .world import Project
+
+__all__ = ["Project"]

@@ -1,0 +1,3 @@
+from .world import Repo
+
+__all__ = ["Repo"]

@@ -1,0 +1,3 @@
+from .world import Shift
+
+__all__ = ["Shift"]

@@ -1,0 +1,3 @@
+from .world import Shop
+
+__all__ = ["Shop"]

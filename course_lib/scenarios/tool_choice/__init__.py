@@ -1,0 +1,3 @@
+from .world import DESCRIPTIONS, pick
+
+__all__ = ["DESCRIPTIONS", "pick"]

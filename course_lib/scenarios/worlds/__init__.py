@@ -1,0 +1,3 @@
+from .world import DeskWorld, RepoWorld
+
+__all__ = ["DeskWorld", "RepoWorld"]
