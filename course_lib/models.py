@@ -34,6 +34,18 @@ class Model:
     binds_thinking: bool = True
     forced_tool_choice: bool = True
     prefill: bool = False
+    thinking_budget: bool = True
+    adaptive_thinking: bool = True
+    thinking_between_tools: bool = True
+    keeps_thinking: bool = True  # whether thinking from before the user's newest words is still read, and billed
+    effort: bool = True
+    xhigh_effort: bool = True
+    max_effort: bool = True
+    system_messages: bool = True  # in mid-conversation
+    sampling: bool = False  # `temperature`, `top_p` and `top_k`, under the API's version 2023-06-01
+    deprecated: bool = False
+    tool_prompt: int = 500  # tokens of the instructions that the API adds when a request has tools
+    forced_tool_prompt: int = 600
     token_scale: float = 1.3  # models from 4.7 on count about 30% more tokens for the same text
 
     def cost(self, usage: dict[str, Any]) -> float:

@@ -1,69 +1,130 @@
 """Hold the simulator against real API traffic: python scripts/measure_simulator.py EXCHANGES.jsonl
 
-Each line of the file is one exchange, with the keys `request`, `status` and `response`.
+Each line of the file is one exchange, with the keys `source`, `request`, `status` and `response`.
 """
 
+import hashlib
 import json
 import re
 import statistics
 import sys
+from dataclasses import replace
 from itertools import groupby
-from math import inf
 from pathlib import Path
 
 from course_lib.backends.clients import simulator
 from course_lib.models import model_id, prompt_tokens, table
+from course_lib.simulator.blocks import SERVER_CALLS, SERVER_RESULTS, text_in
 from course_lib.simulator.stream import assemble
+from course_lib.simulator.usage import Meter
 from course_lib.simulator.wire import MESSAGES, Json
+from course_lib.tokens import count_tokens
 
-OLD_TOKENIZER = re.compile(r"claude-(3|\w+-4(-[0-6])?(-\d{8})?$)")  # up to 4.6
-OLD_MODEL = min(table().models, key=lambda name: table().models[name].token_scale)
+STAND_IN = "claude-haiku-4-5"  # the served model that is most like the retired ones, in tokenizer and in rules
+HEADERS = {"anthropic-version": "2023-06-01"}
 
 
 def replayable(request: Json) -> Json:
-    """The request without sampling parameters, for a model of our table that has the same tokenizer."""
-    model = OLD_MODEL if OLD_TOKENIZER.match(request["model"]) else model_id("small")
-    kept = {key: value for key, value in request.items() if key not in ("temperature", "top_p", "top_k")}
-    return kept | {"model": model, "max_tokens": min(request["max_tokens"], table().models[model].max_output)}
+    return request if table().find(request["model"]) else request | {"model": STAND_IN}
+
+
+def message_of(exchange: Json) -> Json:
+    response: Json | str = exchange["response"]
+    return assemble(response) if isinstance(response, str) else response
 
 
 def usage_of(exchange: Json) -> Json:
-    response = exchange["response"]
-    return (assemble(response) if isinstance(response, str) else response).get("usage") or {}
+    return message_of(exchange).get("usage") or {}
+
+
+def measure_acceptance(exchanges: list[Json]) -> bool:
+    accepted = 0
+    for exchange in exchanges:
+        answer = simulator().answer(MESSAGES, replayable(exchange["request"]), HEADERS)
+        accepted += answer.status == 200
+        if answer.status != 200:
+            print(f"  rejected: {exchange['source']}: {answer.body['error']['message']}")
+    print(f"accepted {accepted} of {len(exchanges)}")
+    return accepted >= 0.95 * len(exchanges)
+
+
+def real_size(exchange: Json) -> int:
+    """The tokens of the request itself, or 0 if the record does not tell.
+
+    Once a server tool has run, `usage` adds up several passes and what the tool found. The first pass alone is still
+    in `iterations`, and at the start of a stream.
+    """
+    message, response = message_of(exchange), exchange["response"]
+    if passes := usage_of(exchange).get("iterations"):
+        return prompt_tokens(passes[0])
+    if isinstance(response, str):
+        return prompt_tokens(assemble(response.partition("\n\n")[0] + "\n")["usage"])
+    ran = any(block["type"] in (*SERVER_CALLS, *SERVER_RESULTS) for block in message.get("content") or [])
+    return 0 if ran else prompt_tokens(usage_of(exchange))
+
+
+def error_of(exchange: Json, *, as_itself: bool = True) -> float:
+    """`as_itself` gives Sonnet 4 the tool instructions that its documentation lists, and not its stand-in's."""
+    request = exchange["request"]
+    model = table().priced(replayable(request)["model"])
+    if as_itself and request["model"] == "claude-sonnet-4-0":
+        model = replace(model, tool_prompt=313, forced_tool_prompt=315)
+    return abs(Meter(count_tokens, model).prompt(request) - real_size(exchange)) / real_size(exchange)
+
+
+def in_first_half(exchange: Json) -> bool:
+    return hashlib.sha256(exchange["source"].encode()).digest()[-1] % 2 == 0
+
+
+def kin(exchange: Json) -> set[str]:
+    """What near-duplicates share: the test without its parameters, or the conversation's first words."""
+    return {re.sub(r"\[.*|\.\w+$", "", exchange["source"]), text_in(exchange["request"]["messages"][0]["content"])}
+
+
+def split(exchanges: list[Json]) -> dict[str, list[Json]]:
+    """Half of the source files, by the hash of their names, and their kin may be looked at to choose a constant.
+
+    What has no kin among all those is held out. The few that are left belong to neither.
+    """
+    first = {mark for each in exchanges if in_first_half(each) for mark in kin(each)}
+    sources = {each["source"] for each in exchanges if kin(each) & first}
+    fitted = [each for each in exchanges if each["source"] in sources]
+    seen = {mark for each in fitted for mark in kin(each)}
+    return {"fitted": fitted, "held out": [each for each in exchanges if not kin(each) & seen], "all": exchanges}
+
+
+def has_remote_file(exchange: Json) -> bool:
+    """A picture or a PDF that is named by its address or id, so that its size is not in the request."""
+    return bool(re.search(r'"source": \{[^{}]*"type": "(url|file)"', json.dumps(exchange["request"]["messages"])))
 
 
 def measure_tokens(exchanges: list[Json]) -> bool:
-    sizes: list[tuple[int, int]] = []  # real, and ours
-    accepted = unsupported = rejected = 0
-    for exchange in exchanges:
-        answer = simulator().answer(MESSAGES, replayable(exchange["request"]), {})
-        if answer.status == 200:
-            accepted += 1
-            if real := prompt_tokens(usage_of(exchange)):
-                sizes.append((real, prompt_tokens(answer.body["usage"])))
-        elif "does not support" in answer.body["error"]["message"] and "backend" in answer.body["error"]["message"]:
-            unsupported += 1
-        else:
-            rejected += 1
-            print(f"wrongly rejected: {exchange.get('source')}: {answer.body['error']['message']}")
-    print(f"accepted {accepted}, wrongly rejected {rejected}, refused by name (server tools, images) {unsupported}")
-    for low, high in ((0, inf), (0, 100), (100, 1000), (1000, inf)):
-        if len(errors := [abs(ours - real) / real for real, ours in sizes if low <= real < high]) > 1:
-            median, ninth = statistics.median(errors), statistics.quantiles(errors, n=10)[-1]
-            print(
-                f"error on {len(errors)} prompts of {low} to {high} tokens: median {median:.1%}, "
-                f"90th percentile {ninth:.1%}, above 20% on {sum(error > 0.2 for error in errors)}"
-            )
-    return not rejected
+    ninths = {}
+    for name, group in split(exchanges).items():
+        sized = [each for each in group if real_size(each)]
+        whole = [each for each in sized if not has_remote_file(each)]
+        print(f"token error, {name}: {len(group)} exchanges")
+        report("with a recorded size", [*map(error_of, sized)])
+        ninths[name] = report("and with no remote file", [*map(error_of, whole)])
+        report("and Sonnet 4 as its stand-in", [error_of(each, as_itself=False) for each in whole])
+    return ninths["held out"] < 0.15
+
+
+def report(name: str, errors: list[float]) -> float:
+    median, ninth = statistics.median(errors), statistics.quantiles(errors, n=10)[-1]
+    over = sum(error > 0.15 for error in errors)
+    print(f"  {name}: {len(errors)}, median {median:.1%}, 90th percentile {ninth:.1%}, above 15% on {over}")
+    return ninth
 
 
 def measure_cache(exchanges: list[Json]) -> bool:
     """Replays each source's marked requests in order, on one cache, and compares shares of the prompt.
 
-    Shares depend little on the tokenizer, so all go to one model, chosen for its low cache minimum.
+    Shares depend little on the tokenizer, so all go to one model, chosen for its low cache minimum. A request in
+    which a server tool ran is left out, since the API also caches between its own passes.
     """
     gaps, agreed, refused = [], 0, 0
-    marked = [each for each in exchanges if '"cache_control"' in json.dumps(each["request"])]
+    marked = [each for each in exchanges if '"cache_control"' in json.dumps(each["request"]) and real_size(each)]
     for _, run in groupby(marked, lambda exchange: exchange.get("source")):
         api = simulator()
         for number, exchange in enumerate(run):
@@ -94,7 +155,7 @@ def shares(usage: Json) -> list[float]:
 def main(path: str) -> int:
     lines = map(json.loads, Path(path).read_text(encoding="utf-8").splitlines())
     exchanges = [each for each in lines if each["status"] == 200 and "max_tokens" in each["request"]]
-    return not all([measure_tokens(exchanges), measure_cache(exchanges)])
+    return not all([measure_acceptance(exchanges), measure_tokens(exchanges), measure_cache(exchanges)])
 
 
 if __name__ == "__main__":

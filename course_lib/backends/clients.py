@@ -10,6 +10,7 @@ from ..language import current_language, tr
 from ..scenarios.router import respond
 from ..simulator.api import Simulator
 from ..simulator.cache import Clock
+from ..simulator.tools import with_built_in_tools
 from ..simulator.wire import Api
 from ..tokens import count_tokens
 from . import claude, spending
@@ -57,7 +58,9 @@ def chosen_backend(backend: str | None = None) -> str:
 
 
 def simulator(clock: Clock | None = None) -> Simulator:
-    return Simulator(respond, count_tokens, language=current_language(), clock=clock or time.monotonic)
+    return Simulator(
+        with_built_in_tools(respond), count_tokens, language=current_language(), clock=clock or time.monotonic
+    )
 
 
 def _plan(backend: str | None, clock: Clock | None) -> tuple[Observer, dict[str, Any], dict[str, Any]]:

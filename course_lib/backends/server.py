@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..simulator import stream
-from ..simulator.wire import MAX_BODY_BYTES, Answer, Api, ApiError, parse_body, too_large
+from ..simulator.wire import MAX_BODY_BYTES, Answer, Api, ApiError, parse_body, read_request, too_large
 
 
 class Server(ThreadingHTTPServer):
@@ -29,15 +29,15 @@ class _Handler(BaseHTTPRequestHandler):
             raw = self._read_body()
         except ApiError as error:
             return self._refuse(error)
+        address = urlsplit(self.path)
         try:
-            body = parse_body(raw)
+            body = read_request(self.command, address.path, address.query, lambda: parse_body(raw))
         except ApiError as error:
             return self._send(error.answer())
         headers = {name.lower(): value for name, value in self.headers.items()}
-        self._send(self.server.api.answer(urlsplit(self.path).path, body, headers), bool(body.get("stream")))
+        self._send(self.server.api.answer(address.path, body, headers), bool(body.get("stream")))
 
-    def do_GET(self) -> None:
-        self._send(ApiError("Not found. This is the course's simulator: POST to /v1/messages.", 404).answer())
+    do_GET = do_PUT = do_PATCH = do_DELETE = do_POST
 
     def handle_expect_100(self) -> bool:
         """curl asks before it sends a large body, and need not send one that will be refused."""

@@ -8,7 +8,7 @@ import anthropic
 import httpx2
 
 from ..simulator import stream
-from ..simulator.wire import Api, ApiError
+from ..simulator.wire import Api, ApiError, read_request
 from .body_parser import BodyParser
 
 
@@ -18,7 +18,9 @@ class ApiTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
-            body = self._parser.parse(request.read())
+            body = read_request(
+                request.method, request.url.path, request.url.query.decode(), lambda: self._parser.parse(request.read())
+            )
         except ApiError as error:
             answer, body = error.answer(), {}
         else:

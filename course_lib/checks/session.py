@@ -34,12 +34,11 @@ class Session:
         thinking: bool = True,  # asked of every model, so that the verdict is the same for all
     ) -> None:
         bench.sent = []
-        self._options = {"thinking": {"type": "adaptive"}} if thinking else {}
         self.bench = bench
         self.requests: list[Json] = []
         self.replies: list[Json] = []
         self.client = bench.make_client(self)
-        self._simulator, self._script, self._audit = Simulator(policy), script, audit
+        self._simulator, self._script, self._audit = Simulator(policy, thinks=thinking), script, audit
 
     @property
     def step(self) -> int:
@@ -85,7 +84,6 @@ class Session:
 
     def _simulate(self, request: Json) -> Answer:
         outcome = self._script(self.step, request)
-        request = request | self._options
         answer = self._simulator.answer(MESSAGES, request, {staging.HEADER: "ok" if outcome == "cut" else outcome})
         if outcome == "cut" and answer.status == 200:
             room = max(answer.body["usage"]["output_tokens"] - 6, 1)

@@ -72,12 +72,13 @@ _BLOCKS: dict[str, Rules] = {
 # fitted to recorded requests. The third is a guess, as is the default.
 _INSTRUCTIONS = {
     "web_search": 1900, "web_fetch": 450, "code_execution": 1720, "memory": 1055,
-    "tool_search": 225, "advisor": 570,
+    "tool_search": 180, "advisor": 570,
     "bash": 245, "text_editor": 700, "computer": 1200, "browser": 1200,
 }  # fmt: skip
 _OTHER_INSTRUCTIONS = 100
 _SEALED = 4.5  # characters of encrypted content for a token
 _RESULT = 32
+_FILE = 2000
 _UNCOUNTED = ("type", "tool_use_id", "cache_control", "caller", "signature")
 
 
@@ -110,7 +111,7 @@ def _weigh_value(value: Any, meter: Meter, key: str = "") -> float:
         return sum(_weigh_value(item, meter) for item in value)
     if isinstance(value, dict):
         if value.get("type") == "base64":  # a fetched PDF or a picture, of which only the size is guessed
-            return _INSTRUCTIONS["computer"]
+            return _FILE
         return sum(_weigh_value(item, meter, name) for name, item in value.items())
     return len(str(value)) / _SEALED if key.startswith("encrypted_") else meter.weigh(as_blocks(str(value)))
 

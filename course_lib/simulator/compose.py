@@ -2,41 +2,65 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from .context import Call, Context, Reply
-from .schema import fits, placeholder
+from .schema import fits
 from .usage import Meter
 from .wire import Json, compact, digest
 
 
+@dataclass(frozen=True)
+class ServerReply(Reply):
+    """A reply in which a server tool ran. Its blocks come before the text."""
+
+    blocks: list[Json] = field(default_factory=list)
+
+
 def constrain(reply: Reply, context: Context) -> Reply:
-    """Hold a reply to `tool_choice` and to the output format, as the API holds a real model."""
-    choice = context.request.get("tool_choice") or {}
-    if reply.stop:
+    """Hold a reply to `tool_choice` and to the output format, as the API holds a real model.
+
+    Where those leave no way to say that there is no answer, it is a refusal: made-up values would pass for data.
+    """
+    choice, schema = context.request.get("tool_choice") or {}, context.schema
+    if reply.stop or isinstance(reply, ServerReply) and schema is None:
         return reply
     if choice.get("type") in ("any", "tool"):
-        names = [choice["name"]] if choice["type"] == "tool" else list(context.tools)
-        schema = context.tools[names[0]].get("input_schema") or {"type": "object"}
-        calls = [call for call in reply.calls if call.name in names]
-        reply = Reply(calls=calls or [Call(names[0], reply.data or placeholder(schema, schema, reply.text))])
-    elif context.schema is not None and not reply.calls:
-        data = placeholder(context.schema, context.schema, reply.text) if reply.data is None else reply.data
-        # With no answer and no string field to say so in, made-up zeros would pass for an answer.
-        silent = reply.data is None and compact(reply.text) not in compact(data)
-        if silent or not fits(data, context.schema):
-            return replace(reply, stop="schema_enforcement_failed")
-        reply = replace(reply, text=compact(data))
+        if not (calls := _forced_calls(reply, context, choice.get("name"))):
+            return _declined(reply, context)
+        reply = Reply(calls=calls, thought=reply.thought)
+    elif schema is not None and not reply.calls:
+        if reply.data is None or not fits(reply.data, schema):
+            return _declined(reply, context)
+        reply = replace(reply, text=compact(reply.data))
     return replace(reply, calls=reply.calls[:1]) if choice.get("disable_parallel_tool_use") else reply
 
 
+def _forced_calls(reply: Reply, context: Context, forced: str | None) -> list[Call]:
+    if calls := [call for call in reply.calls if forced in (None, call.name)]:
+        return calls
+    for name, tool in context.tools.items():
+        schema = tool["input_schema"]
+        data = {} if name == forced and not schema.get("properties") else reply.data
+        if forced in (None, name) and data is not None and fits(data, schema):
+            return [Call(name, data)]
+    return []
+
+
+def _declined(reply: Reply, context: Context) -> Reply:
+    cause = context.say("The simulator has no answer in the form that the request demands.")
+    return Reply(thought=f"{cause} {reply.text}".strip(), stop="refusal")  # which `stop_details` will give
+
+
 def to_blocks(reply: Reply, fingerprint: str) -> list[Json]:
-    content: list[Json] = [{"type": "text", "text": reply.text}] if reply.text else []
+    content = reply.blocks[:] if isinstance(reply, ServerReply) else []
+    if reply.text:
+        content.append({"type": "text", "text": reply.text})
     for i, call in enumerate(reply.calls):
         call_id = f"toolu_{digest(fingerprint, str(i))}"
         content.append({"type": "tool_use", "id": call_id, "name": call.name, "input": call.input})
-    if reply.stop == "pause_turn":  # the real API pauses inside a long search of its own
+    if reply.stop == "pause_turn" and not isinstance(reply, ServerReply):  # the API pauses inside a job of its own
         search = {"name": "web_search", "input": {"query": "(staged)"}}
         content.append({"type": "server_tool_use", "id": f"srvtoolu_{digest(fingerprint)}", **search})
     return content
@@ -55,8 +79,8 @@ def cut_to_fit(content: list[Json], room: int, meter: Meter) -> list[Json]:
     """The longest beginning of the content that takes at most `room` tokens."""
     kept: list[Json] = []
     for block in content:
-        if meter.output([*kept, block]) > room:
-            return kept + _part_of(block, lambda part: meter.output([*kept, part]) <= room)
+        if meter.written([*kept, block]) > room:
+            return kept + _part_of(block, lambda part: meter.written([*kept, part]) <= room)
         kept.append(block)
     return kept
 

@@ -36,8 +36,8 @@ _BLOCKS: dict[str, Rules] = {
 }  # fmt: skip
 _MOST_PIXELS = 8000  # along one side
 _PIXELS_A_TOKEN = 750
-_UNSEEN_PICTURE = (640, 480)  # one named by an address or a file's id, which is never fetched
-_PAGE = 2600  # a page of a PDF is sent as its text and as a picture
+_UNSEEN_PICTURE = (400, 300)  # one named by an address or a file's id, which is never fetched
+_PAGE = 2000  # a page of a PDF is sent as its text and as a picture
 _FRAME = 38  # the markup round a document or a search result
 _MOST_UNPACKED = 1 << 22
 

@@ -7,7 +7,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from .blocks import MEDIA, as_blocks, merged
+from .blocks import MEDIA, as_blocks, merged, of_type
 from .context import Turns
 from .prefix import Prefixes
 from .thinking import History
@@ -18,6 +18,10 @@ from .wire import ApiError, Json, Messages, compact
 _KEPT = 8  # enough for a few runs that take turns on one client
 
 
+class NeedsEditing(Exception):
+    """The model is to see something other than the history as it was sent."""
+
+
 @dataclass
 class Prompt:
     turns: Turns
@@ -25,10 +29,16 @@ class Prompt:
     prefixes: Prefixes
     weight: float  # of the system prompt and the turns, as `Meter.weigh` gives it
 
-    def extended(self, messages: list[Json], meter: Meter) -> "Prompt":
+    @classmethod
+    def of(cls, request: Json, meter: Meter) -> "Prompt":
+        """What comes before the messages."""
+        return cls(Turns(), History(request), Prefixes(request), meter.weigh(as_blocks(request.get("system"))))
+
+    def extended(self, messages: list[Json], meter: Meter, *, verify: bool = True) -> "Prompt":
         longer = replace(self, turns=self.turns.copy(), history=self.history.copy(), prefixes=self.prefixes.copy())
         for turn in merged(messages):
-            longer.history.add(len(longer.turns), turn, meter.model)
+            if verify:
+                longer.history.add(len(longer.turns), turn, meter.model)
             longer.turns.add(_readable(turn) if turn["role"] == "user" else turn)
             longer.prefixes.add(turn)
             longer.weight = meter.weigh(turn["content"], longer.weight)
@@ -53,14 +63,15 @@ class Reader:
                 # No rule for turns looks further back than one, so a history that began well needs only its tail.
                 model = validate(path, request | {"messages": prompt.turns[-1:] + messages[known:]}, known_head=True)
                 return self._read_on(request, parts, known, prompt, Meter(self._count, model))
-        meter, start = Meter(self._count, validate(path, request)), json.loads(head)
-        prompt = Prompt(Turns(), History(start), Prefixes(start), meter.weigh(as_blocks(start["system"])))
-        return self._read_on(request, parts, 0, prompt, meter)
+        meter = Meter(self._count, validate(path, request))
+        return self._read_on(request, parts, 0, Prompt.of(json.loads(head), meter), meter)
 
     def _read_on(
         self, request: Json, parts: list[str], known: int, prompt: Prompt, meter: Meter
     ) -> tuple[Prompt, Meter]:
         messages = request["messages"]
+        if _asks_for_edits(request) or any(map(_is_edited, messages[known:])):
+            raise NeedsEditing
         if (settled := _settled(messages)) > known:
             prompt = prompt.extended([json.loads(part) for part in parts[1 + known : 1 + settled]], meter)
             self._recent = ((parts[: 1 + settled], prompt), *self._recent)[:_KEPT]
@@ -75,6 +86,15 @@ class Reader:
             if len(messages) > known and parts[: len(earlier)] == earlier and not _by_assistant(messages[known]):
                 return known, prompt
         return None
+
+
+def _asks_for_edits(request: Json) -> bool:
+    binding = (request.get("thinking") or {}).get("block_binding")
+    return bool(binding or request.get("compaction") or request.get("context_management"))
+
+
+def _is_edited(message: Json) -> bool:
+    return bool(message.get("clear_at") or of_type(message.get("content"), "compaction"))
 
 
 def _readable(turn: Json) -> Json:

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from .compose import ServerReply
 from .context import Context, Reply
 from .wire import ApiError
 
 HEADER = "x-simulate"
+REFUSAL = "A refusal staged by the simulator."
 _ERRORS = {"429": "This request would exceed your rate limit.", "500": "Internal server error", "529": "Overloaded"}
 _STOPS = ("refusal", "pause_turn", "schema_enforcement_failed", "model_context_window_exceeded", "empty", "unknown")
 
@@ -29,6 +31,8 @@ def requested(headers: Mapping[str, str]) -> str:
 
 def stage(outcome: str, reply: Reply, context: Context) -> Reply:
     match outcome:
+        case "pause_turn" if isinstance(reply, ServerReply) and reply.blocks[0]["type"] == "server_tool_use":
+            return ServerReply(blocks=reply.blocks[:1], stop=outcome)
         case "pause_turn" if context.turns[-1]["role"] == "user":
             return Reply(context.say("Still searching. "), stop=outcome)
         case "refusal":

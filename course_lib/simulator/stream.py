@@ -21,7 +21,8 @@ def encode(answer: Answer, streaming: bool) -> tuple[dict[str, str], bytes]:
 
 def events(message: Json) -> Iterator[Json]:
     opening = {"content": [], "usage": message["usage"] | {"output_tokens": 1}} | dict.fromkeys(_STOP_FIELDS)
-    yield {"type": "message_start", "message": message | opening}
+    edits = {key: message[key] for key in ("context_management",) if key in message}
+    yield {"type": "message_start", "message": message | opening | dict.fromkeys(edits)}
     yield {"type": "ping"}
     for index, block in enumerate(message["content"]):
         start, deltas = _split(block)
@@ -29,7 +30,8 @@ def events(message: Json) -> Iterator[Json]:
         for delta in deltas:
             yield {"type": "content_block_delta", "index": index, "delta": delta}
         yield {"type": "content_block_stop", "index": index}
-    yield {"type": "message_delta", "delta": {k: message.get(k) for k in _STOP_FIELDS}, "usage": message["usage"]}
+    ending = {key: message.get(key) for key in _STOP_FIELDS}
+    yield {"type": "message_delta", "delta": ending, "usage": message["usage"], **edits}
     yield {"type": "message_stop"}
 
 
@@ -38,9 +40,14 @@ def _split(block: Json) -> tuple[Json, list[Json]]:
         return [{"type": kind, key: text[i : i + _CHUNK]} for i in range(0, len(text) or 1, _CHUNK)]
 
     if block["type"] == "text":
-        return block | {"text": ""}, deltas("text_delta", "text", block["text"])
+        cited = [{"type": "citations_delta", "citation": citation} for citation in block.get("citations") or []]
+        start = block | {"text": ""} | ({"citations": []} if cited else {})
+        return start, [*cited, *deltas("text_delta", "text", block["text"])]
+    if block["type"] == "compaction":
+        whole = {key: block.get(key) for key in ("content", "encrypted_content")}
+        return block | dict.fromkeys(whole), [{"type": "compaction_delta", **whole}]
     if block["type"] == "thinking":
-        signature = {"type": "signature_delta", "signature": block["signature"]}
+        signature = {"type": "signature_delta", "signature": block.get("signature", "")}
         start = block | {"thinking": "", "signature": ""}
         return start, [*deltas("thinking_delta", "thinking", block["thinking"]), signature]
     if "input" in block:
@@ -62,10 +69,20 @@ def assemble(body: str) -> Json:
                 message["content"].append(block)
             case {"type": "content_block_delta", "index": index, "delta": delta}:
                 block = message["content"][index]
-                for key in delta.keys() & {"text", "thinking", "signature", "partial_json"}:
-                    block[key] = (block.get(key) or "") + delta[key]
-            case {"type": "message_delta", "delta": delta, "usage": usage}:
-                message |= delta
+                for key in delta.keys() & {
+                    "text",
+                    "thinking",
+                    "signature",
+                    "partial_json",
+                    "content",
+                    "encrypted_content",
+                }:
+                    if delta[key] is not None:
+                        block[key] = (block.get(key) or "") + delta[key]
+                if "citation" in delta:
+                    block["citations"] = [*(block.get("citations") or []), delta["citation"]]
+            case {"type": "message_delta", "delta": delta, "usage": usage, **rest}:
+                message |= delta | {key: value for key, value in rest.items() if value is not None and key != "type"}
                 message["usage"] |= {key: value for key, value in usage.items() if value is not None}
     for block in message["content"]:
         try:

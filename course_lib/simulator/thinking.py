@@ -6,12 +6,16 @@ import json
 import re
 
 from ..models import Model
-from .blocks import THINKING, as_blocks, essence
+from .blocks import as_blocks, essence
 from .wire import ApiError, Json, digest
 
 _OURS = re.compile(r"sim\.(?P<text>\w+)\.(?P<history>\w+)\.(?P<previous>\w+)")
 _CLAUDES = re.compile(r"[A-Za-z0-9+/=]{100,}")  # only Anthropic can verify these, so they are let through
 _canonical = json.JSONEncoder(sort_keys=True).encode
+
+
+class Unbound(ApiError):
+    """A thinking block is whole, but what came before it has changed."""
 
 
 class History:
@@ -29,10 +33,13 @@ class History:
 
     def add(self, index: int, turn: Json, model: Model) -> None:
         for j, block in enumerate(turn["content"]):
-            if block["type"] == "thinking":
-                self._verify(f"messages.{index}.content.{j}", block, model)
-            elif block["type"] not in THINKING:
-                self._add(turn["role"], [block])
+            self.add_block(f"messages.{index}.content.{j}", turn["role"], block, model)
+
+    def add_block(self, path: str, role: str, block: Json, model: Model) -> None:
+        if block["type"] == "thinking":
+            self._verify(path, block, model)
+        elif block["type"] not in ("redacted_thinking", "fallback"):
+            self._add(role, [block])
 
     def copy(self) -> "History":
         twin = copy.copy(self)
@@ -58,7 +65,7 @@ class History:
             raise ApiError(f"{path}: Invalid `signature` in `thinking` block. Thinking blocks cannot be modified.")
         moved = signed["history"] != self.fingerprint or self._previous not in ("", signed["previous"])
         if model.binds_thinking and moved:
-            raise ApiError(
+            raise Unbound(
                 f"{path}: Invalid `signature` in `thinking` block. The block is bound to a different conversation: "
                 "the system prompt, the tools or an earlier message has changed."
             )

@@ -6,17 +6,19 @@ from functools import reduce
 from operator import add
 
 from ..models import Model
-from .blocks import MEDIA, THINKING, as_blocks, is_custom, merged, of_type, text_in
+from .blocks import MEDIA, SERVER_RESULTS, THINKING, as_blocks, is_custom, merged, of_type, text_in
 from .wire import Json, compact
 
 Counter = Callable[[str], int]
 
 _TEXT = 1.15  # Claude's tokens for one of the counter's, in prose
-_JSON = 1.27  # the same in tool definitions and schemas
-_TOOL_PROMPT = 500  # the instructions that the API adds when a request has tools
-_FORCED_PROMPT = 100  # what it adds to those when a call is forced
-_FORMAT_PROMPT = 130  # the same for structured output
-_THINKING_PROMPT = 29  # the same for a thinking budget
+_JSON = 1.27  # the same in tool definitions
+_SCHEMA = 2.2  # and in the schema of an answer
+_FORMAT_PROMPT = 85  # the instructions that the API adds for structured output
+_THINKING_PROMPT = {"enabled": 29, "adaptive": 16}  # the same for thinking, on the models that take a budget
+_BUDGET_PROMPT = 36  # the same for a task budget
+_DEFERRED_PROMPT = 100  # and for deferred tools, on the models from 4.7 on
+_MCP_SERVER = 130  # its tools are not in the request, so this is the size of a small one
 _TOOL_BLOCK = 32
 _MESSAGE = 3
 _DEFINITION = ("name", "description", "input_schema", "input_examples")
@@ -45,28 +47,37 @@ class Meter:
     def total(self, request: Json, turns: list[Json], weight: float) -> int:
         """The size of a prompt whose system prompt and turns are already weighed."""
         scaled = weight + sum(map(self.weigh_tool, _loaded_tools(request, turns)))
-        fixed = CLOSING + _MESSAGE * len(turns) + (_TOOL_PROMPT if request.get("tools") else 0)
-        if (request.get("tool_choice") or {}).get("type") in ("any", "tool"):
-            fixed += _FORCED_PROMPT
+        if not self.model.keeps_thinking:
+            scaled -= self.weigh(_finished_thinking(turns))
+        fixed = CLOSING + _MESSAGE * len(turns)
+        if (request.get("output_config") or {}).get("task_budget"):
+            fixed += _BUDGET_PROMPT
+        if self.model.token_scale > 1 and any(tool.get("defer_loading") for tool in request.get("tools") or []):
+            fixed += _DEFERRED_PROMPT
+        if request.get("tools") or request.get("mcp_servers"):
+            scaled += _MCP_SERVER * len(request.get("mcp_servers") or [])
+            forced = (request.get("tool_choice") or {}).get("type") in ("any", "tool")
+            fixed += self.model.forced_tool_prompt if forced else self.model.tool_prompt
         if output_format := (request.get("output_config") or {}).get("format"):
-            scaled += _FORMAT_PROMPT + self._json(output_format["schema"])
-        if (request.get("thinking") or {}).get("type") == "enabled":
-            fixed += _THINKING_PROMPT
+            scaled += _FORMAT_PROMPT + _SCHEMA * self.count(compact(output_format["schema"]))
+        if self.model.thinking_budget and request.get("thinking"):
+            fixed += _THINKING_PROMPT.get(request["thinking"]["type"], 0)
         return round(fixed + scaled * self.model.token_scale)
 
     def output(self, content: list[Json]) -> int:
         return round(self.weigh(content) * self.model.token_scale)
 
+    def written(self, content: list[Json]) -> int:
+        """The model's own part of a reply, without what a server tool returned."""
+        return self.output([block for block in content if block["type"] not in SERVER_RESULTS])
+
     def weigh_tool(self, tool: Json) -> float:
-        weight = self._json({key: tool[key] for key in _DEFINITION if tool.get(key) is not None})
+        weight = _JSON * self.count(compact({key: tool[key] for key in _DEFINITION if tool.get(key) is not None}))
         if is_custom(tool):
             return weight
         from . import built_in
 
         return weight + built_in.instructions(tool)
-
-    def _json(self, value: Json) -> float:
-        return _JSON * self.count(compact(value))
 
     def _block(self, block: Json) -> float:
         kind = block["type"]
@@ -81,6 +92,14 @@ class Meter:
         from . import built_in, media
 
         return media.weigh(block, self) if kind in MEDIA else built_in.weigh(block, self)
+
+
+def _finished_thinking(turns: list[Json]) -> list[Json]:
+    """The thinking before the user's newest words, which older models are not shown."""
+    asking = (
+        i for i, turn in enumerate(turns) if turn["role"] == "user" and not of_type(turn["content"], "tool_result")
+    )
+    return [block for turn in turns[: max(asking, default=0)] for block in of_type(turn["content"], "thinking")]
 
 
 def _loaded_tools(request: Json, turns: list[Json]) -> list[Json]:

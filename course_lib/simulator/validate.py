@@ -1,5 +1,6 @@
 """The API's rules for a request as a whole: what the model allows, and what makes a history valid."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 from ..models import Model, table
@@ -8,6 +9,9 @@ from .shape import check_shape
 from .wire import COUNT_TOKENS, MESSAGES, ApiError, Json, not_found
 
 _MAX_BREAKPOINTS = 4
+_LEAST_BUDGET = 1024
+_SAMPLING = ("temperature", "top_p", "top_k")
+_SAMPLING_VERSION = "2023-06-01"
 
 
 def validate(path: str, request: Json, fallback: Model | None = None, *, known_head: bool = False) -> Model:
@@ -23,6 +27,8 @@ def validate(path: str, request: Json, fallback: Model | None = None, *, known_h
     _check_pairs(turns)
     _check_server_pairs(turns)
     _check_tools(request, model)
+    _check_thinking(request, model)
+    _check_abilities(request, model)
     blocks = [block for turn in turns for block in turn["content"]]
     holders = [*(request.get("tools") or []), *as_blocks(request.get("system")), *blocks]
     check_markers(request, [lifetime for each in holders for lifetime in markers_on(each)])
@@ -30,6 +36,23 @@ def validate(path: str, request: Json, fallback: Model | None = None, *, known_h
         _check_limits(request, model)
         _check_prefill(turns, model)
     return model
+
+
+def without_sampling(request: Json, headers: Mapping[str, str]) -> Json:
+    """The older version of the API takes sampling parameters for older models. A policy has no chance to tune."""
+    given = {key: request[key] for key in _SAMPLING if request.get(key) is not None}
+    if not given or headers.get("anthropic-version", _SAMPLING_VERSION) != _SAMPLING_VERSION:
+        return request
+    model = table().find(str(request.get("model")))
+    for key, value in given.items():
+        if key == "top_k":
+            if type(value) is not int or value < 0:
+                raise ApiError("top_k: Input should be a whole number, zero or more")
+        elif type(value) not in (int, float) or not 0 <= value <= 1:
+            raise ApiError(f"{key}: Input should be a number from 0 to 1")
+        if model and not model.sampling and (key == "top_k" or value != 1):
+            raise ApiError(f"{key}: `{key}` is not supported by {request['model']}.")
+    return {key: value for key, value in request.items() if key not in given}
 
 
 def _check_order(messages: list[Json], turns: list[Json]) -> None:
@@ -128,6 +151,40 @@ def _check_tools(request: Json, model: Model) -> None:
         raise ApiError("tool_choice: a tool can only be forced when `tools` is given.")
     if choice["type"] == "tool" and choice.get("name") not in names:
         raise ApiError(f"tool_choice.name: Tool '{choice.get('name')}' not found in provided tools.")
+
+
+def _check_thinking(request: Json, model: Model) -> None:
+    if not (thinking := request.get("thinking")):
+        return
+    allowed = {
+        "disabled": not model.always_thinks,
+        "enabled": model.thinking_budget,
+        "adaptive": model.adaptive_thinking,
+        "between_tools": model.thinking_between_tools,
+    }
+    if not allowed[kind := thinking["type"]]:
+        asked = "'enabled', with `budget_tokens`," if kind == "enabled" else repr(kind)
+        others = " or ".join(repr(each) for each in allowed if allowed[each])
+        raise ApiError(f"thinking.type: {asked} is not supported by {request['model']}. Use {others}.")
+    if kind != "enabled":
+        return
+    if thinking["budget_tokens"] < _LEAST_BUDGET:
+        raise ApiError(f"thinking.budget_tokens: Input should be greater than or equal to {_LEAST_BUDGET}")
+    # With tools, thinking may be interleaved, and the budget is then for all the replies of a turn together.
+    if "max_tokens" in request and thinking["budget_tokens"] >= request["max_tokens"] and not request.get("tools"):
+        raise ApiError("max_tokens: `max_tokens` must be greater than `thinking.budget_tokens`.")
+    if (request.get("tool_choice") or {}).get("type") in ("any", "tool"):
+        raise ApiError("tool_choice: Thinking may not be enabled when `tool_choice` forces tool use.")
+
+
+def _check_abilities(request: Json, model: Model) -> None:
+    effort = (request.get("output_config") or {}).get("effort")
+    if not {None: True, "xhigh": model.xhigh_effort, "max": model.max_effort}.get(effort, model.effort):
+        raise ApiError(f"output_config.effort: This model does not support effort level '{effort}'.")
+    if not model.system_messages and any(message["role"] == "system" for message in request["messages"]):
+        raise ApiError(
+            "messages: This model does not take the role 'system' in a message. Use the top-level `system` parameter."
+        )
 
 
 def check_markers(request: Json, earlier: list[str]) -> None:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
+from urllib.parse import parse_qsl
 
 Json = dict[str, Any]
 
@@ -68,6 +69,22 @@ def not_found(path: str) -> ApiError:
     return ApiError(
         f"Not found: {path}. The simulator serves POST {MESSAGES} and {COUNT_TOKENS}, and GET {MODELS}.", 404
     )
+
+
+def read_request(method: str, path: str, query: str, parse: Callable[[], Json]) -> Json:
+    """What an `Api` is given: the body of a POST, or the query of a GET."""
+    if method == "GET" and path.startswith(MODELS):
+        return dict(parse_qsl(query))
+    if method != "POST" or path.startswith(MODELS):
+        raise not_found(f"{method} {path}")
+    try:
+        return parse()
+    except RecursionError:
+        raise too_deep() from None
+    except ApiError:
+        if path in (MESSAGES, COUNT_TOKENS):
+            raise
+        raise not_found(path) from None
 
 
 def parse_body(raw: bytes) -> Json:

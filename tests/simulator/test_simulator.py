@@ -165,3 +165,20 @@ def test_the_vocabulary_is_the_one_that_tiktoken_pins(monkeypatch):
     assert hashlib.sha256(gzip.decompress(tokens.RANKS.read_bytes())).hexdigest() in inspect.getsource(openai_public)
     monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda *args, **options: {})
     assert openai_public.o200k_base()["pat_str"] == tokens.PATTERN
+
+
+def test_a_declined_typed_answer_is_a_refusal_and_never_data():
+    class Poem(pydantic.BaseModel):
+        words: str
+        lines: int = 0
+
+    request = {"model": model_id("small"), "max_tokens": 200, "messages": [user("Write a poem.")]}
+    tool = {"name": "poem", "input_schema": Poem.model_json_schema()}
+    parsed = connect().messages.parse(**request, output_format=Poem)
+    forced = [
+        connect().messages.create(**request, tools=[tool], tool_choice=choice)
+        for choice in ({"type": "any"}, {"type": "tool", "name": "poem"})
+    ]
+    assert parsed.parsed_output is None
+    for reply in (parsed, *forced):
+        assert (reply.stop_reason, reply.content) == ("refusal", []) and "simulator" in reply.stop_details.explanation

@@ -77,7 +77,7 @@ def _require_history(session: Session, result: Any, ran: int) -> None:
         bench.fail("history-incomplete", tr('"messages" is {got}, not a history.', got=got))
     more = {"role": "user", "content": tr("Go on.")}
     bench.make_client(echo).messages.create(model="none", max_tokens=1, messages=[*result["messages"], more])
-    request: Json = session.requests[-1] | {"messages": echo.request["messages"], "thinking": {"type": "adaptive"}}
+    request: Json = session.requests[-1] | {"messages": echo.request["messages"]}
     bench.sent = request["messages"][:-1]  # so that the verdict shows the history that it speaks of
     if (answer := Simulator(lambda context: Reply("OK")).answer(MESSAGES, request, {})).status != 200:
         problem = answer.body["error"]["message"]
