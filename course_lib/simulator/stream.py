@@ -41,7 +41,7 @@ def _split(block: Json) -> tuple[Json, list[Json]]:
 
     if block["type"] == "text":
         cited = [{"type": "citations_delta", "citation": citation} for citation in block.get("citations") or []]
-        start = block | {"text": ""} | ({"citations": []} if cited else {})
+        start: Json = block | {"text": ""} | ({"citations": []} if cited else {})
         return start, [*cited, *deltas("text_delta", "text", block["text"])]
     if block["type"] == "compaction":
         whole = {key: block.get(key) for key in ("content", "encrypted_content")}

@@ -10,7 +10,7 @@ from ..simulator import stream
 from ..simulator.blocks import as_blocks, essence, of_type
 from ..simulator.context import Call, Context, Reply
 from ..simulator.wire import Answer, ApiError, Json
-from .trial import Trial
+from .trial import PAUSE, Trial
 from .world import ANSWER, NOTE, carry_out, page_text
 
 Model = Callable[[Trial, Context], Reply]
@@ -132,7 +132,7 @@ def saves(trial: Trial, context: Context) -> Reply:
 
 def pauses_once(trial: Trial, context: Context) -> Reply:
     if len(trial.requests) == 1:
-        return Reply("Still searching. ", stop="pause_turn")
+        return PAUSE
     if not of_type(context.turns[-1]["content"], "server_tool_use"):
         trial.fail("pause-not-resumed", tr("The next request did not end with the paused reply."))
     return Reply(ANSWER)
@@ -145,7 +145,7 @@ def calls_then_pauses(trial: Trial, context: Context) -> Reply:
         return Reply(ANSWER)
     holds("100%")(trial, context.calls[0])
     trial.ends = "stopped"  # giving up at a pause has a case of its own
-    return Reply(stop="pause_turn")
+    return PAUSE
 
 
 def falls_silent(trial: Trial, context: Context) -> Reply:
@@ -215,7 +215,7 @@ def too_long(trial: Trial, answer: Answer) -> Answer:
 
 
 def with_empty_text(trial: Trial, answer: Answer) -> Answer:
-    if answer.body["stop_reason"] in ("tool_use", "pause_turn"):  # each ends with a call: ours, or the server's own
+    if answer.body["stop_reason"] in ("tool_use", "pause_turn"):
         answer.body["content"].insert(-1, {"type": "text", "text": ""})
     return answer
 

@@ -8,7 +8,7 @@ from ..language import N_, tr
 from ..simulator.context import Call, Reply
 from . import behaviours
 from .behaviours import HALF_SAVE, SAVE, always, asks, error_naming, holds, raises, read, reads
-from .trial import Fault
+from .trial import PAUSE, Fault
 from .world import ANSWER, page_text
 
 _PAGE_1 = (read(1), holds(page_text(1)))
@@ -150,7 +150,7 @@ FAULTS = [
     Fault(
         "endless-pause", "18",
         N_("Every reply is a pause: give up."),
-        always(Reply("Still searching. ", stop="pause_turn")), ends="stopped", most_requests=20,
+        always(PAUSE), ends="stopped", most_requests=20,
     ),
     Fault(
         "empty-blocks", "18",

@@ -8,12 +8,15 @@ from typing import Any, Literal
 from ..language import tr
 from ..models import table
 from ..simulator.api import Simulator
-from ..simulator.blocks import text_in
+from ..simulator.blocks import as_blocks, text_in
+from ..simulator.compose import ServerReply
 from ..simulator.context import Context, Reply
 from ..simulator.wire import MESSAGES, Answer, ApiError, Json
 from . import world
 
 _SAMPLING = ("temperature", "top_p", "top_k")  # fine for the model that the agent names, if it is an older one
+PAUSE = Reply("Still working. ", stop="pause_turn")
+_OPEN_CALL = {"type": "server_tool_use", "id": "srvtoolu_pause", "name": "web_search", "input": {}}
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,10 @@ class Trial:
         # One model plays them all, so that a score does not depend on which one the agent names.
         ours = {key: value for key, value in request.items() if key not in _SAMPLING}
         ours["model"] = table().roles["small"]
-        if self.fault.thinks:
+        if self.fault.thinks or (isinstance(request.get("thinking"), dict) and "budget_tokens" in request["thinking"]):
             ours["thinking"] = {"type": "adaptive"}
+        if isinstance(request.get("messages"), list):
+            ours["messages"] = _with_open_calls(request["messages"])
         with self._lock:
             if path != MESSAGES or request.get("thread"):  # the refusal of a thread tells an SDK to send it all
                 return self._simulator.answer(path, ours, {})
@@ -153,7 +158,21 @@ class Trial:
         if "read_page" not in context.tools:  # a side request: a summary, or a hand-over at a wall
             return Reply("The work is not finished.")
         self._offered = True
-        return self.fault.model(self, context)
+        reply = self.fault.model(self, context)
+        if reply.stop == "pause_turn" and not any(
+            str(tool.get("type")).startswith("web_search") for tool in context.request["tools"]
+        ):
+            return ServerReply(reply.text, stop=reply.stop)  # with no call of a tool that the agent did not offer
+        return reply
+
+
+def _with_open_calls(messages: list[Any]) -> list[Any]:
+    """The simulator knows a paused reply by its open call, and would take one of plain text for a prefill."""
+    match messages:
+        case [*earlier, {"role": "assistant", "content": str() | list() as content} as last]:
+            if PAUSE.text.strip() in str(content) and "server_tool_use" not in str(content):
+                return [*_with_open_calls(earlier), last | {"content": [*as_blocks(content), _OPEN_CALL]}]
+    return messages
 
 
 def skip_if_hopeless(trial: Trial, trials: list[Trial]) -> bool:
