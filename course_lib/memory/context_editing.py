@@ -2,78 +2,30 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import chain, takewhile
+from dataclasses import replace
 from typing import Any
 
 import anthropic
 
-from ..agent.history import cleared, has_tag, tagged, without_thinking
+from ..agent.history import tagged
 from ..agent.layers import Layer, NoRoom
+from .exchanges import EARLIER, History
 
 _Json = dict[str, Any]
-_Size = Callable[["_History"], int]
+_Size = Callable[[History], int]
 
-_PREFIX = ("model", "system", "tools", "thinking")
-_EARLIER, _REMINDER = "earlier_messages", "reminder"
+_BETA = {"betas", "context_management", "mcp_servers"}
+_COUNTED = {"model", "system", "tools", "thinking", "tool_choice", "output_config", "extra_headers", "workspace_id"}
+# These would shape a summary or cut it short. The rest, such as where it may be processed, hold for it too.
+_NOT_FOR_SUMMARY = {
+    *("messages", "max_tokens", "stream", "cache_control", "tool_choice", "stop_sequences", "output_format"),
+    *("context_management", "compaction", "resumption", "thread"),
+}
 _SUMMARISE = (
     "Summarise the conversation so far, for yourself: your summary will replace it. Keep what was done, what was "
     "found, with exact names and numbers, and what is left to do. Carry over all that any earlier summary holds. "
     "Be brief, use the language of the task, and reply with the summary alone."
 )
-
-
-@dataclass(frozen=True)
-class _History:
-    """A history taken apart where it is safe to cut. It has no thinking, which any edit would invalidate."""
-
-    opening: list[_Json]  # ends with the task
-    earlier: list[_Json]  # the block that stands for what was dropped
-    latest: list[_Json]  # the user's latest words, if their exchange was dropped
-    exchanges: list[list[_Json]]  # each is a reply of the model and whatever answered it
-    reminder: str
-
-    @classmethod
-    def of(cls, messages: list[Any], reminder: str) -> "_History":
-        turns = without_thinking(messages)
-        first = next((i for i, turn in enumerate(turns) if turn["role"] == "user"), None)
-        if first is None:
-            raise NoRoom("The history is over its budget, and has no user message to keep as the task.")
-        start, *rest = turns[first]["content"]
-        task = [start, *takewhile(lambda block: not has_tag(block, _EARLIER, _REMINDER), rest)]
-        added = rest[len(task) - 1 :]
-        exchanges: list[list[_Json]] = []
-        for turn in turns[first + 1 :]:
-            if turn["role"] == "assistant" or not exchanges:
-                exchanges.append([])
-            exchanges[-1].append(turn)
-        earlier = [block for block in added if has_tag(block, _EARLIER)]
-        latest = [block for block in added if not has_tag(block, _EARLIER, _REMINDER)]
-        return cls([*turns[:first], {"role": "user", "content": task}], earlier, latest, exchanges, reminder)
-
-    def messages(self) -> list[Any]:
-        reminder = [tagged(_REMINDER, self.reminder)] if self.reminder else []
-        head = {"role": "user", "content": self.opening[-1]["content"] + self.earlier + self.latest + reminder}
-        return [*self.opening[:-1], head, *chain(*self.exchanges)]
-
-    def dropped(self, count: int) -> "_History":
-        """Without its oldest exchanges."""
-        if not count:
-            return self
-        gone, kept = self.exchanges[:count], self.exchanges[count:]
-        latest = [] if _last_words(kept) else _last_words(gone) or self.latest
-        earlier = self.earlier or [tagged(_EARLIER, "Dropped to save room.")]
-        return replace(self, earlier=earlier, latest=latest, exchanges=kept)
-
-    def cleared(self, count: int) -> "_History":
-        """With a stub for each result of its oldest exchanges."""
-        old = [cleared(turns) for turns in self.exchanges[:count]]
-        return replace(self, exchanges=old + self.exchanges[count:])
-
-    @property
-    def old(self) -> int:
-        """How many exchanges may go. The newest never does: the model has yet to read it."""
-        return max(len(self.exchanges) - 1, 0)
 
 
 class _Budget(Layer):
@@ -83,21 +35,23 @@ class _Budget(Layer):
         self.budget = budget
 
     def fit(self, client: anthropic.Anthropic, request: dict[str, Any], reminder: str = "") -> list[Any]:
-        prefix = {key: request[key] for key in _PREFIX if key in request}
+        # `Agent` may pass the client's beta half already.
+        api = (getattr(client, "beta", client) if _BETA & request.keys() else client).messages
+        counted = {key: value for key, value in request.items() if key in _COUNTED | _BETA}
 
         def count(messages: list[Any]) -> int:  # the whole prompt, cached or not
-            return client.messages.count_tokens(messages=messages, **prefix).input_tokens
+            return int(api.count_tokens(messages=messages, **counted).input_tokens)
 
         messages: list[Any] = request["messages"]
         if count(messages) <= self.budget:
             return messages
-        history = _History.of(messages, reminder)
-        return self._shorten(history, lambda each: count(each.messages()), client, prefix).messages()
+        history = History.of(messages, reminder)
+        return self._shorten(history, lambda each: count(each.messages()), api, request).messages()
 
-    def _shorten(self, history: _History, size: _Size, client: anthropic.Anthropic, prefix: _Json) -> _History:
+    def _shorten(self, history: History, size: _Size, api: Any, request: _Json) -> History:
         raise NotImplementedError
 
-    def _just_enough(self, cut: Callable[[int], _History], most: int, size: _Size) -> _History:
+    def _just_enough(self, cut: Callable[[int], History], most: int, size: _Size) -> History:
         """Frees half of the room that can be freed. Each edit costs the cache, so the next should be far off."""
         if (least := size(cut(most))) > self.budget:
             raise NoRoom(f"{type(self).__name__} can't get below {least} tokens, and the budget is {self.budget}.")
@@ -107,14 +61,14 @@ class _Budget(Layer):
 class Trim(_Budget):
     """Drops the oldest exchanges when a request would take more than `budget` tokens."""
 
-    def _shorten(self, history: _History, size: _Size, client: anthropic.Anthropic, prefix: _Json) -> _History:
+    def _shorten(self, history: History, size: _Size, api: Any, request: _Json) -> History:
         return self._just_enough(history.dropped, history.old, size)
 
 
 class Clear(_Budget):
     """Blanks the oldest tool results when a request would take more than `budget` tokens. The calls stay."""
 
-    def _shorten(self, history: _History, size: _Size, client: anthropic.Anthropic, prefix: _Json) -> _History:
+    def _shorten(self, history: History, size: _Size, api: Any, request: _Json) -> History:
         return self._just_enough(history.cleared, history.old, size)
 
 
@@ -127,21 +81,20 @@ class Compact(_Budget):
             raise ValueError("max_tokens must be at least 1.")
         self._max_tokens = max_tokens
 
-    def _shorten(self, history: _History, size: _Size, client: anthropic.Anthropic, prefix: _Json) -> _History:
+    def _shorten(self, history: History, size: _Size, api: Any, request: _Json) -> History:
         rest = history.dropped(history.old)
         self._require_room(size(replace(rest, earlier=[])))  # before paying for a summary
         if not history.old and not history.earlier:  # dropping the thinking was enough
             return history
         old = replace(history, exchanges=history.exchanges[: history.old], reminder="").messages()
-        options: _Json = prefix | ({"tool_choice": {"type": "none"}} if prefix.get("tools") else {})
         ask: Any = {"role": "user", "content": _SUMMARISE}
-        reply = client.messages.create(messages=[*old, ask], max_tokens=self._max_tokens, **options)
+        reply = api.create(messages=[*old, ask], max_tokens=self._max_tokens, **_for_summary(request))
         summary = "".join(block.text for block in reply.content or [] if block.type == "text").strip()
         if reply.stop_reason != "end_turn":
             raise NoRoom(f"There is no summary: the reply ended with {reply.stop_reason}.")
         if not summary:
             raise NoRoom("There is no summary: the reply was empty.")
-        compacted = replace(rest, earlier=[tagged(_EARLIER, summary)])
+        compacted = replace(rest, earlier=[tagged(EARLIER, summary)])
         self._require_room(size(compacted))
         return compacted
 
@@ -150,6 +103,12 @@ class Compact(_Budget):
             raise NoRoom(f"Compaction does not help: {tokens} tokens would stay, and the budget is {self.budget}.")
 
 
-def _last_words(exchanges: list[list[_Json]]) -> list[_Json]:
-    users = [turn["content"] for turn in chain(*exchanges) if turn["role"] == "user"]
-    return next(filter(None, ([b for b in blocks if b["type"] != "tool_result"] for blocks in reversed(users))), [])
+def _for_summary(request: _Json) -> _Json:
+    options = {key: value for key, value in request.items() if key not in _NOT_FOR_SUMMARY}
+    if options.get("tools"):
+        options["tool_choice"] = {"type": "none"}
+    if config := options.pop("output_config", None):
+        options |= {"output_config": {"effort": config["effort"]}} if "effort" in config else {}
+    if "budget_tokens" in (options.get("thinking") or {}):  # it may be more than a summary's whole max_tokens
+        del options["thinking"]
+    return options

@@ -102,7 +102,7 @@ def test_any_valid_history_stays_valid_keeps_its_task_and_fits_or_says_so(kind, 
 @given(STEPS)
 def test_trimming_finds_room_whenever_the_task_and_the_newest_exchange_fit(steps):
     messages = grow([user("Task.")], [*steps, ([5], "", False, False, False)], [])
-    assert size(Trim(850).fit(quick_client(), PREFIX | {"messages": messages})) <= 850
+    assert size(Trim(930).fit(quick_client(), PREFIX | {"messages": messages})) <= 930
 
 
 def test_a_chat_of_any_length_can_be_trimmed():
