@@ -60,7 +60,7 @@ def main() -> None:
             rounds = [[seconds(memory, queries) for memory in memories] for _ in range(ROUNDS)]
             small, large = map(min, zip(*rounds, strict=True))
             best = [memories[1].recall(query, 1) for query in queries]
-            with patch.object(facts, "_SHORTLIST", SIZES[1]):
+            with patch.object(facts, "_RANK_ALL", SIZES[1]):
                 same = sum(memories[1].recall(query, 1) == fact for query, fact in zip(queries, best, strict=True))
             print(f"{kind:<32}{small * 1000:>7.1f} ms{large * 1000:>7.1f} ms{large / small:>7.1f}  {same} of {QUERIES}")
 

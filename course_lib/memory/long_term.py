@@ -1,14 +1,15 @@
 """Long-term memory: a folder with a short index that is always read, and a store that is searched (lesson 08)."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..agent.layers import Layer
-from .fact_store import Facts, keywords, open_facts, stems
-from .index_file import Index, key_of
+from .fact_store import Facts, open_facts
+from .index_file import Index
+from .index_lines import key_of
 
 _MOST_FOUND = 100
 _PROMPT = (
@@ -18,6 +19,8 @@ _PROMPT = (
 
 
 class Memory(Layer):
+    """A fact is in one place only: in the index if it is pinned, and otherwise in the store."""
+
     def __init__(self, folder: str | PathLike[str]) -> None:
         self._folder = Path(folder).expanduser().resolve()
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -41,9 +44,13 @@ class Memory(Layer):
         if not text:
             raise ValueError("The fact is empty. To remove a fact, use forget.")
         with self._open() as (index, facts):
-            facts.put(name, text)
-            if pin or name in index.entries():
+            if pin := pin or any(entry.name == name for entry in index.entries):
                 index.put(name, text)
+            else:
+                facts.put(name, text)
+        if pin:  # it is saved. If its older text can't be erased from the store now, the next call will do that
+            with suppress(ValueError), self._open():
+                pass
         return f"Saved {name}."
 
     def recall(self, query: str, limit: int = 5) -> dict[str, str]:
@@ -59,15 +66,8 @@ class Memory(Layer):
         if not 1 <= limit <= _MOST_FOUND:
             raise ValueError(f"The limit must be from 1 to {_MOST_FOUND}, not {limit}.")
         with self._open() as (index, facts):
-            pinned, stored = index.entries(), facts.search(query, limit)
-        wanted = set(keywords(query))
-        found = {name: text for name, text in stored.items() if name not in pinned} | pinned  # the index has the say
-        shared = {name: len(wanted.intersection(stems(f"{name} {text}"))) for name, text in found.items()}
-        names = [name for name in stored if shared[name]]
-        for name in pinned:  # a line that the store lacks goes before the first fact with fewer of the words
-            if shared[name] and name not in names:
-                names.insert(next((i for i, other in enumerate(names) if shared[other] < shared[name]), limit), name)
-        return {name: found[name] for name in names[:limit]}
+            listed = [(entry.name, entry.text, " ".join(entry.parents)) for entry in reversed(index.entries)]
+            return facts.search(query, limit, listed)
 
     def forget(self, name: str) -> str:
         """Remove a fact from long-term memory.
@@ -77,15 +77,22 @@ class Memory(Layer):
         """
         name = _checked(name)
         with self._open() as (index, facts):
-            if not any([facts.delete(name), index.delete(name)]):
+            if not (facts.delete(name) or index.delete(name)):
                 raise LookupError(f"No fact is named {name}. Use recall to find its name.")
         return f"Forgot {name}."
 
     @contextmanager
     def _open(self) -> Iterator[tuple[Index, Facts]]:
-        """The store's lock guards the index too, and an error in the index undoes the change to the store."""
-        with open_facts(self._folder / "facts.sqlite") as facts:
-            yield Index(self._folder / "MEMORY.md"), facts
+        """The store's lock guards the index too. A caller changes only one of them, so no failure leaves half."""
+        while True:
+            with open_facts(self._folder / "facts.sqlite") as facts:
+                index = Index(self._folder / "MEMORY.md")
+                for entry in index.entries:
+                    if entry.ours or (entry.named and not entry.nested):
+                        facts.delete(entry.name)  # the line has replaced it
+                if not facts.changed:  # or else that is committed first
+                    yield index, facts
+                    return
 
 
 def _checked(name: str) -> str:

@@ -12,7 +12,7 @@ from helpers import ROOT
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from course_lib.memory import fact_store
+from course_lib.memory import fact_store, stemming
 from course_lib.memory.long_term import Memory
 
 BY_HAND = "# Мои заметки\n- **Release day**: Tuesday\nAsk before deleting anything.\n* язык: русский"
@@ -93,7 +93,6 @@ for number in range(20):
         writer.communicate()
         assert writer.returncode == 0
     assert memory.prompt().count(": shared") == 40
-    (tmp_path / "MEMORY.md").unlink()
     assert memory.recall("shared", 100).keys() == {f"{who}{number}" for who in "ab" for number in range(20)}
 
 
@@ -155,7 +154,7 @@ def test_a_line_that_was_written_or_edited_by_hand_wins_and_stays(memory, tmp_pa
             memory.forget(name)
     assert path.read_bytes() == edited
     path.unlink()
-    assert memory.recall("refused port") == {"port": "eighty"}
+    assert memory.recall("refused port") == {}
 
 
 def test_a_failed_write_changes_neither_file(memory, monkeypatch):
@@ -212,3 +211,36 @@ def test_version_1_opens_and_a_newer_one_is_refused(memory, tmp_path):
         db.execute("PRAGMA user_version = 2")
     with pytest.raises(ValueError, match="version 2; update"):
         memory.recall("logs")
+
+
+@pytest.mark.parametrize("query", ["Anna Petrova phone", "What is the phone of Anna Petrova, please?", "staging port"])
+@pytest.mark.parametrize("crowd", [310, 1100])
+def test_a_name_made_of_common_words_is_found_behind_newer_facts(memory, tmp_path, query, crowd):
+    with fact_store.open_facts(tmp_path / "facts.sqlite") as store:
+        store.put("contact", "Anna Petrova: 555.")
+        store.put("staging-port", "8443")
+        for number in range(crowd):
+            store.put(f"a{number}", "Anna wrote about some port of staging today.")
+            store.put(f"p{number}", "Petrova was not in the office at all.")
+        store.put("other", "A phone rang" + " and rang" * 30)
+    assert {"contact", "staging-port"} & memory.recall(query, 2).keys()
+
+
+def test_a_rare_word_counts_wherever_it_stands_in_a_long_query(backups):
+    assert list(backups.recall(" ".join(f"word{number}" for number in range(99)) + " backup")) == ["one"]
+
+
+def test_a_rare_word_in_the_index_outranks_common_ones_in_the_store(memory, tmp_path):
+    (tmp_path / "MEMORY.md").write_bytes(b"- zebra: slow")
+    with fact_store.open_facts(tmp_path / "facts.sqlite") as store:
+        for number in range(310):
+            store.put(f"n{number}", "The server has a printer.")
+    assert list(memory.recall("zebra server printer", 1)) == ["zebra"]
+
+
+def test_a_language_that_is_added_applies_to_old_facts(memory, monkeypatch):
+    memory.remember("one", "Die Häuser")
+    monkeypatch.setattr(stemming, "_STEMMERS", {"[äöü]": "german"})
+    monkeypatch.setattr(stemming, "_stem", stemming._stem.__wrapped__)
+    monkeypatch.setattr(fact_store, "RULES", 7)
+    assert list(memory.recall("Häusern")) == ["one"]
