@@ -237,16 +237,14 @@ print(adviser.run(about_a_dog).text)
 
 description = _("Use for animals in the shop: a dog, a cat.")
 write_pets(description)
-try:
-    adviser.run(about_a_dog)
-except ValueError as error:
-    print(str(error).replace(folder.as_posix(), "skills"))
+for problem in skills.problems():
+    print(problem.replace(folder.as_posix(), "skills"))
 
 write_pets(f'"{description}"')
 print(adviser.run(about_a_dog).text)
 
 # %% [markdown] id="layers-intro"
-# YAML took the second colon for the start of another value. `Skills` names the file and the line, where skipping the file would have left the colleague wondering why the agent never learns. With quotes round the description, the same agent knows about dogs on its next run.
+# YAML took the second colon for the start of another value. `Skills` goes on with the other skills, and warns with the file and the line: skipping it in silence would have left the colleague wondering why the agent never learns. With quotes round the description, the same agent knows about dogs on its next run.
 #
 # The other side of this ease: whoever can edit the folder gives your agent orders. Read a stranger's skill as you would their code.
 #

@@ -1,6 +1,7 @@
 """Skills as files that people edit, and the simulator's use of them."""
 
 import shutil
+import sys
 
 import pytest
 from helpers import ask, assistant, call, result, text_of, user
@@ -60,12 +61,10 @@ def test_a_file_reads_the_same_however_it_is_saved(tmp_path, text):
         (CLEAN.replace("description", "Description"), "needs `description`"),
         (CLEAN.replace("Use for a dog.", ""), "needs `description`"),
         (CLEAN.replace("Use for a dog.", "[dogs, cats]"), "needs `description`"),
-        (CLEAN.replace("name: pets\n", ""), "needs `name`"),
         (CLEAN.replace("name: pets", "name: pets\nname: pets"), "twice"),
-        (CLEAN.replace("name: pets", "name: customs"), "'customs'.*'pets'"),
         (CLEAN.replace("dog", "\x07"), "character"),
         ("---\nname: pets\ndescription: Dogs.\nOn a lead.", "must begin"),
-        ("---\n---\nOn a lead.", "needs `name`"),
+        ("---\n---\nOn a lead.", "needs `description`"),
         (CLEAN.replace(BODY, " "), "no instructions"),
         ("", "must begin"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
@@ -91,8 +90,10 @@ def test_only_folders_of_skills_count(tmp_path):
     saved(saved(tmp_path, "junk", ".ipynb_checkpoints"), CLEAN)
     (tmp_path / "README.md").touch()
     assert len(Skills(str(tmp_path)).prompt().splitlines()) == 2
+    assert Skills(tmp_path / "pets").load_skill("pets") == BODY
+    (tmp_path / "pets/empty").mkdir()
     with pytest.raises(ValueError, match="NAME/SKILL.md"):
-        Skills(tmp_path / "pets")
+        Skills(tmp_path / "pets/empty")
     (tmp_path / "pets/SKILL.md").rename(tmp_path / "pets/SKILL.md.txt")
     with pytest.raises(ValueError, match="pets/SKILL.md: there is no such file"):
         Skills(tmp_path)
@@ -184,3 +185,47 @@ def test_other_scenarios_keep_their_tasks():
     assert desk.tickets[201].closed
     request = {"system": Skills(skills_folder()).prompt(), "tools": [{"name": "load_skill"}, {"name": "shell"}]}
     assert skills_policy.respond(Context(request, [user([{"type": "text", "text": TORN}])])) is None
+
+
+def test_a_broken_skill_is_reported_once_and_the_rest_load(tmp_path):
+    saved(tmp_path, CLEAN.replace("pets", "pdf"), "documents/pdf-tools")
+    saved(tmp_path, CLEAN.replace("name: pets\n", ""), "nameless")
+    saved(saved(saved(tmp_path, CLEAN), "junk", "broken"), CLEAN + "Old.", "copy-of-pets")
+    with pytest.warns(UserWarning) as caught:
+        skills = Skills(tmp_path)
+        assert [line.split(":")[0] for line in skills.prompt().splitlines()[1:]] == ["- nameless", "- pdf", "- pets"]
+    broken, copy = skills.problems()
+    assert (
+        "broken/SKILL.md: the file must begin" in broken and "copy-of-pets/SKILL.md: the name 'pets' is taken" in copy
+    )
+    assert len(caught) == 2 and broken in str(caught[0].message) and skills.load_skill("pets") == BODY
+
+
+def test_bundled_files_are_listed_and_read_on_demand(tmp_path):
+    skills = Skills(saved(tmp_path, CLEAN))
+    assert [each.name for each in skills.tools()] == ["load_skill"]
+    (tmp_path / "pets/docs").mkdir()
+    (tmp_path / "pets/docs/cats.md").write_bytes("\ufeffКошки\r\n".encode())
+    (tmp_path / "pets/long.md").write_bytes(b"x" * 40_000 + b"rest")
+    (tmp_path / "pets/logo.png").write_bytes(b"\x89PNG")
+    assert [each.name for each in skills.tools()] == ["load_skill", "read_skill_file"]
+    assert skills.load_skill("pets").endswith("read_skill_file: logo.png, long.md, docs/cats.md")
+    for path in ("docs/cats.md", "./docs/CATS.md", "docs\\cats.md", "docs/cats.md#food"):
+        assert skills.read_skill_file("pets", path) == "Кошки\n"
+    assert skills.read_skill_file("pets", "long.md").endswith("start=40000.]")
+    assert skills.read_skill_file("pets", "long.md", 40_000) == "rest"
+    with pytest.raises(ValueError, match="not text"):
+        skills.read_skill_file("pets", "logo.png")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_nothing_hidden_or_outside_a_skill_is_read(tmp_path):
+    skills, pets = Skills(saved(tmp_path / "skills", CLEAN)), tmp_path / "skills/pets"
+    for file in (secret := tmp_path / "skills/pets.txt", pets / ".env", pets / "own.md"):
+        file.write_bytes(b"text")
+    for name, target in {"out": secret, "up": pets.parent, "env": ".env", "loop": "loop", "in": "own.md"}.items():
+        (pets / name).symlink_to(target)
+    assert skills.read_skill_file("pets", "in") == "text"
+    for path in ("../pets.txt", "..\\pets.txt", str(secret), "out", "up/pets.txt", ".env", "env", "loop", "", "\0"):
+        with pytest.raises(ValueError, match=r"has no file .* Files: in, own.md\.$"):
+            skills.read_skill_file("pets", path)
