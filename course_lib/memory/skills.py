@@ -31,7 +31,7 @@ class Skills(Layer):
     def tools(self) -> list[Callable[..., Any]]:
         bundled = any(skill.files() for skill in self._skills().values())
         offered: list[Callable[..., str]] = [self.load_skill, self.read_skill_file] if bundled else [self.load_skill]
-        return [tool(each) for each in offered]
+        return [tool(each, whole=True) for each in offered]
 
     def problems(self) -> list[str]:
         """For each skill that is left out, its file and the cause."""

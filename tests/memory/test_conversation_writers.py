@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from helpers import ROOT, assistant, call, result, user
 
+from course_lib import Agent, testing
 from course_lib.memory import Conversation, ConversationError
 
 WRITER = """
@@ -108,3 +109,19 @@ def test_every_save_that_two_processes_were_granted_is_there(path):
         assert writer.returncode == 0
     saved = [message["content"] for message in Conversation(path).messages]
     assert sorted(saved) == sorted(f"{who}{number}" for who in "ab" for number in range(25))
+
+
+@pytest.mark.parametrize(("few", "many"), [((4, 1), (40, 1)), ((1, 20), (1, 200))], ids=["steps", "calls"])
+def test_ten_times_the_work_takes_at_most_twelve_times_the_bytes(tmp_path, few, many):
+    def look(number: int):
+        return f"{number:0200}"
+
+    def size(steps, calls):
+        replies = [[testing.call("look", number=step * calls + i) for i in range(calls)] for step in range(steps)]
+        client = testing.scripted(*(testing.reply(*each) for each in replies), "Done.")
+        chat = Conversation(tmp_path / f"{steps}-{calls}")
+        run = Agent(client, tools=[look], guards=[]).run("Look.", conversation=chat)
+        assert run.status == "done" and Conversation(chat.path).messages == run.messages
+        return chat.path.stat().st_size
+
+    assert size(*many) <= 12 * size(*few)

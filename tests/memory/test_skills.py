@@ -201,6 +201,11 @@ def test_a_broken_skill_is_reported_once_and_the_rest_load(tmp_path):
     assert len(caught) == 2 and broken in str(caught[0].message) and skills.load_skill("pets") == BODY
 
 
+def test_a_long_body_reaches_the_model_whole(tmp_path):
+    body = "A dog is welcome.\n" * 1700 + "The end."
+    assert advice("A dog?", saved(tmp_path, CLEAN.replace(BODY, body))).messages[2]["content"][0]["content"] == body
+
+
 def test_bundled_files_are_listed_and_read_on_demand(tmp_path):
     skills = Skills(saved(tmp_path, CLEAN))
     assert [each.name for each in skills.tools()] == ["load_skill"]
