@@ -11,6 +11,7 @@ class Scratchpad(Layer):
 
     def __init__(self, notes: Mapping[str, str] | None = None, *, max_chars: int = 4000) -> None:
         self.notes = dict(notes or {})
+        self._restored = dict(self.notes)
         self._max_chars = max_chars
 
     def write_note(self, topic: str, text: str) -> str:
@@ -27,6 +28,11 @@ class Scratchpad(Layer):
             )
         self.notes = notes
         return "Saved." if text.strip() else "Erased."
+
+    def prompt(self) -> str:
+        """The notes that it was made with, which no history shows. Later ones stay out, to spare the cache."""
+        lines = [f"{topic}: {text}" for topic, text in self._restored.items() if self.notes.get(topic) == text]
+        return "\n".join(["Your notes from earlier work. A newer note replaces one of them:", *lines]) if lines else ""
 
     def tools(self) -> list[Callable[..., Any]]:
         return [self.write_note]

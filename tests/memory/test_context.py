@@ -249,3 +249,11 @@ def test_the_summary_comes_from_the_request_and_loses_detail(words, summarises):
     history = [user("Look."), assistant([call(name="look", shelf=4)]), user([result(content="Two books\nISBN 123")])]
     text = text_of(ask([*history, user(words)]))
     assert ("look(shelf=4) → Two books" in text) == summarises and "123" not in text
+
+
+def test_restored_notes_are_in_the_prompt_and_new_ones_are_not():
+    pad = Scratchpad({"key": NOTES})
+    pad.write_note("plan", "read")
+    assert pad.prompt().endswith(f"\nkey: {NOTES}")
+    pad.write_note("key", "")
+    assert pad.prompt() == ""
