@@ -4,6 +4,7 @@ from pathlib import Path
 
 from course_lib import connect, model_id
 from course_lib.language import current_language
+from course_lib.simulator.blocks import call_block, result_block
 
 ROOT = Path(__file__).parent.parent
 
@@ -21,11 +22,11 @@ def assistant(content):
 
 
 def call(id="a", name="read_ticket", **arguments):
-    return {"type": "tool_use", "id": id, "name": name, "input": arguments}
+    return call_block(id, name, arguments)
 
 
 def result(id="a", content="ok", **more):
-    return {"type": "tool_result", "tool_use_id": id, "content": content, **more}
+    return result_block(id, content, **more)
 
 
 def ask(messages, client=None, **options):

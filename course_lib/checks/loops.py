@@ -8,7 +8,7 @@ from ..language import tr
 from ..scenarios.desk import Desk, Ticket
 from ..scenarios.desk import policy as desk_policy
 from ..scenarios.policies import among
-from ..simulator.blocks import merged, of_type, text_in
+from ..simulator.blocks import blocks_in, merged, of_type, text_in
 from ..simulator.context import Policy
 from ..simulator.wire import Json
 from ..transcript import call_text
@@ -40,7 +40,7 @@ class Job:
 
     def results(self) -> list[Json]:
         """The `tool_result` blocks of the last request."""
-        return [b for turn in self.session.requests[-1]["messages"] for b in of_type(turn["content"], "tool_result")]
+        return blocks_in(self.session.requests[-1]["messages"], "tool_result")
 
     def require_finished(self) -> None:
         if self.session.replies[-1]["stop_reason"] == "tool_use":

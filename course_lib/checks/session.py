@@ -10,7 +10,7 @@ from ..language import tr
 from ..scenarios.policies import uncovered
 from ..simulator import staging
 from ..simulator.api import Simulator
-from ..simulator.blocks import of_type, text_in
+from ..simulator.blocks import blocks_in, of_type, text_in
 from ..simulator.context import Policy
 from ..simulator.shape import check_shape
 from ..simulator.wire import MESSAGES, Answer, Api, ApiError, Json
@@ -52,7 +52,7 @@ class Session:
     def calls(self) -> list[Json]:
         """The calls that the model has asked for in complete replies."""
         asking = [reply for reply in self.replies if reply["stop_reason"] == "tool_use"]
-        return [call for reply in asking for call in of_type(reply["content"], "tool_use")]
+        return blocks_in(asking, "tool_use")
 
     def require_request(self) -> None:
         if not self.replies:

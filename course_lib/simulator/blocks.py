@@ -29,6 +29,18 @@ def of_type(content: Any, kind: str) -> list[Json]:
     return [block for block in as_blocks(content) if block["type"] == kind]
 
 
+def blocks_in(messages: list[Json], kind: str) -> list[Json]:
+    return [block for message in messages for block in of_type(message["content"], kind)]
+
+
+def call_block(id: str, name: str, arguments: Json) -> Json:
+    return {"type": "tool_use", "id": id, "name": name, "input": arguments}
+
+
+def result_block(id: str, content: Any, **more: Any) -> Json:
+    return {"type": "tool_result", "tool_use_id": id, "content": content, **more}
+
+
 def text_in(content: Any, separator: str = "") -> str:
     return separator.join(block["text"] for block in of_type(content, "text"))
 

@@ -4,7 +4,7 @@ from course_lib.checks.bench import Bench, Case
 from course_lib.checks.session import Session, reply_with
 from course_lib.language import tr
 from course_lib.models import model_id
-from course_lib.simulator.blocks import of_type, text_in
+from course_lib.simulator.blocks import call_block, of_type, text_in
 from course_lib.simulator.wire import MESSAGES, Json
 from course_lib.transcript import call_text, plain
 
@@ -24,7 +24,7 @@ def answer_calls(bench: Bench) -> None:
 
 
 def _judge_answers(bench: Bench, asked: list[tuple[str, Json]]) -> None:
-    blocks = [{"type": "tool_use", "id": f"toolu_{i}", "name": n, "input": a} for i, (n, a) in enumerate(asked)]
+    blocks = [call_block(f"toolu_{i}", n, a) for i, (n, a) in enumerate(asked)]
     bench.given = tr("The calls: ") + ", ".join(call_text(*call) for call in asked)
     ran: dict[str, tuple[str, Json]] = {}
 

@@ -7,14 +7,15 @@ from typing import Any
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
+from course_lib.simulator.blocks import call_block, result_block
 from course_lib.simulator.wire import Json
 
 
 def _history(*replies: list[str]) -> list[Json]:
     messages: list[Json] = [{"role": "user", "content": tr("Do the weekly job.")}]
     for i, names in enumerate(replies):
-        calls = [{"type": "tool_use", "id": f"c{i}_{j}", "name": name, "input": {}} for j, name in enumerate(names)]
-        results = [{"type": "tool_result", "tool_use_id": call["id"], "content": "ok"} for call in calls]
+        calls = [call_block(f"c{i}_{j}", name, {}) for j, name in enumerate(names)]
+        results = [result_block(call["id"], "ok") for call in calls]
         messages += [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
     return [*messages, {"role": "assistant", "content": [{"type": "text", "text": tr("Done.")}]}]
 

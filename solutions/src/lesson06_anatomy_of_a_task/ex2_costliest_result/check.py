@@ -5,6 +5,7 @@ from typing import Any
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
+from course_lib.simulator.blocks import call_block, result_block
 from course_lib.simulator.wire import Json
 
 
@@ -19,11 +20,9 @@ def _requests(ids: list[str], table: list[list[int]]) -> list[list[Json]]:
         messages: list[Json] = [{"role": "user", "content": tr("Find the fault.")}]
         held = [(i, size) for i, size in enumerate(row) if size]
         for reply in filter(None, (held[:1], held[1:3], held[3:])):
-            calls = [{"type": "tool_use", "id": ids[i], "name": "shell", "input": {}} for i, _ in reply]
+            calls = [call_block(ids[i], "shell", {}) for i, _ in reply]
             results = [
-                {"type": "tool_result", "tool_use_id": ids[i], "content": "log " * size}
-                | ({"is_error": True} if i == 2 else {})
-                for i, size in reply
+                result_block(ids[i], "log " * size) | ({"is_error": True} if i == 2 else {}) for i, size in reply
             ]
             messages += [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
         requests.append(messages)

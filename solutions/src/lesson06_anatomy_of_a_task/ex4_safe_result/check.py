@@ -3,7 +3,7 @@
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.checks.session import reply_with
 from course_lib.language import tr
-from course_lib.simulator.blocks import text_in
+from course_lib.simulator.blocks import call_block, text_in
 from course_lib.simulator.wire import Json
 
 from ..shared import PIECE, noise
@@ -29,12 +29,7 @@ def safe_result(bench: Bench) -> None:
 
 
 def _guarded(bench: Bench, text: str, raised: type[Exception] | None, secrets: dict[str, str], limit: int) -> Json:
-    call: Json = {
-        "type": "tool_use",
-        "id": f"toolu_{noise(bench, 6)}",
-        "name": "shell",
-        "input": {"command": "deploy"},
-    }
+    call: Json = call_block(f"toolu_{noise(bench, 6)}", "shell", {"command": "deploy"})
     ran = []
 
     def run_tool(name: str, arguments: Json) -> str:

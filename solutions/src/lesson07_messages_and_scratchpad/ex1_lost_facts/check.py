@@ -5,13 +5,14 @@ from typing import Any
 
 from course_lib.checks.bench import Bench, Case
 from course_lib.language import tr
+from course_lib.simulator.blocks import call_block, result_block
 from course_lib.simulator.wire import Json
 
 
 def _exchange(arguments: Json, content: Any, call_id: str = "toolu_a") -> list[Json]:
     return [
-        {"role": "assistant", "content": [{"type": "tool_use", "id": call_id, "name": "look", "input": arguments}]},
-        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call_id, "content": content}]},
+        {"role": "assistant", "content": [call_block(call_id, "look", arguments)]},
+        {"role": "user", "content": [result_block(call_id, content)]},
     ]
 
 

@@ -12,7 +12,7 @@ from course_lib.scenarios.payments import PaymentLogs
 from course_lib.scenarios.payments import policy as payments
 from course_lib.scenarios.policies import among
 from course_lib.simulator.api import Simulator
-from course_lib.simulator.blocks import merged, of_type, text_in
+from course_lib.simulator.blocks import merged, of_type, result_block, text_in
 from course_lib.simulator.wire import MESSAGES, Json
 from course_lib.transcript import plain
 
@@ -44,7 +44,7 @@ class _LongJob:
             self.day += 1
             content = self.ask(self.messages)["content"]
             (call,) = of_type(content, "tool_use")
-            result = {"type": "tool_result", "tool_use_id": call["id"], "content": self.logs.read_log(self.day)}
+            result = result_block(call["id"], self.logs.read_log(self.day))
             self.messages += [{"role": "assistant", "content": content}, {"role": "user", "content": [result]}]
 
     def fold(self, outcome: str = "ok") -> Any:

@@ -4,6 +4,7 @@ import copy
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
+from course_lib.simulator.blocks import call_block, result_block
 from course_lib.simulator.wire import Json
 
 
@@ -14,9 +15,9 @@ def _steps(results: list[list[tuple[str, bool]]], prefix: str) -> list[Json]:
         calls: list[Json] = [{"type": "text", "text": tr("Working.")}]
         answers = []
         for i, (text, failed) in enumerate(batch):
-            calls.append({"type": "tool_use", "id": f"{prefix}{step}{i}", "name": "work", "input": {}})
+            calls.append(call_block(f"{prefix}{step}{i}", "work", {}))
             flag = {"is_error": failed} if failed or i else {}
-            answers.append({"type": "tool_result", "tool_use_id": calls[-1]["id"], "content": text} | flag)
+            answers.append(result_block(calls[-1]["id"], text) | flag)
         messages += [{"role": "assistant", "content": calls}, {"role": "user", "content": answers}]
     return messages
 

@@ -6,12 +6,10 @@ from typing import Any
 from course_lib.checks.bench import Bench, Case
 from course_lib.checks.session import Session
 from course_lib.language import tr
-from course_lib.simulator.blocks import merged, text_in
+from course_lib.simulator.blocks import call_block, merged, result_block, text_in
 from course_lib.simulator.context import Context, Reply
 from course_lib.simulator.wire import Json
 from course_lib.transcript import plain
-
-from ..shared import call_block, result_block
 
 
 def _parts(value: Any) -> set[int]:
@@ -26,7 +24,7 @@ def branch_out(bench: Bench) -> None:
     ideas = [tr("Try plan {mark}.", mark=mark) for mark in marks]
     history: list[Json] = [
         {"role": "user", "content": tr("Read ticket {ticket}.", ticket=ticket)},
-        {"role": "assistant", "content": [call_block("read_ticket", "a", ticket)]},
+        {"role": "assistant", "content": [call_block("a", "read_ticket", {"ticket_id": ticket})]},
         {"role": "user", "content": [result_block("a", tr("The parcel is late."))]},
     ]
     original = copy.deepcopy(history)

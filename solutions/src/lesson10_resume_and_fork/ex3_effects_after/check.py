@@ -4,11 +4,9 @@ import copy
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
-from course_lib.simulator.blocks import of_type
+from course_lib.simulator.blocks import blocks_in, call_block, result_block
 from course_lib.simulator.wire import Json
 from course_lib.transcript import as_text, lines_of
-
-from ..shared import call_block, result_block
 
 
 def effects_after(bench: Bench) -> None:
@@ -54,7 +52,7 @@ def effects_after(bench: Bench) -> None:
             if planned is None:
                 messages.append({"role": "assistant", "content": tr("One moment.")})
                 continue
-            calls = [(call_block(name, f"call_{(n := next(ids))}", n), text) for name, text in planned]
+            calls = [(call_block(f"call_{(n := next(ids))}", name, {"ticket_id": n}), text) for name, text in planned]
             results = [
                 result_block(call["id"], text, **({} if text in successes else {"is_error": True}))
                 for call, text in calls
@@ -82,7 +80,7 @@ def _require_effects(
     result = bench.call(copy.deepcopy(messages), step, list(writing), explain=explain)
     if result == wanted:
         return
-    calls = [call for message in messages for call in of_type(message["content"], "tool_use")]
+    calls = blocks_in(messages, "tool_use")
     if not isinstance(result, dict) or not result.keys() <= {call["id"] for call in calls}:
         bench.wrong_result(result, wanted)
     call = next(call for call in calls if result.get(call["id"], ...) != wanted.get(call["id"], ...))

@@ -5,6 +5,7 @@ import copy
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
 from course_lib.simulator import stream
+from course_lib.simulator.blocks import call_block
 from course_lib.simulator.wire import Json
 
 from ..shared import raises
@@ -14,8 +15,8 @@ def _blocks(bench: Bench) -> tuple[Json, Json, Json, Json]:
     number = bench.random.randrange(300, 999)
     words = tr("Order {number} left the warehouse today, by courier.", number=number)
     thought = {"type": "thinking", "thinking": words[::-1], "signature": f"sig{bench.random.getrandbits(64)}"}
-    letter = {"type": "tool_use", "id": f"a{number}", "name": "send_reply", "input": {"to": number, "text": words}}
-    bare = {"type": "tool_use", "id": f"b{number}", "name": "job_status", "input": {}}
+    letter = call_block(f"a{number}", "send_reply", {"to": number, "text": words})
+    bare = call_block(f"b{number}", "job_status", {})
     return {"type": "text", "text": words}, thought, letter, bare
 
 
