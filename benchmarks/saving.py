@@ -13,8 +13,6 @@ from course_lib import Agent
 from course_lib.memory import Conversation
 from course_lib.testing import call, reply, scripted
 
-ROUNDS = 3
-
 
 class Timed(Conversation):
     seconds = 0.0
@@ -47,8 +45,10 @@ def cost(steps: int, calls: int) -> tuple[int, float]:
 
 def main() -> None:
     for title, sizes in {"40 and 400 steps": [(40, 1), (400, 1)], "20 and 200 calls": [(1, 20), (1, 200)]}.items():
-        rounds = [[cost(*size) for size in sizes] for _ in range(ROUNDS)]
-        (few, short), (many, long) = map(min, zip(*rounds, strict=True))
+        small = [cost(*sizes[0]) for _ in range(5)]  # ten short runs around the long one meet the same noise
+        many, long = cost(*sizes[1])
+        small += [cost(*sizes[0]) for _ in range(5)]
+        few, short = small[0][0], sum(seconds for _, seconds in small) / len(small)
         print(f"{title}: {few:,} and {many:,} bytes, {many / few:.1f} times;", end=" ")
         print(f"{short * 1000:.0f} and {long * 1000:.0f} ms, {long / short:.1f} times")
 
