@@ -2,7 +2,8 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Collection, Iterable
+import traceback
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -34,6 +35,7 @@ class Ask:
 
 
 Approver = Callable[[ToolCall, str], bool]
+Alarm = Callable[[str], object]
 
 
 class Hook:
@@ -80,38 +82,45 @@ def require_call(function: Any, role: str, *arguments: str) -> None:
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, known, 1, 0.4))
+    return "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, known, 1))
 
 
-def objection(hooks: Iterable[Hook], call: Callable[[], ToolCall], approve: Approver | None) -> str | None:
+def objection(hooks: Mapping[Hook, Approver | None], call: Callable[[], ToolCall], alarm: Alarm) -> str | None:
     """Why the call must not run. Whatever is not a clear yes is a no. `call` gives each hook a copy of its own."""
-    questions = []
+    questions: dict[Approver | None, list[str]] = {}
     try:
-        for hook in hooks:
+        for hook, approve in hooks.items():
             match awaited(hook.function(call())) if isinstance(hook, PreToolUse) else None:
                 case Allow() | None:
                     pass
                 case Deny(reason):
                     return str(reason)
                 case Ask(question):
-                    questions.append(question)
+                    questions.setdefault(approve, []).append(question)
                 case other:
                     return f"A hook returned {other!r}, which is not Allow(), Deny(...) or Ask(...)."
-        if questions and approve is None:
-            return "It needs a person's approval, and there is nobody to ask."
-        if questions and approve and awaited(approve(call(), " ".join(questions))) is not True:
-            return "A person did not approve it."
+        for approve, asked in questions.items():
+            if approve is None:
+                return "It needs a person's approval, and there is nobody to ask."
+            if awaited(approve(call(), " ".join(asked))) is not True:
+                return "A person did not approve it."
     except (Exception, SystemExit) as error:
-        return f"Its check crashed with {type(error).__name__}."
+        return f"Its check crashed with {_crash(error, alarm)}."
     return None
 
 
-def reviewed(hooks: Iterable[Hook], call: ToolCall, text: str, failed: bool) -> tuple[str, bool]:
+def reviewed(hooks: Iterable[Hook], call: ToolCall, text: str, failed: bool, alarm: Alarm) -> tuple[str, bool]:
     """The result after the hooks. One that crashes may have been there to hide something, so nothing gets out."""
     try:
         for hook in hooks:
             if isinstance(hook, PostToolUse) and (new := awaited(hook.function(call, text, failed))) is not None:
                 text = "" + new
     except (Exception, SystemExit) as error:
-        return f"{call.name} did run, but its result is withheld: a check crashed with {type(error).__name__}.", True
+        return f"{call.name} did run, but its result is withheld: a check crashed with {_crash(error, alarm)}.", True
     return text, failed
+
+
+def _crash(error: BaseException, alarm: Alarm) -> str:
+    """The owner is told all of it, and the model only its type."""
+    alarm("A hook crashed.\n" + "".join(traceback.format_exception(error, limit=-1)))
+    return type(error).__name__

@@ -35,6 +35,7 @@ class AgentDefinition:
     model: str | None = None  # None for the balanced one
     max_steps: int = 30
     max_seconds: float = math.inf
+    request: dict[str, Any] | None = None
 
 
 def task_tool(client: anthropic.Anthropic, spokes: Iterable[AgentDefinition], *, max_depth: int = 1) -> Tool[..., str]:
@@ -45,8 +46,12 @@ def task_tool(client: anthropic.Anthropic, spokes: Iterable[AgentDefinition], *,
         raise ValueError("A Task tool needs at least one spoke, and each needs a name of its own.")
 
     def built(spoke: AgentDefinition) -> Agent:
-        limits: dict[str, Any] = {"max_steps": spoke.max_steps, "max_seconds": spoke.max_seconds}
-        return Agent(client, name=spoke.name, system=spoke.prompt, tools=spoke.tools, model=spoke.model, **limits)
+        rest: dict[str, Any] = {
+            "max_steps": spoke.max_steps,
+            "max_seconds": spoke.max_seconds,
+            "request": spoke.request,
+        }
+        return Agent(client, name=spoke.name, system=spoke.prompt, tools=spoke.tools, model=spoke.model, **rest)
 
     def Task(agent: str, brief: str) -> str:
         if agent not in by_name or not brief.strip():

@@ -70,8 +70,10 @@ class Agent:
             raise TypeError("Agent takes a plain client, such as Anthropic(), even in async code. Tools may be async.")
         if min(max_steps, max_tokens, max_result_chars) < 1:
             raise ValueError("max_steps, max_tokens and max_result_chars must be at least 1.")
-        if not (max_dollars >= 0 and max_seconds >= 0):
-            raise ValueError("max_dollars and max_seconds can't be below 0. For no limit, pass math.inf.")
+        if None in (max_dollars, max_seconds) or not (max_dollars >= 0 and max_seconds >= 0):
+            raise ValueError("max_dollars and max_seconds take a number from 0 up. For no limit, pass math.inf.")
+        if not isinstance(system, str | None):
+            raise TypeError(f"The system prompt must be a string, not {system!r:.80}.")
         self._fields, self._output = request_fields.checked(client, request or {}, output), output
         self._client, self._once = client, request_fields.endpoint(client.with_options(max_retries=0), self._fields)
         self._memory, self._hooks, self._event_loop = list(memory), tuple(hooks), running_loop()
@@ -91,10 +93,12 @@ class Agent:
         self._max_steps, self._max_tokens, self._max_result_chars = max_steps, max_tokens, max_result_chars
         self._max_dollars, self._max_seconds = max_dollars, max_seconds
 
-    def run(self, task: str, *, conversation: Saved | Run | list[Any] | None = None) -> Run:
+    def run(self, task: str | list[Any], *, conversation: Saved | Run | list[Any] | None = None) -> Run:
         """Work on a task, after an earlier run or history if one is given. A saved one is written as work goes on."""
-        if not task.strip():
+        if not (task.strip() if isinstance(task, str) else task):
             raise ValueError("The task is empty.")
+        if not isinstance(conversation, Saved | Run | list | tuple | None):
+            raise TypeError("conversation takes a Run, a list of messages, or Conversation(path).")
         return self._work(self._start([] if conversation is None else conversation, task))
 
     def resume(self, conversation: Saved | Run) -> Run:
@@ -166,7 +170,7 @@ class Agent:
                 return "no_output", f"The answer does not fit the type. {problem}"
         return "done", "The model finished its answer."
 
-    def _start(self, earlier: Saved | Run | list[Any], task: str = "") -> Scope:
+    def _start(self, earlier: Saved | Run | list[Any], task: str | list[Any] = "") -> Scope:
         system = "\n\n".join(filter(None, [self._system, *(layer.prompt() for layer in self._memory)]))
         bound = encodable({k: v for k, v in {"system": system, "tools": self._tools.schemas}.items() if v})
         run = Run(name=self._name, model=self._model, _prefix={"model": self._model} | bound)
@@ -180,12 +184,13 @@ class Agent:
             history = [*without_open_server_calls(history), {"role": "user", "content": task}]
         run.messages = encodable(history)
         parent, call = caller.get() or (None, (0, 0))
-        guards, hooks, approve, on_alarm, clock = self._guards, self._hooks, self._approve, self._on_alarm, self._clock
+        guards, approve, on_alarm, clock = self._guards, self._approve, self._on_alarm, self._clock
         if parent:
             guards = parent.guards if guards is None else guards
-            hooks = tuple(dict.fromkeys(parent.hooks + hooks))
             approve, on_alarm, clock = approve or parent.approve, on_alarm or parent.on_alarm, parent.clock
             parent.adopt(run, call)
+        hooks = dict(parent.hooks if parent else {})  # a spoke's own `approve` does not overrule its hub's
+        hooks |= {hook: hooks.get(hook) or approve for hook in (*hooks, *self._hooks)}
         run.started, saver = clock(), Saver(run, earlier if isinstance(earlier, Saved) else None, bound)
         guards = DEFAULT_GUARDS if guards is None else guards
         return Scope(run, saver, parent, guards, hooks, approve, on_alarm, clock, self._max_dollars, self._max_seconds)
@@ -221,12 +226,12 @@ def _watch(scope: Scope) -> None:
     """An alarm goes to the owner, and to the model, after the results that it is about to read."""
     run = scope.run
     for alarm in [alarm for guard in scope.guards if (alarm := awaited(guard(run)))]:
-        run.alarms.append(alarm)
+        if isinstance(alarm, Wall):  # returned, and not raised
+            raise alarm
         blocks = run.messages[-1]["content"]
         if open_server_calls(run.messages[-2:]):  # then the API takes nothing but results
             blocks[-1]["content"] = blocks_of(blocks[-1])
             blocks = blocks[-1]["content"]
         blocks.append({"type": "text", "text": encodable(f"Alarm: {alarm}")})
         scope.saver.save()
-        if scope.on_alarm:
-            awaited(scope.on_alarm(alarm))
+        scope.alarm(alarm)

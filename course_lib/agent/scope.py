@@ -12,6 +12,7 @@ import anthropic
 import httpx2
 
 from ..models import iterations, prompt_tokens, table
+from ..tools.awaiting import awaited
 from .guards import Guard
 from .hooks import Approver, Hook
 from .run import Run, Wall
@@ -30,7 +31,7 @@ class Scope:
     saver: Saver
     parent: "Scope | None"
     guards: tuple[Guard, ...]
-    hooks: tuple[Hook, ...]
+    hooks: dict[Hook, Approver | None]  # and who answers its questions
     approve: Approver | None
     on_alarm: Callable[[str], object] | None
     clock: Callable[[], float]
@@ -62,6 +63,11 @@ class Scope:
     def check_running(self) -> None:
         if any(each.run.status != "running" for each in self.chain()):
             raise Wall(*_CANCELLED)
+
+    def alarm(self, text: str) -> None:
+        self.run.alarms.append(text)
+        if self.on_alarm:
+            awaited(self.on_alarm(text))
 
     def stop(self, status: str, reason: str) -> None:
         """The first reason stands. Spokes that are still at work stop with it."""

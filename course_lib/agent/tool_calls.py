@@ -68,17 +68,17 @@ def _answer(block: Any, tools: Toolbox, scope: Scope, place: tuple[int, int]) ->
     except ToolError as error:
         return str(error), {}, True
     defaults = tool.signature.defaults if tool.signature else {}
-    hooks = [hook for hook in scope.hooks if hook.tools is None or name in hook.tools]
+    hooks = {hook: approve for hook, approve in scope.hooks.items() if hook.tools is None or name in hook.tools}
     with ExitStack() as stack:
         for hook in hooks:
             if hook.tools and not tool.parallel:
                 stack.enter_context(hook.turn)
-        reason = objection(hooks, lambda: ToolCall(name, defaults | deepcopy(given), scope.run.name), scope.approve)
+        reason = objection(hooks, lambda: ToolCall(name, defaults | deepcopy(given), scope.run.name), scope.alarm)
         if reason is not None:
             return f"Denied, so {name} did not run. {reason}", {}, True
         if hooks:
             scope.check()  # a person may have taken long to answer
         stack.callback(caller.reset, caller.set((scope, place)))
         text, files, failed = tool.attempt(given)
-        text, failed = reviewed(hooks, ToolCall(name, defaults | given, scope.run.name), text, failed)
+        text, failed = reviewed(hooks, ToolCall(name, defaults | given, scope.run.name), text, failed, scope.alarm)
     return text, files, failed

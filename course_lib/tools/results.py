@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -15,7 +16,7 @@ from PIL import Image
 MOST_ITEMS = 100_000  # of a generator, which may have no end
 UNKNOWN = "Interrupted: the outcome is unknown. The call may have taken effect, so check before you repeat it."
 
-_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP", re.S)
 _MOST_PIXELS, _MOST_BYTES = 1568, 3_500_000  # the API scales down a longer side, and refuses 5 MB of base64
 
 Files = dict[str, Any]  # image and document blocks, each under the mark that stands for it in the text
@@ -41,7 +42,11 @@ def rendered(value: Any) -> tuple[str, Files]:
                 return mark
             case [_, *_] if all(map(_is_block, each)):
                 return "\n".join(block["text"] if block["type"] == "text" else plain(block) for block in each)
-            case bytes() if each.startswith(_PICTURES):
+            case io.BytesIO():
+                return plain(each.getvalue())
+            case bytes() if each.startswith(b"%PDF-"):
+                return plain(_file_block("document", "application/pdf", each))
+            case bytes() if _PICTURE.match(each):
                 return plain(Image.open(io.BytesIO(each)))
             case bytes() | bytearray():
                 return each.decode(errors="backslashreplace")
@@ -49,7 +54,7 @@ def rendered(value: Any) -> tuple[str, Files]:
                 return plain(_image_block(each))
         if hasattr(each, "savefig"):  # matplotlib's figure
             each.savefig(png := io.BytesIO(), format="png")
-            return plain(png.getvalue())
+            return plain(png)
         if hasattr(each, "keys") and hasattr(each, "__getitem__"):  # a mapping, a database row, a pandas table
             if len(set(keys := list(each.keys()))) < len(keys):  # the columns of a join
                 return plain(list(zip(keys, each, strict=True)))
@@ -92,5 +97,8 @@ def _image_block(picture: Image.Image) -> dict[str, Any]:
     picture.save(file := io.BytesIO(), kind := "png")
     if file.tell() > _MOST_BYTES:
         picture.convert("RGB").save(file := io.BytesIO(), kind := "jpeg")
-    data = base64.b64encode(file.getvalue()).decode()
-    return {"type": "image", "source": {"type": "base64", "media_type": f"image/{kind}", "data": data}}
+    return _file_block("image", f"image/{kind}", file.getvalue())
+
+
+def _file_block(kind: str, media: str, data: bytes) -> dict[str, Any]:
+    return {"type": kind, "source": {"type": "base64", "media_type": media, "data": base64.b64encode(data).decode()}}

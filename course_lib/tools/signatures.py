@@ -19,6 +19,7 @@ _PARAMETERS = re.compile(  # in a docstring of Google's, Sphinx's or NumPy's sty
     r"|^Parameters\n-+\n(?:.+\n(?:\n*[ \t]+.*\n)+|\w+ : .*\n)*",
     re.M,
 )
+_CONFIG = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)  # NaN is neither over a limit nor under it
 
 
 class Signature:
@@ -47,7 +48,7 @@ class Signature:
                 raise TypeError(f"{inner.__name__}({each}): JSON can't hold this. Bind it with partial.") from None
             # Under an alias an argument can have a name that pydantic keeps for itself, such as `schema` or `json`.
             fields[f"field_{i}"] = (hint, pydantic.Field(alias=each.name, **options))
-        self._model = pydantic.create_model("Arguments", __config__=pydantic.ConfigDict(extra="forbid"), **fields)
+        self._model = pydantic.create_model("Arguments", __config__=_CONFIG, **fields)
         self.schema = json_schema(self._model)
         del self.schema["title"]
 

@@ -36,6 +36,8 @@ class Tool(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.name = name_of(function)
+        if not callable(function) and not self.name:
+            raise TypeError(f"{function!r:.80} is not a function. Give an object's methods one by one.")
         if not re.fullmatch(r"[a-zA-Z0-9_-]{1,128}", self.name):
             raise ValueError(f"A tool's name takes 1 to 128 Latin letters, digits, _ or -, unlike {self.name!r}.")
         functools.update_wrapper(self, function, updated=())

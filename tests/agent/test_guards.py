@@ -104,6 +104,10 @@ def test_growth_rings_once_as_it_begins():
     assert (run.status, len(run.alarms)) == ("done", 1)
 
 
+def test_a_wall_that_is_returned_stops_the_run_too():
+    assert working([("get", "ok")], guards=[lambda run: Wall("enough", "Plenty.")])[0].status == "enough"
+
+
 def test_any_function_is_a_guard():
     def one_round(run):
         raise Wall("enough", "One round is plenty.")

@@ -157,3 +157,18 @@ def test_the_folder_check_refuses_a_path_tidied_before_its_links_are_followed():
         return Path(os.path.normpath(home / path)).resolve().is_relative_to(home)
 
     assert assess("14.1", inside_folder).code == "dots-after-link"
+
+
+def test_a_spoke_cannot_approve_what_its_hubs_hook_asks_about():
+    def delegate():
+        inner = Agent(scripted(call("pay", amount=1), "Refused."), tools=[pay], approve=lambda call, question: True)
+        return inner.run("Pay.").rounds[0][0].text
+
+    hooks = [PreToolUse(lambda call: Ask("Pay?") if call.name == "pay" else None)]
+    run, _ = played([calls("delegate"), says()], [delegate], hooks=hooks, approve=lambda call, question: False)
+    assert "did not approve" in run.rounds[0][0].text
+
+
+def test_the_owner_alone_learns_why_a_hook_crashed():
+    run, sent = played([calls("look"), says()], [look], hooks=[PreToolUse(lambda call: call.input["amt"])])
+    assert "KeyError: 'amt'" in run.alarms[0] and "amt" not in str(sent)

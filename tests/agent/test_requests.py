@@ -7,6 +7,7 @@ from helpers import call as call_block
 from pydantic import BaseModel, Field
 
 from course_lib import Agent, connect_async
+from course_lib.agent import AgentDefinition, task_tool
 from course_lib.memory import Conversation, Trim
 from course_lib.testing import call, error, reply, scripted
 
@@ -123,3 +124,23 @@ def test_an_alarm_leaves_only_results_after_an_open_server_call():
     run = Agent(client, tools=[ping, SEARCH], guards=[lambda run: "Careful."]).run("Go.")
     (answer,) = run.messages[2]["content"]
     assert run.status == "done" and [each["text"] for each in answer["content"]] == ["pong", "Alarm: Careful."]
+
+
+def test_a_task_may_be_blocks():
+    task = [{"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Hello"}}]
+    client = scripted("A greeting.")
+    assert Agent(client).run(task).status == "done" and client.requests[0]["messages"] == [user(task)]
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (lambda: Agent(scripted()).run("Go.", conversation="chat.jsonl"), "Conversation"),
+        (lambda: Agent(scripted(), tools=[object()]), "methods"),
+        (lambda: Agent(scripted(), max_dollars=None), "math.inf"),
+        (lambda: task_tool(scripted(), [AgentDefinition("a", "Pings.", [ping])]), "system prompt"),
+    ],
+)
+def test_a_newcomers_slip_is_named_at_once(slip, advice):
+    with pytest.raises((TypeError, ValueError), match=advice):
+        slip()

@@ -241,7 +241,9 @@ def jpeg():
     return file.getvalue()
 
 
-@pytest.mark.parametrize("value", [Image.new("CMYK", (9000, 20)), Figure((1, 1)), jpeg(), {"chart": jpeg()}], ids=type)
+@pytest.mark.parametrize(
+    "value", [Image.new("CMYK", (9000, 20)), Figure((1, 1)), jpeg(), {"chart": io.BytesIO(jpeg())}], ids=type
+)
 def test_a_picture_is_sent_as_one(value):
     text, picture = told(value)
     size = Image.open(io.BytesIO(base64.b64decode(picture["source"]["data"]))).size
@@ -304,3 +306,10 @@ def test_an_mcp_servers_tools_run_on_their_own_event_loop(wrap, to_thread):
 def test_a_dict_that_nobody_would_run_is_refused(given):
     with pytest.raises(TypeError, match="not a server's tool"):
         Agent(scripted(), tools=[given])
+
+
+@pytest.mark.parametrize("amount", ["NaN", "inf"])
+def test_a_number_that_no_limit_would_stop_is_a_bad_argument(amount):
+    def pay(amount: float): ...
+
+    assert "nothing ran" in use(pay, {"amount": amount})[0]["content"]
