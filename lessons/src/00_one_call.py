@@ -95,7 +95,7 @@ print(text_of(reply))
 #
 # ## The system prompt
 #
-# Standing instructions, such as who the model is and how it should answer, go in the **system prompt**. It is a parameter of its own and not one of the messages. Here it lets us send the customer's words untouched, and get back something that code can use.
+# Standing instructions, such as who the model is and how it should answer, go in the **system prompt**. It is a parameter of its own, apart from the messages. Here it lets us send the customer's words untouched, and get back something that code can use. (Some models also take a message with the role `system` later in a conversation, to change the instructions midway.)
 
 # %% id="system-call"
 def ask(messages, **options):  # ** gathers any other named arguments, and below hands them on
@@ -130,7 +130,7 @@ print(text_of(first))
 print(text_of(ask([asking])))
 
 # %% [markdown] id="history-intro"
-# The second request carries no trace of the first. There is no session on the server: **a model knows what it learned in training and what is in this request, and nothing else.**
+# The second request carries no trace of the first. By default the server keeps no conversation: **a model knows what it learned in training and what is in this request, and nothing else.** (A request can ask the server to keep the conversation, with the beta parameter `thread`. Ours never do.)
 #
 # A chat only seems to remember, because the program behind it keeps a list and sends all of it every time, the model's own replies included. We will call that list the **history**. (Below, `[*history, x]` makes a new list: all of `history`, then `x`.)
 
@@ -264,7 +264,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # **1.** You set a system prompt in one request. Then you ask a new question, and leave the system prompt out. How much of it does the model see the second time?
 #
 # - [ ] All of it, if the client is the same :: A client holds an address and a key. It holds no conversation.
-# - [ ] The gist, which the server keeps :: The server adds nothing from your earlier requests to what the model sees.
+# - [ ] The gist, which the server keeps :: Unless you ask it to, the server adds nothing from your earlier requests to what the model sees.
 # - [x] None of it, with this client or any other :: Each request stands alone. The system prompt must be sent every time, like the history.
 
 # %% [markdown] id="quiz-2" role="quiz"

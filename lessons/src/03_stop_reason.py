@@ -158,7 +158,7 @@ print(*get_args(StopReason), sep="\n")
 # | `max_tokens` | It was cut off at your limit. | Run nothing. Ask again with more room. |
 # | `stop_sequence` | It wrote one of the strings that you listed in `stop_sequences` as signals to stop. | See which in `reply.stop_sequence`. You get this only if you set some. |
 # | `pause_turn` | The API paused during a long job of its own, such as a web search. | Append the reply as it is, add nothing, and ask again. |
-# | `refusal` | The request was declined. No exception is raised. | Stop, and report `reply.stop_details`, which may say why. Don't retry. |
+# | `refusal` | The request was declined. No exception is raised. | Stop, and report `reply.stop_details`, which may say why. Don't retry on the same model. Another may accept the request, and the beta parameter `fallbacks` has the server try one. |
 # | `model_context_window_exceeded` | The window filled up in mid-reply. | Stop: a larger `max_tokens` won't help. |
 # | `schema_enforcement_failed` | The reply could not be held to your schema. | Discard it, and run none of its calls. |
 # | anything else, or `None` | A reason newer than your code, or a broken reply. | Stop, run nothing, and report it. |

@@ -156,23 +156,17 @@ compare(partial(loop, ask=streamed))
 # So a reply counts only when `message_stop` has come. Anything less is dropped whole and asked for again. We retry only what broke **after** the 200, or our retries would multiply with the SDK's, as in lesson 11.
 
 # %% id="whole"
-import httpx2  # the SDK's HTTP library
-
-
 def whole(client, **request):
     for attempt in range(3):
-        try:
-            with client.messages.stream(**request) as stream:
+        with client.messages.stream(**request) as stream:  # what fails here, the SDK has already retried
+            try:
                 for event in stream:
                     if event.type == "text":
                         print(event.text, end="|")
                     elif event.type == "message_stop":
                         return event.message
-        except anthropic.APIStatusError as error:
-            if error.status_code != 200:  # the SDK has already retried it, if that could help
-                raise
-        except httpx2.TransportError:  # the connection broke in mid-reply
-            pass
+            except (anthropic.APIStatusError, anthropic.APIConnectionError):  # an error event, or a broken connection
+                pass
         print(_(" [broke off]"))
     raise EOFError(_("The reply broke off three times."))
 
