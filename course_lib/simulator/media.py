@@ -69,7 +69,7 @@ def weigh(block: Json, meter: Meter) -> float:
     weight = meter.weigh(as_blocks(" ".join(filter(None, labels))), _FRAME)
     if (parts := _parts(block)) is not None:
         return meter.weigh(parts, weight)
-    return weight + _PAGE * (_pages(base64.b64decode(source["data"])) if "data" in source else 1)
+    return weight + _PAGE * (_pages(base64.b64decode(source["data"])) if source.get("data") else 1)
 
 
 def as_text(block: Json) -> Json:
