@@ -1,13 +1,13 @@
 """Fills a tool's arguments from the words of one clause, and keeps account of which words it used."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import combinations, groupby
 from typing import Any
 
 from .tokens import Token, senses_in, spelled, tokenize, words_of
 from .tools import Parameter, Tool
-from .vocabulary import dictionary_form, nouns, plain, senses, stem, verbs
+from .vocabulary import dictionary_form, members, nouns, plain, senses, stem, unit_factor, verbs
 
 MOST_CALLS = 50
 
@@ -15,16 +15,16 @@ MOST_CALLS = 50
 _NAMES = {"quote": 3, "name": 3, "code": 2, "words": 1}
 _SUITS: dict[str, dict[str, float]] = {
     "number": {"number": 3},
-    "code": {"code": 4, "number": 3, "quote": 2, "phone": 1, "name": 0.5, "words": 0.2},
+    "code": {"code": 4, "number": 3, "quote": 2, "dictated": 1, "phone": 1, "name": 0.5, "words": 0.2},
     "email": {"email": 5},
     "url": {"url": 5, "quote": 1},
     "path": {"path": 5, "quote": 2, "words": 0.5, "name": 0.5},
     "phone": {"phone": 5, "number": 1},
     "date": {"date": 5},
     "time": {"time": 5},
-    "sum": {"sum": 5, "quote": 2, "dictated": 2},
+    "sum": {"sum": 5, "quote": 2, "dictated": 2, "name": 0.6, "code": 0.6},
     "place": _NAMES | {"path": 1, "number": 0.5},
-    "name": _NAMES | {"email": 2, "path": 2, "url": 2, "phone": 2, "dictated": 1.5, "number": 0.5},
+    "name": _NAMES | {"date": 1.2, "time": 1.2, "email": 2, "path": 2, "url": 2, "phone": 2, "dictated": 1.5, "number": 0.5},
     "any": _NAMES | {"number": 2.5, "email": 2, "path": 2, "url": 2, "dictated": 1.5},
     "text": {"quote": 3.5, "dictated": 4},
     "option": {"option": 5},
@@ -43,26 +43,45 @@ class Mention:
 @dataclass
 class Filled:
     values: dict[str, list[Any]] = field(default_factory=dict)  # several values make a list, or several calls
-    used: set[Token] = field(default_factory=set)
-    evidence: float = 0  # how much the values themselves speak for the tool
+    tokens: dict[str, set[Token]] = field(default_factory=dict)  # where each came from
     guessed: set[Token] = field(default_factory=set)  # plain words taken for a value for want of anything better
+    by_order: list[str] = field(default_factory=list)  # arguments that could as well have been swapped
+    evidence: float = 0  # how much the values themselves speak for the tool
+    times: int = 1
+
+    @property
+    def used(self) -> set[Token]:
+        return set().union(*self.tokens.values())
+
+    def take(self, parameter: Parameter, values: list[Any], tokens: Iterable[Token], *, guessed: bool = False) -> None:
+        self.values[parameter.name], self.tokens[parameter.name] = values, set(tokens)
+        if guessed:
+            self.guessed |= self.tokens[parameter.name]
+
+    def drop(self, parameter: Parameter) -> None:
+        self.values.pop(parameter.name, None)
+        self.guessed -= self.tokens.pop(parameter.name, set())
 
 
 def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure: bool = False) -> Filled:
     """With `sure`, a value is taken only if its form or a word beside it says where it belongs."""
     filled = Filled()
+    _count_times(tool, tokens, filled)
     mentions = _mentions(tool, tokens, verb)
-    pairs = [
-        (_suit(each, mention, tool, tokens, sure), each, mention) for each in tool.parameters for mention in mentions
-    ]
-    for score, parameter, mention in sorted(pairs, key=lambda pair: -pair[0]):
-        if score <= 0 or parameter.name in filled.values or filled.used & set(tokens[mention.start : mention.end]):
+    scores = {(each, mention): _suit(each, mention, tool, tokens, sure) for each in tool.parameters for mention in mentions}
+    chosen: dict[Parameter, Mention] = {}
+    for (parameter, mention), score in sorted(scores.items(), key=lambda pair: -pair[1]):
+        if score <= 0 or parameter in chosen or filled.used & set(tokens[mention.start : mention.end]):
             continue
         listed = _listed_with(mention, parameter, tool, filled, mentions, tokens)
-        filled.values[parameter.name] = [_converted(value, parameter) for value in _values(listed, tokens)]
-        filled.used |= (taken := set(tokens[listed[0].start : listed[-1].end]))
+        values = [_converted(value, parameter, tokens[listed[-1].end :]) for value in _values(listed, tokens)]
+        filled.take(parameter, values, tokens[listed[0].start : listed[-1].end], guessed=mention.kind == "words")
         filled.evidence += score >= 5 and mention.kind in ("email", "url", "path", "sum", "option")
-        filled.guessed |= taken if mention.kind == "words" else set()
+        chosen[parameter] = mention
+    for (one, first), (other, second) in combinations(chosen.items(), 2):
+        swappable = scores[one, first] + scores[other, second] == scores[one, second] + scores[other, first]
+        if swappable and min(len(one.name), len(other.name)) > 2 and one.senses != other.senses:
+            filled.by_order += [each.name for each in (one, other) if each.name not in filled.by_order]
     for parameter in tool.parameters:
         if parameter.kind == "boolean":
             _fill_flag(parameter, tokens, filled)
@@ -72,13 +91,25 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure
             _fill_text(parameter, tool, tokens, verb, filled)
     for parameter in texts:  # a letter with no subject of its own, or with nothing but a subject
         said = [filled.values[each.name] for each in texts if each.name in filled.values]
-        if parameter.required and said and len(texts) == 2 and "writes.send" in tool.verbs:
+        if parameter.required and said and len(texts) == 2 and any("topic" in each.roles for each in texts):
             filled.values.setdefault(parameter.name, said[0])
     return filled
 
 
+def _count_times(tool: Tool, tokens: Sequence[Token], filled: Filled) -> None:
+    """ "Twice" and "3 times" repeat the call, unless the tool itself takes a count."""
+    if any(each.kind == "number" and each.senses & {"quantity", "reads.times", "~n", "number"} for each in tool.parameters):
+        return
+    for before, token in zip([tokens[0], *tokens], tokens, strict=False) if tokens else ():
+        if token.has("twice"):
+            filled.times = 2
+        elif token.has("times") and isinstance(before.value, int) and 0 < before.value <= MOST_CALLS:
+            filled.times, filled.tokens[""] = before.value, {before, token}
+
+
 def _mentions(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list[Mention]:
     found = [Mention(each.kind, each.value, i, i + 1) for i, each in enumerate(tokens) if each.literal]
+    options = [each for parameter in tool.parameters for each in _options(parameter, tool, tokens)]
     own, vocabulary = tool.subject | tool.verbs, tool.vocabulary
 
     def kind_at(i: int) -> str:
@@ -94,14 +125,14 @@ def _mentions(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list[M
                 return "name"
         if token.has("light") and i and tokens[i - 1].has("place") and not token.senses & vocabulary:  # "in new york"
             return "words" if i + 1 < len(tokens) and kind_at(i + 1) == "words" else ""
+        if any(each.start <= i < each.end for each in options):
+            return "option"
         return "words" if token.content and not token.senses & vocabulary and not token.roles else ""
 
     for kind, run in groupby(range(len(tokens)), kind_at):
         if kind and (places := list(run)):
-            found.append(Mention(kind, _named(tokens, places, kind), places[0], places[-1] + 1))
-    for parameter in tool.parameters:
-        found += _options(parameter, tool, tokens)
-    return sorted(found, key=lambda mention: mention.start)
+            found += [Mention(kind, _named(tokens, places, kind), places[0], places[-1] + 1)] * (kind != "option")
+    return sorted([*found, *options], key=lambda mention: mention.start)
 
 
 def _capitalised(token: Token) -> bool:
@@ -110,36 +141,34 @@ def _capitalised(token: Token) -> bool:
 
 def _named(tokens: Sequence[Token], places: list[int], kind: str) -> str:
     text = spelled(tokens[places[0] : places[-1] + 1]).removesuffix("'s").removesuffix("’s")
-    declined = kind == "name" and places[0] and not tokens[places[0] - 1].has("name")
+    declined = places[0] and not tokens[places[0] - 1].has("name") and (kind == "name" or len(places) == 1)
     return " ".join(map(dictionary_form, text.split())) if declined else text
 
 
 def _options(parameter: Parameter, tool: Tool, tokens: Sequence[Token]) -> list[Mention]:
-    """Where the clause names a value of an enum, or a currency that has a code."""
+    """Where the clause names a value of an enum, one that the description quotes, or a thing of the argument's kind."""
     found = []
+    options = parameter.options or parameter.examples
     for i, token in enumerate(tokens):
-        if parameter.kind != "option":
-            codes = [each for each in token.senses if each.isupper()]
-            if (
-                codes
-                and "currency" in parameter.senses | tool.subject | tool.described
-                and parameter.kind in ("name", "any")
-            ):
-                found.append(Mention("option", codes[0], i, i + 1, parameter))
-            continue
         exact, near = [], []
-        for option in parameter.options:
+        for option in options if token.kind != "mark" else ():
             words = words_of(str(option))
             there = [str(each.value) for each in tokens[i : i + len(words)]]
-            if plain(str(token.value)) == plain(str(option)):
+            if plain(str(token.value)) == plain(str(option)) and (token.text != "a" or option == "a"):
                 exact.append(Mention("option", option, i, i + 1, parameter))
-            elif words and list(map(stem, there)) == list(map(stem, words)):
+            elif words and list(map(stem, there)) == list(map(stem, words)) and token.text != "a":
                 exact.append(Mention("option", option, i, i + len(words), parameter))
             elif len(words) == 1 and _bare(token) & {each.rpartition(".")[2] for each in senses(words[0])}:
                 near.append(Mention("option", option, i, i + 1, parameter))
         if len(near) > 1:  # dollars and euros are both a currency
             near = [each for each in near if senses(str(each.value)) <= token.senses]
-        found += exact[:1] or (near if len(near) == 1 else [])
+        here = exact[:1] or (near if len(near) == 1 else [])
+        if not here and parameter.kind in ("name", "any", "place"):
+            kind = parameter.senses | (tool.vocabulary if parameter.roles & {"source", "target"} else frozenset())
+            for member in sorted(token.senses & members(kind))[:1]:
+                as_said = not member.isupper() and (token.text.isascii() or not tool.in_english)
+                here = [Mention("option", dictionary_form(token.text) if as_said else member, i, i + 1, parameter)]
+        found += here
     return found
 
 
@@ -151,6 +180,12 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
     score = 5 if mention.owner else _SUITS.get(parameter.kind, {}).get(mention.kind, 0)
     if parameter.kind == "date" and mention.kind == "time" and "time" in parameter.roles:
         score = 4
+    if parameter.kind == "time" and mention.kind == "number" and mention.start and tokens[mention.start - 1].has("at"):
+        score = 2 * (isinstance(mention.value, int) and 0 <= mention.value < 24) + 2
+    if mention.kind in ("quote", "dictated") and parameter.kind in ("name", "place") and len(mention.value.split()) > 8:
+        score = 0
+    if mention.kind == "date" and parameter.kind != "date" and mention.value.isalpha():
+        score = 0
     if not score or mention.owner not in (None, parameter):
         return 0
     if parameter.type == "integer" and mention.kind == "number" and mention.value != int(mention.value):
@@ -175,16 +210,21 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
     another = not cue and nouns(senses_in(before[-1:])) & tool.subject
     if another and "code" in parameter.roles and len(parameter.senses) > 1:  # "order 15" is no user_id
         return 0
+    if "letter" in parameter.senses and parameter.kind != "number":
+        cue += 3 if len(str(mention.value)) == 1 else -0.5
+    cue += 1.5 * bool(after and unit_factor(after[0].senses, parameter.senses))
+    if mention.kind == "words":  # "the price of milk", but not "hmm" or a word before the question
+        cue += 0.05 * bool(before and (before[-1].roles or before[-1].senses & tool.vocabulary))
     plain_kind = score < 5 and mention.kind not in ("quote", "dictated")
     if parameter.kind == "text" and not parameter.required and not cue and _needs_text(tool):
         return 0.1
     if parameter.kind == "text":
         return score + cue - 0.6 * ("topic" in parameter.roles and mention.kind == "dictated")
-    if not cue and plain_kind and (sure or not parameter.required):
+    if cue < 0.1 and plain_kind and (sure or not parameter.required):
         only = len(tool.parameters) == 1 or (mention.kind == "number" and parameter.kind == "number")
         first = mention.kind == "name" and "name" in parameter.roles
         return 0.1 if (first or (only and score >= 1 and not sure)) else 0
-    if mention.kind == "words" and (sure or (_needs_text(tool) and not cue)):
+    if mention.kind == "words" and (sure or (_needs_text(tool) and cue < 0.1 and not parameter.required)):
         return 0
     return score + cue + 0.1 * parameter.required
 
@@ -225,10 +265,14 @@ def _values(listed: list[Mention], tokens: Sequence[Token]) -> list[Any]:
     return values
 
 
-def _converted(value: Any, parameter: Parameter) -> Any:
+def _converted(value: Any, parameter: Parameter, after: Sequence[Token]) -> Any:
+    if parameter.kind == "time" and isinstance(value, int):
+        return f"{value:02}:00"
     if parameter.kind == "time" and (digits := plain(value).rstrip("apm ")) != value:
         hour, _, minute = digits.partition(":")
         return f"{int(hour) % 12 + 12 * ('p' in plain(value)):02}:{minute or '00'}"
+    if parameter.kind == "number" and after and (factor := unit_factor(after[0].senses, parameter.senses)):
+        value = round(value * factor, 4)
     return as_type(value, parameter)
 
 
@@ -243,8 +287,7 @@ def _fill_flag(parameter: Parameter, tokens: Sequence[Token], filled: Filled) ->
         switch = _bare(token) & {"on", "off"} if parameter.required or "on" in _bare_name(parameter) else set()
         if switch or token.senses & parameter.senses:
             denied = [each for each in tokens[max(i - 2, 0) : i] if each.has("negation", "without")]
-            filled.values[parameter.name] = [not denied and switch != {"off"}]
-            filled.used |= {token, *denied}
+            filled.take(parameter, [not denied and switch != {"off"}], [token, *denied])
             return
 
 
@@ -261,8 +304,8 @@ def _fill_text(parameter: Parameter, tool: Tool, tokens: Sequence[Token], verb: 
         if not cued:
             return
         tokens = tokens[cued[0] + 1 :]
-    stretches = []
-    for taken, run in groupby(tokens, lambda token: token in filled.used or token is verb):
+    stretches, used = [], filled.used
+    for taken, run in groupby(tokens, lambda token: token in used or token is verb or token.text == "."):
         words = [] if taken else list(run)
         while words and (not words[0].content or (words[0].senses & own and not _capitalised(words[0]))):
             if len(words) > 1 and words[0].has("light") and not words[0].senses & own:
@@ -279,9 +322,7 @@ def _fill_text(parameter: Parameter, tool: Tool, tokens: Sequence[Token], verb: 
     if words := max(stretches, key=len, default=[]):
         text = spelled(words)
         listed = [each.strip() for each in _split(tokenize(text))] if parameter.many else [text]
-        filled.values[parameter.name] = listed
-        filled.used |= set(words)
-        filled.guessed |= set(words)
+        filled.take(parameter, listed, words, guessed=True)
 
 
 def _is_address(words: list[Token], tool: Tool) -> bool:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ..context import Call
 from .arguments import Filled, fill
 from .clauses import Clause
 from .tokens import Token, senses_in, spelled, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import GET, Senses, nouns, verbs
+from .vocabulary import GET, Senses, is_known, nouns, verbs
 
-_HARMLESS = frozenset({"writes.add", "writes.send", "writes.book", "writes.set", "writes.start", "writes.buy"})
+HARMLESS = frozenset(f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take"))
 _LONGEST_CHAIN = 3
+_LONGEST_LIST = 60  # tokens; a longer clause is not searched for halves
+_NAME, _DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
 
 
 @dataclass
@@ -30,16 +33,56 @@ class Match:
         return [each for each in self.tool.parameters if each.required and each.name not in self.filled.values]
 
 
-def choose(clause: Clause, tools: Sequence[Tool], recent: Sequence[str] = ()) -> Match | None:
-    """The best of the tools that the clause permits. `recent` names the tools of the step before."""
-    matches = [match for tool in tools if _permits(clause, tool, recent) and (match := assess(clause, tool, tools))]
-    for match in matches:
-        follows = match.tool.name in recent and not match.left and (match.filled.values or clause.has("it", "them"))
-        match.score += 0.4 * bool(follows) if match.hits or match.filled.evidence else 2 * bool(follows)
-    ranked = sorted((each for each in matches if _convincing(each, recent)), key=lambda each: -each.score)
-    if len(ranked) > 1 and ranked[0].score == ranked[1].score:
+def choose(clause: Clause, tools: Sequence[Tool], recent: Call | None = None) -> Match | None:
+    """The best of the tools that the clause permits. `recent` is the call of the step before."""
+    ranked = []
+    for tool in tools:
+        again = bool(recent and recent.name == tool.name and tool.fixed.items() <= recent.input.items())
+        if _permits(clause, tool, again) and _convincing(match := _assess(clause, tool, tools), again):
+            if again and not match.left and (match.filled.values or clause.has("it", "them")):
+                match.score += (0.4 if match.hits else 2) + 0.7 * len(match.missing)
+            ranked.append(match)
+    ranked.sort(key=lambda each: -each.score)
+    if len(ranked) > 1 and abs(ranked[0].score - ranked[1].score) < 0.01:
         ranked[0].rival = ranked[1].tool
     return ranked[0] if ranked else None
+
+
+def parts(clause: Clause, tools: Sequence[Tool]) -> list[Clause]:
+    """A clause in several, if its halves name different tools or each has arguments of its own."""
+    for i, token in enumerate(clause.tokens[1:-1] if len(clause.tokens) < _LONGEST_LIST else (), 1):
+        if clause.negated or not (token.has("and") or token.text == ","):
+            continue
+        left, right = replace(clause, tokens=clause.tokens[:i]), replace(clause, tokens=clause.tokens[i + 1 :])
+        if not (first := choose(left, tools)):
+            continue
+        second = choose(right, tools) or choose(right := replace(right, verb=None, question=True), tools)
+        if second and second.tool is not first.tool and any(_weight(each, second.tool) > _weight(each, first.tool) for each in second.hits if each.content):
+            return [left, *parts(right, tools)]
+        right = replace(clause, tokens=(*(each for each in first.hits if each.kind == "word"), *right.tokens))
+        again = _assess(replace(right, background=()), first.tool, [])
+        if len(first.filled.values) > 1 and not first.missing and again.filled.values and not again.missing:  # "5 to Ann and 7 to Bob"
+            if len(again.filled.values) > 1 or (len(first.filled.values) == 2 and first.filled.guessed and again.filled.guessed and token.has("and")):
+                return [left, *parts(right, tools)]
+    return [clause]
+
+
+def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *, fresh: bool) -> Match | None:
+    """The call that may tell whether a condition holds. With `fresh`, no earlier result could."""
+    compared = [b for a, b in zip(claim, claim[1:], strict=False) if a.has("above", "below", "at_least", "at_most", "equal")]
+    bound = next((each for each in claim[claim.index(compared[0]) :] if each.kind == "number"), None) if compared else None
+    words = tuple(each for each in claim if each is not bound and not each.has("negation", "actor"))
+    action = clause.verb.senses if clause.verb else frozenset()
+    readers = [each for each in tools if each.effect == "reads" or (each.effect == "unknown" and not action & each.own_verbs)]
+    readers = [each for each in readers if not each.delegates]
+    probe = Clause(words, question=True, test=(*clause.test[:1], *clause.tokens), background=clause.background)
+    if (match := choose(probe, readers) if words else None) or not fresh:
+        return match
+    subject = tuple(each for each in clause.tokens if each is not clause.verb and not each.has("it"))
+    matches = [_assess(replace(probe, tokens=tokens), tool, readers) for tokens in (words, subject) for tool in readers]
+    ready = [each for each in matches if each.tool.effect == "reads" and not each.missing]
+    ready = [each for each in ready if each.hits or each.filled.used - each.filled.guessed or len({each.tool for each in ready}) == 1]
+    return max(ready, key=lambda each: (bool(each.filled.used & {*words} and not each.left), each.score), default=None)
 
 
 def _polarity(clause: Clause) -> Senses:
@@ -47,36 +90,55 @@ def _polarity(clause: Clause) -> Senses:
     return frozenset(each.removeprefix("writes.") for each in next(filter(None, said), ()))
 
 
-def _permits(clause: Clause, tool: Tool, recent: Sequence[str]) -> bool:
+def _permits(clause: Clause, tool: Tool, again: bool) -> bool:
     """A write needs an order with the tool's own verb, and an order to write is never met by a read."""
     asked = clause.verb.senses if clause.verb else frozenset()
     if tool.delegates:
         return True
     if tool.effect == "reads":
-        return not verbs(asked, "writes") or GET in asked or bool(asked & tool.vocabulary)
-    if tool.effect == "unknown":
-        if clause.verb:
-            return bool(asked & tool.vocabulary or verbs(asked, "reads"))
-        used_as_verb = any(
-            each.senses & tool.verbs and before.has("actor", "advice")
-            for before, each in zip(clause.tokens, clause.tokens[1:], strict=False)
-        )
-        named_only = len(tool.nouns) == 1 or clause.tokens[0].has("question") or not clause.has("actor", "yes_no")
-        return not used_as_verb and not clause.has("advice") and named_only
+        return not verbs(asked, "writes") or GET in asked or bool(asked & tool.vocabulary) or (again and clause.has("it"))
+    if tool.effect == "unknown" and not clause.verb:
+        return _may_be_asked(clause, tool)
     if (switch := tool.subject & {"on", "off"}) and switch != _polarity(clause):
         return False
     if not clause.verb:  # "And 106 too."
-        bare = not any(verbs(each.senses) or each.has("actor", "yes_no") for each in clause.tokens)
-        return tool.name in recent and bare and not clause.question
-    if clause.verb.has("filler") or (GET in asked and clause.has("addressee")):
-        return False
-    return bool(asked & tool.verbs or (nouns(asked) & tool.subject and tool.verbs & _HARMLESS))
+        return again and not clause.question and not any(verbs(each.senses) or each.has("actor") for each in clause.tokens)
+    if GET in asked and (clause.has("addressee") or not verbs(asked, "writes")) and not clause.verb.has("wish"):
+        return tool.effect == "unknown"
+    harmless = tool.effect == "unknown" or bool(tool.verbs & HARMLESS)
+    if asked & tool.verbs or (harmless and asked & (tool.subject | tool.own_verbs)):
+        return True
+    loose = not verbs(asked) or verbs(asked, "writes") & {"writes.go", "writes.take", "writes.add", "writes.set"}
+    return harmless and bool(loose) and bool(senses_in(clause.tokens) & (tool.subject | tool.own_verbs) or again)
 
 
-def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -> Match:
+def _may_be_asked(clause: Clause, tool: Tool) -> bool:
+    """Whether a clause that orders nothing may call a tool whose verb, if it has one, is unknown: `bmi`, `skip_song`."""
+    tokens = clause.tokens
+    for i, token in enumerate(tokens):
+        done_by = i > 0 and tokens[i - 1].has("actor", "target") and not tokens[i - 1].has("article")
+        done_to = any(each.has("article", "it", "them") for each in tokens[i + 1 : i + 2])
+        if token.senses & tool.verbs and (done_by or done_to):
+            return False
+    lookup = len(tool.nouns) == 1 or any(each.required for each in tool.parameters) or not senses_in(tokens) & tool.verbs
+    asks = len(tool.nouns) == 1 or clause.has("question") or not clause.has("actor", "yes_no")
+    return lookup and asks and not clause.has("advice", "negation")
+
+
+def _weight(token: Token, tool: Tool) -> float:
+    if token.senses & tool.subject - {"on", "off"}:
+        return _DESCRIPTION if token.roles - {"judge"} else _NAME
+    if token.senses & tool.verbs - {GET}:
+        return _NAME if token.content else _DESCRIPTION
+    if token.senses & tool.described - {GET}:
+        return _DESCRIPTION if token.content or token.has("judge") else 0.5
+    return 1 if token.content and token.senses & tool.vocabulary - {GET} else 0
+
+
+def _assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -> Match:
     if tool.delegates:
         return _delegation(clause, tool)
-    match = min((_assess(each, tool) for each in _readings(clause)), key=lambda each: (len(each.missing), -each.score))
+    match = min((_scored(each, tool) for each in _readings(clause)), key=lambda each: (len(each.missing), -each.score))
     for parameter in tool.parameters if depth < _LONGEST_CHAIN else ():
         _find_source(match, parameter, tools, depth)
     match.score -= 0.7 * sum(each.name not in match.sources for each in match.missing)
@@ -85,120 +147,126 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) ->
 
 def _readings(clause: Clause) -> list[Clause]:
     """What follows a colon may be one text, or several values."""
-    opened = [t for each in clause.tokens for t in (tokenize(" " + each.text) if each.kind == "dictated" else [each])]
+    opened = [t for each in clause.tokens for t in (tokenize(each.text) if each.kind == "dictated" else [each])]
     return [clause, replace(clause, tokens=tuple(opened))] if clause.has("saying") else [clause]
 
 
-def _weight(token: Token, tool: Tool) -> float:
-    if token.senses & tool.subject - {"on", "off"}:
-        return 1.5 if token.has("light", "question") else 3
-    if token.senses & tool.verbs - {GET}:
-        return 3 if token.content else 1.5
-    if token.senses & tool.described - {GET}:
-        return 1.5 if token.content else 0.5
-    return 1 if token.content and token.senses & tool.vocabulary - {GET} else 0
-
-
-def _assess(clause: Clause, tool: Tool) -> Match:
+def _scored(clause: Clause, tool: Tool) -> Match:
     filled = fill(tool, clause.tokens, clause.verb)
+    _fill_from_background(filled, clause, tool)
     pointing = (each for each in clause.tokens if each not in filled.used or each.kind == "sum")
     hits = list({each.senses: each for each in pointing if _weight(each, tool)}.values())
     reason = next((i for i, each in enumerate(clause.tokens) if each.has("because")), len(clause.tokens))
-    left = [
-        each
-        for each in clause.tokens[:reason]
-        if each.content and not each.roles and each not in filled.used and not _weight(each, tool)
-        and GET not in each.senses and not (each is clause.verb and verbs(each.senses, "reads"))
-    ]  # fmt: skip
-    left += [each for each in clause.tokens if each.kind == "sum" and each not in filled.used]
+    spare = [each for each in clause.tokens[:reason] if each.content and each not in filled.used and not each.roles]
+    plain_verb = clause.verb if clause.verb and (verbs(clause.verb.senses) or clause.verb.has("wish")) else None
+    left = [each for each in spare if not _weight(each, tool) and GET not in each.senses and each is not plain_verb]
+    left += [each for each in spare if each.kind == "sum" and each not in left]
     said = senses_in(clause.tokens)
-    unsaid = sum(not each & said for each in tool.nouns)
-    score = sum(_weight(each, tool) for each in hits) + 1.5 * filled.evidence - 0.3 * unsaid
+    score = sum(_weight(each, tool) for each in hits) + 1.5 * filled.evidence
     score += 0.5 * len([each for each in filled.used - filled.guessed if each.content][:3])
-    score -= sum(1 if each.literal else 0.5 for each in left)
-    score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(tool.effect == "writes")
-    on_subject = not tool.nouns or any(nouns(each.senses) & (tool.subject | tool.described) for each in hits)
+    score += 0.3 * min(sum(_weight(each, tool) for each in clause.background), _NAME)
+    score -= sum(1 if each.literal else 0.5 for each in left) + 0.3 * sum(not each & said for each in tool.nouns)
+    score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(tool.effect == "writes" and clause.verb and clause.verb.senses & tool.verbs and not clause.verb.has("wish"))
+    about = tool.subject | tool.described - tool.verbs
+    on_subject = not tool.nouns or any(each.senses & about for each in (*hits, *clause.background))
     return Match(tool, clause, filled, hits, left, score, on_subject)
+
+
+def _fill_from_background(filled: Filled, clause: Clause, tool: Tool) -> None:
+    """ "I weigh 72 kg. What is my BMI?": what the task states beside its requests fills what they leave open."""
+    open_ones = tuple(each for each in tool.parameters if each.name not in filled.values)
+    if not clause.background or not open_ones:
+        return
+    more = fill(replace(tool, parameters=open_ones), clause.background)
+    points = clause.has("it", "them", "that") or not any(each.content and not _weight(each, tool) and each is not clause.verb and each not in filled.used for each in clause.tokens)
+    for parameter in open_ones:
+        taken = more.tokens.get(parameter.name, set())
+        guess = bool(taken & more.guessed)
+        sought = points and parameter.required and parameter.kind != "code"
+        if taken and (not guess or (sought and (tool.effect == "reads" or not filled.values))):
+            filled.take(parameter, more.values[parameter.name], taken, guessed=guess)
 
 
 def _delegation(clause: Clause, tool: Tool) -> Match:
     """An agent gets the clause whole, less an opening such as "Ask the writer to"."""
     tokens = list(clause.tokens)
     hits = list({each.senses: each for each in tokens if _weight(each, tool)}.values())
+    score = sum(_weight(each, tool) for each in hits) + 0.3 * bool(senses_in(tokens) & tool.described)
     named = next((i for i, each in enumerate(tokens[:4]) if i and each.senses & tool.subject), None)
-    addressed = named is not None and tokens[0].has("delegate") and len(tokens) > named + 1
-    if named is not None and addressed:
-        tokens = tokens[named + 1 :]
+    if named is not None and tokens[0].has("delegate") and len(tokens) > named + 1:
+        tokens, score = tokens[named + 1 :], score + 5
         while len(tokens) > 1 and (tokens[0].has("target", "light", "saying") or tokens[0].kind == "mark"):
             tokens.pop(0)
-    brief = spelled(tokens) + "?" * (clause.question and not spelled(tokens).endswith("?"))
     name = next(each.name for each in tool.parameters if each.required)
-    score = (
-        sum(_weight(each, tool) for each in hits)
-        + 5 * addressed
-        + 0.3 * bool(senses_in(clause.tokens) & tool.described)
-    )
-    return Match(tool, clause, Filled({name: [brief]}, set(clause.tokens)), hits, [], score, True)
+    filled = Filled({name: [spelled(tokens) + "?" * clause.question]}, {name: {*clause.tokens, *clause.background}})
+    return Match(tool, clause, filled, hits, [], score, True)
 
 
 def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], depth: int) -> None:
     """Another tool that can give an argument: one that takes what this one left, or lists things to pick from."""
     given = match.filled.values.get(parameter.name, [])
     doubtful = parameter.kind == "code" and any(not any(map(str.isdigit, str(each))) for each in given)
+    tokens, taken = match.clause.tokens, match.filled.tokens.get(parameter.name, set())
+    label = [a.senses for a, b in zip(tokens, tokens[1:], strict=False) if b in taken and a in match.left]
+    doubtful |= parameter.kind == "code" and any(map(is_known, label))  # "order 5" is no tracking code
+    others = [each for each in tools if each is not match.tool and each.effect != "writes" and not each.delegates]
+    names = [each for each in others if not any(one.required for one in each.parameters)]
+    doubtful |= any(senses_in(taken & match.filled.guessed) & each.subject for each in names)  # "top of the league"
     if not parameter.required or (given and not doubtful) or parameter.kind in ("text", "option", "boolean"):
         return
-    freed = [each for each in match.filled.used if given and not each.literal or each.value in given]
-    spare = [each for each in match.clause.tokens if each not in match.filled.used or each in freed]
-    rest = replace(match.clause, tokens=tuple(spare))
-    about = nouns(parameter.senses) - {"~id"} or match.tool.subject
+    freed = match.filled.tokens.get(parameter.name, set())
+    unexplained = {*match.left, *freed}
+    rest = replace(match.clause, tokens=tuple(each for each in match.clause.tokens if each not in match.filled.used - freed))
+    about = nouns(parameter.senses) - {"~id", "number"}
+    if not about or not (parameter.kind == "number" or "code" in parameter.roles):
+        about |= match.tool.subject
     found = []
-    for tool in tools:
-        if tool is match.tool or tool.effect == "writes" or tool.delegates or (tool.effect == "unknown" and depth > 1):
+    for tool in others:
+        if tool.effect == "unknown" and not unexplained:
             continue
-        source = assess(rest, tool, [each for each in tools if each is not match.tool], depth + 1)
-        takes = {*match.left, *freed} - {*source.left, *source.hits}
+        source = _assess(rest, tool, others, depth + 1)
+        takes = unexplained - {*source.left, *source.hits} or source.filled.used & {*match.clause.background} - match.filled.used
         related = bool(about & (tool.subject | tool.described))
-        named = any(each in match.left for each in source.hits)
-        ready = all(each.name in source.sources for each in source.missing)
-        guess = source.filled.used and source.filled.used <= source.filled.guessed
-        lists = (
-            not source.filled.used
-            and not source.sources
-            and (about | match.tool.subject) & tool.subject
-            and not match.clause.has("it", "them")
-        )
-        if ready and tool.effect != "unknown" and ((takes and (related or named or not guess)) or lists or named):
-            found.append((related + bool(takes) + named + source.score / 100, source))
+        named = any(each in unexplained for each in source.hits)
+        lists = related and not source.filled.used and not source.sources
+        if all(each.name in source.sources for each in source.missing) and (named or lists or (takes and (related or not source.filled.guessed))):
+            if tool.effect == "reads" or named or related:
+                found.append((related + bool(takes) + named + source.score / 100, source))
     if found:
         source = match.sources[parameter.name] = max(found, key=lambda each: each[0])[1]
-        match.filled.values.pop(parameter.name, None)
-        match.filled.guessed -= set(freed)
-        still = [each for each in match.left + freed if each in source.left]
-        match.score += 0.8 * len({*match.left} - {*still}) + 0.5 * any(each not in match.hits for each in source.hits)
-        match.left = sorted(set(still), key=match.clause.tokens.index)
+        match.filled.drop(parameter)
+        still = [each for each in source.left if each in unexplained]
+        match.score += 0.8 * len({*match.left} - {*still}) + sum(_weight(each, source.tool) for each in source.hits if each not in match.hits)
+        match.score += 0.5 * bool(about & source.tool.subject and nouns(parameter.senses) & source.tool.subject)
+        match.score -= 1.0 * len(source.sources)
+        match.left = still
 
 
-def _convincing(match: Match, recent: Sequence[str]) -> bool:
-    tool, clause = match.tool, match.clause
+def _convincing(match: Match, again: bool) -> bool:
+    tool, clause, filled = match.tool, match.clause, match.filled
     if tool.delegates:
-        return match.score > 0.4
-    if not clause.verb and not clause.question and clause.has("actor") and not clause.has("wish"):
+        return any(each.content for each in match.hits) or match.score > 4 or (again and clause.question and len(clause.tokens) < 5 and not clause.has("question"))
+    if clause.is_statement and clause.has("actor") and not again:
         return False  # "My order is 5" asks for nothing
     if tool.effect == "writes" and not clause.verb:
-        return bool(match.filled.values) and not match.left
-    if any(_weight(each, tool) >= 3 for each in match.hits):
+        named = not filled.guessed or clause.tokens[-1].has("same")  # "and milk too", but not "too bright"
+        return bool(filled.used & {*clause.tokens}) and named and not match.left
+    if any(_weight(each, tool) >= _NAME for each in match.hits):
         return True
-    if "reads.search" in tool.verbs and match.filled.values and tool.subject <= senses_in(tokenize("web")):
+    if "reads.search" in tool.verbs and filled.values and tool.subject <= {"knowledge"}:
         return clause.question or bool(clause.verb and GET in clause.verb.senses)
-    if strong := [each for each in match.hits if _weight(each, tool) >= 1.5]:
-        foreign = [each for each in match.left if not each.literal]
-        return len(strong) > len(foreign) or len(strong) > 1
-    solid = match.filled.used - match.filled.guessed
-    if match.left or not (match.filled.values or match.sources or clause.has("it", "them")):
+    foreign = [each for each in match.left if not each.literal]
+    if strong := [each for each in match.hits if _weight(each, tool) >= _DESCRIPTION]:
+        solid = bool(filled.used - filled.guessed) and not any(is_known(each.senses) for each in foreign)
+        return len(strong) + solid > len(foreign) or len(strong) > 1
+    if match.left:
         return False
-    if tool.name in recent and not clause.verb and len([each for each in clause.tokens if each.content]) < 5:
-        return True
-    bare = clause.has("it", "them") and not match.filled.guessed
-    return bool(
-        match.filled.evidence or match.hits and solid or (clause.verb and GET in clause.verb.senses and (solid or bare))
-    )
+    if again and filled.used and (not clause.verb or clause.has("it", "same")):
+        return sum(each.content for each in clause.tokens) < 5 and not (filled.guessed and clause.has("actor"))
+    looks = clause.question or bool(clause.verb and GET in clause.verb.senses)
+    if not any(each.required for each in tool.parameters) and tool.effect == "reads":  # "Show me everything."
+        return bool(filled.evidence) or (looks and not filled.guessed and not clause.has("advice", "yes_no"))
+    told = any(_weight(each, tool) for each in clause.background) and not match.missing
+    solid = bool(filled.used - filled.guessed)
+    ordered = bool(clause.verb and (GET in clause.verb.senses or clause.verb.senses & tool.verbs))
+    return bool(filled.evidence or told or (match.hits and solid) or (ordered and (solid or (clause.has("it", "them") and not filled.guessed))))

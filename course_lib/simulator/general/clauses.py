@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .tokens import Token, spelled, tokenize
-from .vocabulary import GET, Senses, dictionary, has_form, plain, verbs
+from .vocabulary import GET, Senses, dictionary, has_form, is_known, plain, verbs
 
 _JOINS = ("and", "but", "then")
 _ASKS = ("question", "yes_no", "advice")
@@ -18,6 +18,11 @@ class Clause:
     negated: bool = False
     test: tuple[Token, ...] = ()  # its condition, from the "if" on
     waits: bool = False  # it comes after a "then"
+    background: tuple[Token, ...] = ()  # what the task states beside its requests
+
+    @property
+    def is_statement(self) -> bool:
+        return not (self.verb or self.question or self.negated or self.test)
 
     @property
     def text(self) -> str:
@@ -84,7 +89,7 @@ def _ends_dictation(ahead: list[Token], own_verbs: Senses) -> bool:
     if len(ahead) == 1:
         return here.text == "."
     if _ends_sentence(here):
-        return following.has("then", "if", "and", "but", "polite", *_ASKS) or is_command(following, own_verbs)
+        return following.has("negation", "then", "if", "and", "but", "polite", *_ASKS) or is_command(following, own_verbs)
     if here.has("and") or here.text == ",":
         return following.has("then", "if") or (GET in following.senses and is_command(following, own_verbs))
     return here.has("then") and " " in here.text
@@ -122,10 +127,18 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
         return in_test and len(part) > 3 and bool(verbs(here.senses, "writes")) and _verb_of_test(part, rest, own_verbs)
     if not (ahead := _opening(rest)):
         return False
-    if here.has("but") or ahead[0].has("negation", "except", "if", "unless", *_ASKS) or (in_test and here.text == ","):
+    if here.has("but") or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS) or (in_test and here.text == ","):
         return True
     repeated = any(plain(each.text) == plain(ahead[0].text) for each in _opening(part)[1:])  # "order 1 and order 2"
-    return is_command(ahead[0], own_verbs) and not repeated
+    return (is_command(ahead[0], own_verbs) or _looks_like_verb(ahead) or ahead[0].has("wish", "person")) and not repeated
+
+
+def _looks_like_verb(words: Sequence[Token]) -> bool:
+    """An unknown word that stands as an order's verb does: "snap a picture", "bump it"."""
+    first = words[0]
+    if first.kind != "word" or first.roles or is_known(first.senses) or len(words) < 2:
+        return False
+    return words[1].has("article", "it", "them", "addressee") and first.text.isascii() and not has_form(first.text, "not_a_command")
 
 
 def _verb_of_test(part: list[Token], rest: list[Token], own_verbs: Senses) -> bool:
@@ -160,7 +173,10 @@ def _read_sentence(tokens: list[Token], own_verbs: Senses) -> tuple[list[Clause]
             continue
         opener = next((each for each in words if not each.has("place", "target", "source", "filler")), words[0])
         question = asked or words[0].has(*_ASKS) or opener.has(*_ASKS) or any(each.has("advice") for each in words)
-        negated = not question and any(each.has("negation", "except") for each in words)
+        negated = any(each.has("negation", "except") for each in words) or words[0].has("spare")
+        if negated and question:  # "Why isn't it here?" asks, and "Don't skip it, OK?" forbids
+            question = any(each.has(*_ASKS) for each in words[:3])
+            negated = not question
         if clauses and part[0].has("and") and not clauses[-1].question:  # "Don't close 4 and delete 5"
             negated |= clauses[-1].negated and clauses[-1].tokens[0].has("negation")
         verb = _verb(words, own_verbs)
@@ -174,7 +190,9 @@ def _read_sentence(tokens: list[Token], own_verbs: Senses) -> tuple[list[Clause]
 def _verb(words: list[Token], own_verbs: Senses) -> Token | None:
     """A verb orders when it opens the clause, or when its very form is an imperative."""
     for i, token in enumerate(words):
-        opens = all(each.has("negation", "polite") for each in words[:i])
+        opens = all(each.has("negation", "polite") for each in words[:i]) or (i > 0 and words[i - 1].has("request"))
+        if opens and (token.has("wish") or _looks_like_verb(words[i:])):
+            return token
         if is_command(token, own_verbs) and (opens or has_form(token.text, "imperative")):
             return token
         if token.has("reported"):

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from ..context import Call, Context, Reply
 from ..schema import fits
-from .plan import Plan, shown
+from .calls import shown
+from .plan import Plan
 from .results import gist, went_wrong
 from .tokens import tokenize
 from .typed import typed_answer
@@ -24,24 +25,18 @@ def respond(context: Context) -> Reply:
     choice = context.request.get("tool_choice") or {}
     if choice.get("type") == "tool":
         return _forced(context, choice["name"])
-    plan = _worked(context)
+    plan = Plan(context)
     thought = " ".join(plan.reasons)
-    if plan.pending:
-        return Reply(calls=plan.pending, thought=thought)
+    if plan.calls.pending:
+        return Reply(calls=plan.calls.pending, thought=thought)
     if context.schema is not None:
-        return _typed(context, plan)
-    if not plan.done and (plan.gaps or not plan.notes):
+        return _typed(context, plan.calls.done)
+    if not plan.calls.done and (plan.gaps or not plan.notes):
         return _decline(context, [*plan.notes, *plan.gaps])
-    lines = [*(_report(context, call) for call in plan.done), *plan.notes]
+    lines = [*(_report(context, call) for call in plan.calls.done), *dict.fromkeys(plan.notes)]
     if plan.gaps:
         lines += [context.say("Not done:"), *plan.gaps, _ways_on(context)]
     return Reply("\n".join(lines), thought=thought)
-
-
-def _worked(context: Context) -> Plan:
-    plan = Plan(context)
-    plan.work()
-    return plan
 
 
 def _report(context: Context, call: Call) -> str:
@@ -55,20 +50,20 @@ def _report(context: Context, call: Call) -> str:
 def _forced(context: Context, name: str) -> Reply:
     """A forced tool is either something to do or a form to fill in."""
     alone = replace(context, request=context.request | {"tools": [context.tools[name]]})
-    plan = _worked(alone)
+    plan = Plan(alone)
     acts = any(each.effect == "writes" for each in plan.tools)
     forbids = any(each.question or each.negated or each.test for each in plan.clauses[:1])
-    reply = _typed(context, replace(plan, done=context.calls[-10:]))
+    reply = _typed(context, context.calls[-10:])
     if reply.data is not None and not (acts and forbids):
         return Reply(calls=[Call(name, reply.data)])
-    if plan.pending:
-        return Reply(calls=plan.pending, thought=" ".join(plan.reasons))
+    if plan.calls.pending:
+        return Reply(calls=plan.calls.pending, thought=" ".join(plan.reasons))
     return _decline(context, plan.gaps + plan.notes) if reply.data is not None else reply
 
 
-def _typed(context: Context, plan: Plan) -> Reply:
+def _typed(context: Context, calls: list[Call]) -> Reply:
     schema = context.schema or {}
-    data, missing = typed_answer(schema, context.task, plan.done)
+    data, missing = typed_answer(schema, context.task, calls)
     if not missing and fits(data, schema):
         return Reply(data=data)
     gap = context.say("Neither the task nor a result gives a value for: {fields}.", fields=", ".join(missing))
@@ -76,7 +71,7 @@ def _typed(context: Context, plan: Plan) -> Reply:
 
 
 def _explain(before: Context) -> Reply:
-    plan = _worked(before)
+    plan = Plan(before)
     return Reply(
         "\n".join([*plan.reasons, *plan.notes, *plan.gaps, before.say("I match words; I don't understand them.")])
     )

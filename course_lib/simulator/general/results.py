@@ -7,14 +7,16 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from os.path import commonprefix
 from typing import Any
 
 from ..context import Call
 from ..wire import Json
 from .arguments import as_type
+from .choice import HARMLESS
 from .tokens import Token, senses_in, tokenize, words_of
-from .tools import Parameter
-from .vocabulary import Senses, latin, nouns, opposites, senses, verbs
+from .tools import Parameter, Tool
+from .vocabulary import Senses, latin, nouns, opposites, senses, stem, verbs
 
 _READ_CHARS = 20_000
 _COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
@@ -49,13 +51,17 @@ def is_passing(call: Call, *, writes: bool) -> bool:
     return "final" not in roles and ("passing" in roles or ("lost" in roles and not writes))
 
 
-def corrected(call: Call, parameters: Sequence[Parameter], *, writes: bool) -> Json | None:
+def corrected(call: Call, tool: Tool) -> Json | None:
     """The arguments with the value that the error names: the same thing spelled right, or its one suggestion."""
+    writes = tool.effect == "writes" and not tool.verbs & HARMLESS
     tokens = tokenize(call.result[:1000].replace(f"{call.name} failed.", ""))
-    offered = [(str(each.value), i) for i, each in enumerate(tokens) if each.content or each.text.isupper()]
+    leads = (i for i, each in enumerate(tokens) if each.has("suggestion", "example") or (each.text in ":([" and i > 1))
+    start = next(leads, len(tokens))
+    named = [(i, each) for i, each in enumerate(tokens) if each.content or each.text.isupper()]
+    offered = [(str(each.value), i) for i, each in named if i > start or each.literal]
     offered += [(f"{a} {b}", i) for (a, i), (b, j) in zip(offered, offered[1:], strict=False) if j == i + 1]
     best: tuple[float, Json | None] = (0.79 if writes else 0.59, None)
-    for parameter in parameters:
+    for parameter in tool.parameters:
         if not isinstance(old := call.input.get(parameter.name), str):
             continue
         for new, i in offered:
@@ -73,9 +79,13 @@ def corrected(call: Call, parameters: Sequence[Parameter], *, writes: bool) -> J
 def _likeness(old: str, new: str) -> float:
     a, b = latin(old), latin(new)
     ratio = SequenceMatcher(None, a, b).ratio()
+    if a == b or stem(old) == stem(new) and len(a) < 14:
+        return max(ratio, 0.9)
     if senses(old) == senses(new) or any(each.isupper() for each in senses(old) & senses(new)):
         return max(ratio, 0.9)
-    if len(shorter := min(a, b, key=len)) > 1 and a.startswith(shorter) and b.startswith(shorter):
+    if len(new) == 1 and new.isupper() and a.startswith(b):  # "large" and L
+        return 0.65
+    if len(commonprefix([a, b])) >= max(min(len(a), len(b), 4), 2):
         return max(ratio, 0.7)
     return ratio if a[:1] == b[:1] and (ratio > 0.72 or old.isascii() != new.isascii()) else 0
 
@@ -141,19 +151,16 @@ def value_in(record: Any, parameter: Parameter, call: Call, *, sure: bool = Fals
     return record.strip() if short and parameter.kind in ("name", "place", "any", "path") else None
 
 
-def mentions_all(record: Any, words: Sequence[Token]) -> bool:
-    return all(_says(record, word) for word in words)
-
-
-def _says(record: Any, word: Token) -> bool | None:
+def says(record: Any, word: Token) -> bool | None:
     """True if the record says the word, False if it denies it or says its opposite, None if it is silent."""
-    meanings = word.senses - {"weather", "amount", "writes.set"} or word.senses
+    meanings = word.senses - {"weather", "temperature", "amount", "price", "writes.set"}  # these hold opposites
     for key, value in _fields(record):
         if isinstance(value, bool) and _key_senses(key) & meanings | senses(" ".join(words_of(key))) & meanings:
             return value
     tokens = tokenize(" . ".join(map(str, record.values())) if isinstance(record, dict) else str(record))
     for i, token in enumerate(tokens):
-        if token.senses & meanings or latin(str(word.value)) == latin(str(token.value)):
+        same = stem(token.text) == stem(word.text) if word.kind == "word" else str(word.value) == str(token.value)
+        if same or token.senses & meanings:
             return not any(each.has("negation") for each in tokens[max(i - 2, 0) : i])
     if word.kind == "quote":
         return latin(word.value) in latin(str(record)) or None
@@ -178,12 +185,12 @@ def holds(claim: Sequence[Token], known: Senses, call: Call) -> bool | None:
     elif (
         about & {"available", "unavailable"}
         and number is not None
-        and _says(data, words[0] if words else claim[-1]) is None
+        and says(data, words[0] if words else claim[-1]) is None
     ):
         verdict = (number > 0) == ("available" in about)
     else:
         said = {
-            _says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]
+            says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]
         }
         verdict = False if False in said else None if said != {True} else True
     return None if verdict is None else verdict != denied

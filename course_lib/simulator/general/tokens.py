@@ -31,7 +31,7 @@ class Token:
     @property
     def content(self) -> bool:
         """Whether a reader who skipped it would miss something."""
-        return self.literal or (self.kind == "word" and self.roles <= {"first", "last", "except"})
+        return self.literal or (self.kind == "word" and self.roles <= {"spare", "wish", "delegate", "times", "reported", "steps"})
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -53,9 +53,10 @@ def _pattern() -> re.Pattern[str]:
         "phone": r"\+\d[\d ()-]{5,18}\d|(?:\(\d{3}\) ?|\d{3}-)(?:\d{3}-)?\d{4}\b",
         "sum": rf"\(*-?{_NUMBER}(?:\)*(?: ?(?:\*\*|[-+*/](?<!\d-)|{operator}) ?)\(*{_NUMBER})+\)*",
         "path": r"(?:[a-z]:|[\w~.-]{0,80})(?:[/\\][\w.-]*\w)+/?|[\w-]{2,80}/|(?!e\.g)[\w-]{1,80}(?:\.[a-z]\w{0,7})+",
+        "sign": r"d(?=\d+\b)",
         "number": rf"-?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{1,30}},\d\d?(?![\d,])|{_NUMBER})"
-        r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF])?\b)(?!\.\d)",
-        "code": r"(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
+        r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF]|d\d+)?\b)(?!\.\d)",
+        "code": r"#(?=\d*[a-f])[\da-f]{6}\b|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
         "word": r"\w+(?:['’-]\w+)*|[<>]=?|[$€£₽%°#№&=]",
         "mark": r"\S",
     }
@@ -78,16 +79,18 @@ def tokenize(text: str) -> list[Token]:
 
 
 def _token(text: str, kind: str, gap: str) -> Token:
+    kind = "word" if kind == "sign" else kind
     word, roles = plain(text), index("grammar").get(plain(text), frozenset())
     if kind == "word" and word in counted("numbers", 0):
         return Token(text, "number", counted("numbers", 0)[word], gap, roles=roles)
     if kind == "word":
-        meanings = dictionary().get(word, frozenset()) if roles and "light" not in roles else senses(word)
+        meanings = dictionary().get(word, frozenset()) if roles and not roles & {"light", "judge"} else senses(word)
         return Token(text, kind, text, gap, meanings, roles)
     if kind == "sum":
         return Token(text, kind, formula := _formula(word), gap, _operations(formula), roles)
     read: dict[str, Callable[[str], Any]] = {"quote": lambda text: text[1:-1], "number": _number, "date": _date}
-    return Token(text, kind, read.get(kind, str)(text), gap, roles=roles)
+    meanings = senses(word) if kind == "date" and word.isalpha() else frozenset()
+    return Token(text, kind, read.get(kind, str)(text), gap, meanings, roles)
 
 
 def _number(text: str) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 from ..schema import variants
 from ..wire import Json
 from .tokens import Token, senses_in, tokenize, words_of
-from .vocabulary import GET, Senses, index, nouns, senses, verbs
+from .vocabulary import GET, Senses, dictionary, index, is_known, nouns, senses, verbs
 
 _KINDS = ("code", "email", "url", "path", "phone", "date", "time", "sum", "place", "brief", "text")
 _TYPES = {"integer": "number", "number": "number", "boolean": "boolean", "object": "object"}
@@ -26,7 +26,7 @@ class Parameter:
     hints: Senses  # of its description
     roles: Senses  # the kinds that its name suggests, which prepositions point at
     options: tuple[Any, ...] = ()
-    schema: Json = field(default_factory=dict)
+    examples: tuple[str, ...] = ()  # the values that a description quotes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,8 @@ class Tool:
     nouns: tuple[Senses, ...]  # the other words of its name
     described: Senses
     effect: str  # "reads", "writes" or "unknown"
+    own_verbs: Senses = frozenset()  # the first words of its name and description, which may be verbs that no list has
+    in_english: bool = True
     fixed: Json = field(default_factory=dict)  # the argument that makes it one agent out of several
 
     @property
@@ -80,8 +82,8 @@ def _read(definition: str) -> list[Tool]:
 
 def _agent(name: str, parameters: tuple[Parameter, ...], fixed: Json, description: str) -> Tool:
     words = words_of(*fixed.values())
-    trade = tuple(senses(word) | senses(re.sub("(er|or)$", "ing", word)) for word in words)  # a writer does writing
-    return Tool(name, parameters, frozenset(), trade, senses_in(_prose(description)), "reads", fixed)
+    trade = tuple(senses(word) | senses(_trade(word)) for word in words)
+    return Tool(name, parameters, frozenset(), trade, senses_in(_prose(description)), "reads", trade[0], fixed=fixed)
 
 
 def _prose(description: str) -> list[Token]:
@@ -89,60 +91,67 @@ def _prose(description: str) -> list[Token]:
     found, skipping = [], False
     for token in tokenize(description):
         skipping = (skipping or token.has("example", "negation")) and token.text not in (".", ")", ";")
-        if not skipping and token.kind == "word":
+        if not skipping and token.kind in ("word", "date"):
             found.append(token)
     return found
 
 
 def read_tool(name: str, description: str, schema: Json) -> Tool:
-    words, prose = words_of(name), _prose(description)
-    meanings = [senses(word) for word in words if word in ("on", "off") or not _is_grammar(word)]
-    meanings = meanings or [senses(name)]
+    prose = _prose(description)
+    words = [word for word in words_of(name) if word in ("on", "off") or not _is_grammar(word)] or [name]
+    meanings = [senses(word) | senses(_trade(word)) - verbs(senses(_trade(word)), "writes") for word in words]
     properties = schema.get("properties") or {}
-    parameters = tuple(_parameter(key, each, schema, words) for key, each in properties.items())
+    parameters = tuple(_parameter(key, each, schema, words, description) for key, each in properties.items())
     told = verbs(prose[0].senses) if prose else frozenset()
-    at = next((i for i, each in enumerate(meanings) if verbs(each) and (i == 0 or not nouns(each))), None)
-    named = frozenset() if at is None else verbs(meanings[at])
-    if at is not None and nouns(meanings[at]):  # order_status and order_pizza, book_info and book_table
-        about = len(words) > 1 and words[-1] in index("attributes")
-        if about or (GET in told and not verbs(told, "writes")):
-            at, named = None, frozenset()
+    describes = bool(prose and prose[0].has("article", "question", "yes_no", "light"))  # "The current song."
+    at = _verb_in(words, describes or (GET in told and not verbs(told, "writes")))
+    named = frozenset() if at is None else verbs(senses(words[at]))
     rest = tuple(nouns(each) or each for i, each in enumerate(meanings) if i != at)
-    if at is not None and not rest and nouns(meanings[at]):
-        rest = (nouns(meanings[at]),)
-    effect = _effect(named or told, told, rest, parameters)
-    actions = named | told if effect == "reads" or not named else named | (told if not named & told else frozenset())
-    if effect == "unknown":
-        actions = meanings[0].union(*(each.senses for each in prose[:1]))
-    actions = verbs(actions, effect) or actions
-    return Tool(name, parameters, actions, rest, senses_in(prose), effect)
+    rest = rest or tuple(filter(None, map(nouns, meanings)))
+    effect = "reads" if describes and not named else _effect(named or told, told, rest, parameters)
+    own = frozenset() if effect == "reads" else meanings[0].union(*(each.senses for each in prose[:1]))
+    actions = named | told if effect == "reads" or not named & told else named
+    actions = own if effect == "unknown" else verbs(actions, effect) or actions
+    return Tool(name, parameters, actions, rest, senses_in(prose), effect, own, description.isascii())
+
+
+def _trade(word: str) -> str:
+    """A writer does writing."""
+    return re.sub("(?<=...)(er|or)$", "ing", word) if word not in dictionary() else word
 
 
 def _is_grammar(word: str) -> bool:
     roles = index("grammar").get(word, frozenset())
-    return bool(roles) and not roles & {"light", "steps"} and word not in ("get", "is")
+    return bool(roles) and not roles & {"light", "steps", "except", "times", "first", "last"} and word not in ("get", "is")
+
+
+def _verb_in(words: list[str], describes: bool) -> int | None:
+    """Which word of a name is its verb. `order_pizza` has one, and `order_status` and `now_playing` have none."""
+    for i, word in enumerate(words):
+        if word in dictionary() and verbs(senses(word)):
+            about = describes or i > 0 or (len(words) > 1 and words[-1] in index("attributes"))
+            if not (nouns(senses(word)) and about):
+                return i
+    return None
 
 
 def _effect(actions: Senses, told: Senses, rest: tuple[Senses, ...], parameters: tuple[Parameter, ...]) -> str:
+    """In doubt a tool writes, which only makes the policy more careful with it."""
     if not actions:
-        return "unknown" if not rest or any(each.startswith("~") for each in rest[0]) else "reads"
+        return "reads" if rest and (is_known(rest[0]) or any(each & {"status", "number"} for each in rest)) else "unknown"
     if not verbs(actions, "reads"):
         return "writes"
     if not verbs(actions, "writes"):
         return "writes" if told and not verbs(told, "reads") and GET not in actions else "reads"
-    numbers = parameters and all(each.kind in ("number", "any") and "code" not in each.roles for each in parameters)
     if "reads.plus" in actions:  # add(a, b) and add_task(title)
-        return (
-            "reads"
-            if numbers and all(each & {"number"} or "~" in min(each) and len(parameters) > 1 for each in rest)
-            else "writes"
-        )
-    if told and not verbs(told, "writes"):
-        return "reads"
-    return "reads" if actions & {GET, "reads.convert"} and "writes.send" not in actions and told & {GET} else "writes"
+        numbers = [each for each in parameters if each.kind in ("number", "any") and "code" not in each.roles]
+        sums = len(numbers) == len(parameters) and (len(numbers) > 1 or any(each.many for each in numbers))
+        return "reads" if sums and not any(is_known(each) and "number" not in each for each in rest) else "writes"
+    opens_text = GET in actions and any(each.kind in ("path", "url") for each in parameters)
+    return "reads" if opens_text or (told and not verbs(told, "writes")) else "writes"
 
 
-def _parameter(name: str, schema: Json, root: Json, tool_words: list[str]) -> Parameter:
+def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about: str) -> Parameter:
     def plainest(each: Any) -> Json:
         return next((variant for variant in variants(each, root) if variant.get("type") != "null"), {})
 
@@ -157,10 +166,13 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str]) -> Pa
         kind = "text"
     if not kind and ("email" in senses_in(described) or (roles & {"target"} and "email" in _roles(tool_words))):
         kind = "email"
+    if not kind and "name" not in roles and ("YYYY" in str(schema) or (roles & {"source", "target"} and "YYYY" in about)):
+        kind = "date"
     if not kind and "type" not in inner:
         kind = "number" if "number" in roles else "any"
     if kind == "text" and name == "task" and _roles(tool_words) & {"agent"}:
         kind = "brief"
+    few = sum(plainest(each).get("type", "string") == "string" for each in root["properties"].values()) == 1
     return Parameter(
         name,
         "option" if inner.get("enum") else kind or "name",
@@ -171,8 +183,12 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str]) -> Pa
         senses_in(described),
         roles,
         tuple(inner.get("enum") or ()),
-        inner,
+        _quoted(described) or _quoted(tokenize(about)) if kind in (None, "place", "any") and (described or few) else (),
     )
+
+
+def _quoted(tokens: list[Token]) -> tuple[str, ...]:
+    return tuple(each.value for each in tokens if each.kind == "quote")
 
 
 def _roles(words: list[str]) -> Senses:

@@ -89,7 +89,37 @@ def senses(word: str) -> Senses:
             forms += [each + "e", each + "y", re.sub(r"(.)\1$", r"\1", each)]
         if known := next((dictionary()[form] for form in forms if form in dictionary()), None):
             return known - {GET} or frozenset({"~" + stem(word)}) if word.endswith("ing") else known
-    return frozenset({"~" + stem(word)})
+    return _misspelled().get(word) or frozenset({"~" + stem(word)})
+
+
+@cache
+def _misspelled() -> dict[str, Senses]:
+    """The longer English words, with one inner letter dropped or two swapped."""
+    words = {word: meanings for word, meanings in dictionary().items() if len(word) > 6 and word.isascii()}
+    slips = ((word, i) for word in words for i in range(1, len(word) - 1))
+    return {
+        word[:i] + middle + word[i + 2 :]: words[word]
+        for word, i in slips
+        for middle in (word[i + 1], word[i + 1] + word[i])
+    }
+
+
+def is_known(meanings: Senses) -> bool:
+    return any(not each.startswith("~") for each in meanings)
+
+
+def members(kinds: Senses) -> Senses:
+    """The senses that are things of these kinds, as "red" is a colour."""
+    return frozenset(each for each, its in index("members").items() if its & kinds)
+
+
+def unit_factor(said: Senses, wanted: Senses) -> float | None:
+    """What turns a number in the unit that was said into the unit that an argument's name has."""
+    for scale in (each for scales in entries("units") for each in scales):
+        one, other = sorted(said & scale.keys()), sorted(wanted & scale.keys())
+        if one and other:
+            return float(scale[one[0]] / scale[other[0]])
+    return None
 
 
 def verbs(meanings: Iterable[str], table: str = "") -> Senses:

@@ -1,0 +1,40 @@
+"""Works out a formula one operation at a time, with tools that each know one."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from . import results
+from .arguments import as_type
+from .calls import Calls, Unsure, shown
+from .tools import Tool
+from .vocabulary import senses
+
+_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+
+
+def work_out(formula: str, tools: Sequence[Tool], calls: Calls) -> None:
+    try:
+        _value(ast.parse(formula, mode="eval").body, tools, calls)
+    except (SyntaxError, ValueError, RecursionError):
+        raise Unsure(calls.context.say("I can't read the formula {formula}.", formula=formula)) from None
+
+
+def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls) -> Any:
+    if not isinstance(node, ast.BinOp):
+        return ast.literal_eval(node)
+    sign, say = _SIGNS[type(node.op)], calls.context.say
+    able = [each for each in tools if each.effect == "reads" and senses(sign) & each.vocabulary]
+    tool = max(able, key=lambda each: bool(senses(sign) & each.verbs), default=None)
+    numbers = [each for each in tool.parameters if each.kind in ("number", "any")] if tool else []
+    if tool is None or len(numbers) != 2 or any(each.required and each not in numbers for each in tool.parameters):
+        raise Unsure(say("No tool does the “{sign}” of {formula}.", sign=sign, formula=ast.unparse(node)))
+    operands = [_value(each, tools, calls) for each in (node.left, node.right)]
+    call = calls.make(tool, {each.name: as_type(value, each) for each, value in zip(numbers, operands, strict=True)})
+    calls.wait()
+    calls.note_step([call])
+    value = results.value_in(results.parsed(call.result), replace(numbers[0], name="result"), call)
+    if value is None or results.went_wrong(call):
+        raise Unsure(say("{call} gave no number to go on with.", call=shown(call)))
+    return value

@@ -1,0 +1,44 @@
+"""What stops a write: a word of the order that nothing explains, or a clause that forbids it."""
+
+from collections.abc import Sequence
+
+from ..wire import Json
+from .choice import HARMLESS, Match
+from .clauses import Clause
+from .tokens import Token, senses_in
+from .vocabulary import is_known, verbs
+
+
+def doubts(match: Match) -> list[Token]:
+    """The words that might change what the write should be."""
+    filled, harmless = match.filled, match.tool.effect == "unknown" or bool(match.tool.verbs & HARMLESS)
+    tokens = match.clause.tokens
+    spare = [each for each in tokens if each not in filled.used]
+    found = [each for each in spare if each.has("limit", "without", "above", "below")]
+    found += [each for each in tokens if each.has("or") and each not in filled.guessed]
+    if not match.sources:  # with a source, the spare words pick among its records
+        strict = not harmless or not (match.on_subject or filled.used - filled.guessed)
+        found += [each for each in match.left if strict or each.kind in ("number", "sum", "time", "email", "path")]
+        found += [each for each in match.left if not match.on_subject and is_known(each.senses)]
+        found += [each for each in spare if each.has("all") and not harmless and filled.guessed]
+    if not match.on_subject and not harmless:  # "Delete my account" is no job for delete_note(title)
+        found += [each for each in tokens if each in filled.guessed and is_known(each.senses)]
+    return list(dict.fromkeys(found))
+
+
+def forbidding(match: Match, arguments: Json, clauses: Sequence[Clause], rules: Sequence[Clause]) -> Clause | None:
+    """A negated clause that names this call's value, or its verb and no value, or takes the order back."""
+    values = {str(each).lower() for each in arguments.values()}
+    for rule in [*rules, *(each for each in clauses if each.negated)]:
+        action = verbs(senses_in(rule.tokens), "writes") if rule.tokens[0].has("negation") else frozenset()
+        if action and not action & match.tool.verbs:
+            continue
+        words = [each for each in rule.tokens if each.content and not each.roles and not verbs(each.senses)]
+        named = [each for each in words if not each.senses & match.tool.vocabulary]
+        if values & {str(each.value).lower() for each in named}:
+            return rule
+        if not named and not rule.has("else") and (action or (rule is clauses[-1] and not words)):
+            return rule
+        if rule.tokens[0].has("except", "spare") and match.sources and not any(each.literal for each in named):
+            return rule
+    return None
