@@ -1,5 +1,3 @@
 """The general policy: it works from any tools' names, descriptions and schemas, or says why it can't."""
 
-from .policy import respond
-
-__all__ = ["respond"]
+from .policy import respond as respond

@@ -1,7 +1,8 @@
 """Fills a tool's arguments from the words of one clause, and keeps account of which words it used."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby
 from typing import Any
 
@@ -186,6 +187,12 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
         score = 0
     if mention.kind == "date" and parameter.kind != "date" and mention.value.isalpha():
         score = 0
+    if mention.kind == "time" and parameter.kind == "number" and "hour" in parameter.senses:
+        score = 4 * (":" not in mention.value or ":00" in mention.value)
+    if mention.kind == "number" and parameter.kind == "phone" and len(str(mention.value)) < 5:
+        score = 0
+    if mention.kind == "number" and re.search(rf"per_{mention.value}(?!\d)", " ".join(each.name for each in tool.parameters)):
+        score *= not (mention.start and plain(tokens[mention.start - 1].text) == "per")
     if not score or mention.owner not in (None, parameter):
         return 0
     if parameter.type == "integer" and mention.kind == "number" and mention.value != int(mention.value):
@@ -214,7 +221,9 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
         cue += 3 if len(str(mention.value)) == 1 else -0.5
     cue += 1.5 * bool(after and unit_factor(after[0].senses, parameter.senses))
     if mention.kind == "words":  # "the price of milk", but not "hmm" or a word before the question
-        cue += 0.05 * bool(before and (before[-1].roles or before[-1].senses & tool.vocabulary))
+        led = tokens[mention.start - 1] if mention.start else None
+        cue += 0.03 * bool(led and (led.roles or led.literal or led.senses & tool.vocabulary))
+        cue += 0.03 * bool(led and not led.has("actor") and not plain(mention.value).endswith(("ed", "ing")))
     plain_kind = score < 5 and mention.kind not in ("quote", "dictated")
     if parameter.kind == "text" and not parameter.required and not cue and _needs_text(tool):
         return 0.1
@@ -268,6 +277,8 @@ def _values(listed: list[Mention], tokens: Sequence[Token]) -> list[Any]:
 def _converted(value: Any, parameter: Parameter, after: Sequence[Token]) -> Any:
     if parameter.kind == "time" and isinstance(value, int):
         return f"{value:02}:00"
+    if parameter.kind == "number" and isinstance(value, str):  # an hour of the day
+        return int(_converted(value, replace(parameter, kind="time"), after).partition(":")[0])
     if parameter.kind == "time" and (digits := plain(value).rstrip("apm ")) != value:
         hour, _, minute = digits.partition(":")
         return f"{int(hour) % 12 + 12 * ('p' in plain(value)):02}:{minute or '00'}"

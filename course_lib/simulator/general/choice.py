@@ -10,7 +10,7 @@ from .tokens import Token, senses_in, spelled, tokenize
 from .tools import Parameter, Tool
 from .vocabulary import GET, Senses, is_known, nouns, verbs
 
-HARMLESS = frozenset(f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take"))
+HARMLESS = frozenset(f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take", "brew", "submit", "clean"))
 _LONGEST_CHAIN = 3
 _LONGEST_LIST = 60  # tokens; a longer clause is not searched for halves
 _NAME, _DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .tokens import Token, spelled, tokenize
-from .vocabulary import GET, Senses, dictionary, has_form, is_known, plain, verbs
+from .vocabulary import GET, Senses, dictionary, has_form, is_known, plain, senses, verbs
 
 _JOINS = ("and", "but", "then")
 _ASKS = ("question", "yes_no", "advice")
@@ -70,6 +70,9 @@ def _with_dictation(tokens: list[Token], own_verbs: Senses) -> list[Token]:
         told = told and not any(each.has("addressee") for each in recent) and len(tokens) > i + 1
         told = told and not tokens[i].has("target", "place") and not tokens[i].literal
         colon = token.text == ":" and bool(recent) and not recent[-1].has("steps", "polite")
+        if colon and i < len(tokens) and is_command(tokens[i], own_verbs):  # "Homework: translate this"
+            colon = any(is_command(each, own_verbs) or each.has(*_ASKS) for each in recent) or len(found) > 7
+            found[-1] = token if colon else replace(token, text=";")
         if not (colon or told or token.has("saying")) or i == len(tokens):
             continue
         if tokens[i].kind == "quote" or tokens[i].text == ":" or (tokens[i].has("that") and not told):
@@ -138,7 +141,8 @@ def _looks_like_verb(words: Sequence[Token]) -> bool:
     first = words[0]
     if first.kind != "word" or first.roles or is_known(first.senses) or len(words) < 2:
         return False
-    return words[1].has("article", "it", "them", "addressee") and first.text.isascii() and not has_form(first.text, "not_a_command")
+    stands = words[1].has("article", "it", "them", "addressee") and first.text.isascii()
+    return (stands or has_form(first.text, "imperative")) and not has_form(first.text, "not_a_command")
 
 
 def _verb_of_test(part: list[Token], rest: list[Token], own_verbs: Senses) -> bool:
@@ -197,4 +201,5 @@ def _verb(words: list[Token], own_verbs: Senses) -> Token | None:
             return token
         if token.has("reported"):
             break
-    return None
+    plea = words[-1].has("plea") and not any(each.has("actor", "negation") for each in words)  # "One tea, please."
+    return replace(words[-1], senses=senses("need"), roles=frozenset({"wish"})) if plea else None

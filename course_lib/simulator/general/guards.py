@@ -23,6 +23,11 @@ def doubts(match: Match) -> list[Token]:
         found += [each for each in spare if each.has("all") and not harmless and filled.guessed]
     if not match.on_subject and not harmless:  # "Delete my account" is no job for delete_note(title)
         found += [each for each in tokens if each in filled.guessed and is_known(each.senses)]
+    told = match.clause.background
+    if taken := filled.used & {*told}:  # a value from a statement, which may hold others that belong with it
+        found += [each for each in told if each.kind == "number" and each not in taken]
+        after = [b for a, b in zip(told, told[1:], strict=False) if a.kind == "number" and b.content and not b.roles]
+        found += [each for each in after if each not in taken and not each.senses & match.tool.vocabulary and taken & filled.guessed]
     return list(dict.fromkeys(found))
 
 

@@ -36,13 +36,15 @@ class Plan:
         self._rules = [each for each in read_clauses(context.system[:4000], own) if each.negated]
         self._used: set[Token] = set()
         self._verdicts: dict[tuple[Token, ...], bool | None] = {}
+        self._unused: list[Token] = []
         self._stumbled = False
         self._work()
 
     def _work(self) -> None:
         say = self.context.say
-        told = [each for each in self.clauses if each.is_statement and not choose(each, self.tools, self.calls.recent)]
-        background = tuple(token for each in told for token in (*each.tokens, Token(".", "mark", ".")))
+        telling = [each for each in self.clauses if each.is_statement or (each.verb and each.verb.has("wish") and not each.test)]
+        told = [each for each in telling if not choose(each, self.tools, self.calls.recent)]
+        background = tuple(token for each in told for token in (*each.tokens, Token(".", "mark", ".", "")))
         unmatched = list(told)
         with suppress(Waiting):
             for whole in (each for each in self.clauses if each not in told):
@@ -56,11 +58,14 @@ class Plan:
                         self.gaps.append(str(doubt))
                         self._stumbled = True
         for clause in unmatched:
-            if not self._used & set(clause.tokens):
-                if clause.is_statement and self.calls.done:
-                    self._note_unused([each for each in clause.tokens if each.content])
-                else:
-                    self.gaps.append(self._why_not(clause))
+            if self._used & set(clause.tokens) or (clause.is_statement and self.calls.done):
+                known = frozenset().union(*(each.vocabulary for each in self.tools))
+                unused = [each for each in clause.tokens if each.content and each not in self._used]
+                self._unused += [each for each in unused if not each.senses & known and not each.roles]
+            else:
+                self.gaps.append(self._why_not(clause))
+        if words := ", ".join(dict.fromkeys(each.text for each in self._unused)):
+            self.notes.append(say("I made no use of these words: {words}.", words=words))
         self.notes += [say("{call} failed, so I took the value that its error names.", call=shown(each)) for each in self.calls.corrected]
 
     def _carry_out(self, clause: Clause) -> bool:
@@ -74,18 +79,18 @@ class Plan:
             self.calls.wait()
         if clause.test and not self._allowed_by(clause):
             return True
-        if writes:
+        if writes or (tool.delegates and clause.verb and match.rival):
             self._check_write(match)
         words = ", ".join(each.text for each in match.hits) or spelled([each for each in clause.tokens if each in match.filled.used])
         self.reasons.append(say("For “{clause}” I chose {tool}: its name, description and arguments best fit the words “{words}”.", clause=clause.text, tool=tool.label, words=words))
         formula = next((each for each in match.left if each.kind == "sum"), None)
-        if formula and formula in match.hits:
+        if formula and formula in match.hits and not any(each.text == "=" for each in clause.tokens):
             match.left.remove(formula)
             work_out(formula.value, self.tools, self.calls)
         elif writes or not self._just_read(match):
             self._call_all(match, writes)
         unread = [each for each in clause.tokens if each in match.left or (each.has("limit", "without") and not each.has("question"))]
-        self._note_unused([each for each in unread if each not in match.filled.used])
+        self._unused += [each for each in unread if each not in match.filled.used]
         if clause.has("judge", *_COMPARES[:2]) and not tool.delegates:
             self.notes.append(say("I quote results; I don't compare, count or judge them."))
         if match.rival:
@@ -102,10 +107,6 @@ class Plan:
     def _after_write(self) -> bool:
         writers = {each.name for each in self.tools if each.effect != "reads"}
         return any(each.name in writers for each in self.calls.pending)
-
-    def _note_unused(self, words: list[Token]) -> None:
-        if words:
-            self.notes.append(self.context.say("I made no use of these words: {words}.", words=", ".join(each.text for each in words)))
 
     def _check_write(self, match: Match) -> None:
         clause, tool, say = match.clause.text, match.tool.label, self.context.say
@@ -150,7 +151,7 @@ class Plan:
         for parameter in (each for each in match.missing if each.name not in values):
             found = self._find(parameter, match, writes)
             twin = next((each.name for each in match.missing if values.get(each.name) == found), None)
-            if twin and parameter.kind != "number" and not {"topic"} & {role for each in tool.parameters for role in each.roles}:
+            if twin and not {"topic"} & {role for each in tool.parameters for role in each.roles}:
                 values[twin] = self._other_than(found, match, twin)
             values[parameter.name] = found
             if len(values) == 2 and references.comes_first(match, parameter):
@@ -160,7 +161,7 @@ class Plan:
     def _other_than(self, found: list[Any], match: Match, name: str) -> list[Any]:
         """Two arguments that both point back take the last step's input and its result."""
         given = [value for call in self.calls.done[-1:] for value in call.input.values() if [value] != found]
-        if len(given) != 1 or len(found) != 1:
+        if len(given) != 1 or len(found) != 1 or not isinstance(given[0], str):
             raise self._no_value(match, name)
         match.filled.by_order.append(name)
         return given
@@ -171,7 +172,7 @@ class Plan:
 
     def _brief(self, brief: str, clause: Clause) -> str:
         """An agent sees nothing but its brief, so what the clause leans on goes with it."""
-        lines = [spelled(clause.background).replace("..", "."), brief]
+        lines = [spelled(clause.background), brief]
         if clause.has("there"):
             before = [token for each in self.clauses for token in each.tokens]
             before = before[: before.index(clause.tokens[0])] if clause.tokens[0] in before else []
@@ -198,7 +199,8 @@ class Plan:
             calls = same or self._call_all(source, False)
             self.calls.wait()
             found = references.picked(parameter, match, calls, writes=writes)
-        if not found:
+        spare = [each for each in (*match.left, *clause.background) if each.kind == "number"]
+        if not found or (parameter.kind == "number" and not source and {*spare} - self._used - match.filled.used):
             raise self._no_value(match, parameter.name)
         return found
 

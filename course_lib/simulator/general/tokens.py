@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -51,7 +51,7 @@ def _pattern() -> re.Pattern[str]:
         rf"|{month} {day}{year}|{_any_of(' '.join(entries('days')).split())})\b",
         "time": r"\d\d?:\d\d(?: ?[ap]m\b)?|\d\d? ?[ap]m\b",
         "phone": r"\+\d[\d ()-]{5,18}\d|(?:\(\d{3}\) ?|\d{3}-)(?:\d{3}-)?\d{4}\b",
-        "sum": rf"\(*-?{_NUMBER}(?:\)*(?: ?(?:\*\*|[-+*/](?<!\d-)|{operator}) ?)\(*{_NUMBER})+\)*",
+        "sum": rf"\(*-?{_NUMBER}(?:\)*(?: ?(?:\*\*|[-+*/](?<!\d-)|{operator}) ?)\(*{_NUMBER})+\)*(?![a-z\d])",
         "path": r"(?:[a-z]:|[\w~.-]{0,80})(?:[/\\][\w.-]*\w)+/?|[\w-]{2,80}/|(?!e\.g)[\w-]{1,80}(?:\.[a-z]\w{0,7})+",
         "sign": r"d(?=\d+\b)",
         "number": rf"-?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{1,30}},\d\d?(?![\d,])|{_NUMBER})"
@@ -63,6 +63,11 @@ def _pattern() -> re.Pattern[str]:
     return re.compile(r"(\s*)(?:" + "|".join(f"(?P<{kind}>{each})" for kind, each in kinds.items()) + ")", re.I)
 
 
+@cache
+def _rewordings() -> dict[str, str]:
+    return {phrase: plainer for each in entries("rewordings") for phrase, plainer in each.items()}
+
+
 def tokenize(text: str) -> list[Token]:
     found = [(each[1], str(each.lastgroup), each[str(each.lastgroup)]) for each in _pattern().finditer(text.strip())]
     tokens, i = [], 0
@@ -71,9 +76,13 @@ def tokenize(text: str) -> list[Token]:
         length = 1
         for n in range(2, _LONGEST_PHRASE + 1) if kind == "word" else ():
             phrase = " ".join(each[2] for each in found[i : i + n])
-            if i + n <= len(found) and (plain(phrase) in index("grammar") or plain(phrase) in dictionary()):
+            if i + n <= len(found) and (plain(phrase) in index("grammar") or plain(phrase) in dictionary() or plain(phrase) in _rewordings()):
                 said, length = phrase, n
-        tokens.append(_token(said, kind, gap))
+        if kind == "word" and plain(said) in _rewordings():  # the text stays, for when it is passed on whole
+            first, *rest = tokenize(_rewordings()[plain(said)])
+            tokens += [replace(first, text=said, gap=gap), *(replace(each, text="", gap="") for each in rest)]
+        else:
+            tokens.append(_token(said, kind, gap))
         i += length
     return tokens
 

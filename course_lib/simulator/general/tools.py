@@ -55,7 +55,7 @@ class Tool:
 
     @property
     def label(self) -> str:
-        return " ".join([self.name, *self.fixed.values()])
+        return " ".join([self.name, *map(str, self.fixed.values())])
 
 
 def read_tools(definitions: list[Json]) -> list[Tool]:
@@ -81,7 +81,7 @@ def _read(definition: str) -> list[Tool]:
 
 
 def _agent(name: str, parameters: tuple[Parameter, ...], fixed: Json, description: str) -> Tool:
-    words = words_of(*fixed.values())
+    words = words_of(str(*fixed.values()))
     trade = tuple(senses(word) | senses(_trade(word)) for word in words)
     return Tool(name, parameters, frozenset(), trade, senses_in(_prose(description)), "reads", trade[0], fixed=fixed)
 
@@ -104,6 +104,7 @@ def read_tool(name: str, description: str, schema: Json) -> Tool:
     parameters = tuple(_parameter(key, each, schema, words, description) for key, each in properties.items())
     told = verbs(prose[0].senses) if prose else frozenset()
     describes = bool(prose and prose[0].has("article", "question", "yes_no", "light"))  # "The current song."
+    describes |= bool({"to", "of", "per"} & {*words_of(name)} and not verbs(senses(words[0]), "writes"))  # to_roman
     at = _verb_in(words, describes or (GET in told and not verbs(told, "writes")))
     named = frozenset() if at is None else verbs(senses(words[at]))
     rest = tuple(nouns(each) or each for i, each in enumerate(meanings) if i != at)
@@ -158,7 +159,7 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
     outer = plainest(schema)
     many = outer.get("type") == "array"
     inner = plainest(outer.get("items")) if many else outer
-    words = words_of(name)
+    words = [*words_of(name), *re.findall(r"(?<=\d)[a-z]+", name)]
     described = tokenize(str(schema.get("description", "")) if isinstance(schema, dict) else "")
     roles = _roles([*words, *words_of(str(inner.get("format", "")))])
     kind = _TYPES.get(str(inner.get("type"))) or next((each for each in _KINDS if each in roles), None)

@@ -2,8 +2,9 @@
 
 import own_tools as t
 import pytest
-from own_tools import talk
+from own_tools import general_client, talk
 
+from course_lib import Agent, AgentDefinition, Compact, task_tool
 from course_lib.scenarios.desk import Desk
 
 WEATHER = [t.get_weather, t.get_time]
@@ -135,3 +136,92 @@ def test_an_experiment_causes_these_calls_and_no_others(tools, tasks, calls):
     tools = tools or [desk.read_ticket, desk.search_tickets, desk.close_ticket, desk.send_reply, t.reopen_ticket]
     made, answer = talk(tools, *tasks.split(" | "))
     assert made == calls, answer
+
+
+def test_an_answer_quotes_the_result():
+    assert talk(WEATHER, "What's the weather in London?")[1] == 'get_weather(city="London") → 9°C, light rain'
+
+
+@pytest.mark.parametrize(
+    ("task", "named"),
+    [
+        ("What's the weather in Oslo? Book me a hotel.", "Book me a hotel"),
+        ("What will the weather be in Oslo tomorrow?", "tomorrow"),
+        ("Is it warmer in Oslo or Rome?", "I don't compare"),
+        ("Какая погода в Москве? И закажи такси.", "закажи такси"),
+    ],
+)
+def test_a_part_of_the_task_that_is_left_undone_is_named(task, named):
+    made, answer = talk(WEATHER, task)
+    assert made and named in answer
+
+
+@pytest.mark.parametrize(("task", "opening"), [("Bake a cake.", "I am the"), ("Испеки торт.", "Я симулятор")])
+def test_a_decline_is_in_the_students_language_and_gives_two_ways_on(task, opening):
+    answer = talk(WEATHER, task)[1]
+    assert answer.startswith(opening)
+    assert all(each in answer for each in (task[:-1], "get_weather", "COURSE_BACKEND"))
+
+
+@pytest.mark.parametrize("question", ["Why did you choose that tool?", "Почему ты выбрал этот инструмент?"])
+def test_a_student_can_ask_why(question):
+    made, answer = talk(WEATHER, "Is it cold in Oslo?", question)
+    assert not made and "get_weather" in answer and "“cold”" in answer.replace("«", "“").replace("»", "”")
+
+
+def test_a_vague_description_makes_it_choose_worse():
+    def first(city: str):
+        """Get the weather."""
+
+    def second(city: str):
+        """Get the population."""
+
+    assert talk([first, second], "What is the population of Oslo?")[0] == "second(Oslo)"
+    second.__doc__ = "Does stuff."
+    assert talk([first, second], "What is the population of Oslo?")[0] == ""
+
+
+@pytest.mark.parametrize(("failures", "calls", "ending"), [(1, 2, "→ 21"), (9, 3, "timed out")])
+def test_a_passing_error_is_retried_twice_at_most(failures, calls, ending):
+    errors = [TimeoutError("timed out")] * failures
+
+    def get_price(item: str):
+        if errors:
+            raise errors.pop()
+        return 21
+
+    made, answer = talk([get_price], "Price of tea?")
+    assert made.split() == ["get_price(tea)"] * calls and answer.endswith(ending)
+
+
+def test_a_write_that_timed_out_is_not_repeated_and_stops_the_next():
+    def close_ticket(ticket_id: int):
+        raise TimeoutError
+
+    assert talk([close_ticket, t.reopen_ticket], "Close ticket 1, then reopen ticket 2.")[0] == "close_ticket(1)"
+
+
+def test_the_system_prompt_can_forbid_a_write():
+    made, answer = talk(FILES, "Delete a.txt", system="Never delete files.")
+    assert not made and "Never delete files" in answer
+
+
+def test_each_spoke_gets_its_own_task():
+    client = general_client()
+    spokes = [
+        AgentDefinition("forecaster", "Knows the weather.", tools=[t.get_weather]),
+        AgentDefinition("mathematician", "Adds and multiplies numbers.", tools=[t.add, t.multiply]),
+    ]
+    run = Agent(client, tools=[task_tool(client, spokes)]).run("Get the weather in Oslo and multiply 6 by 7.")
+    assert 'get_weather(city="Oslo") → 24°C, sunny' in run.text and "multiply(a=6, b=7) → 42" in run.text
+
+
+def test_compaction_does_not_make_it_repeat_a_write():
+    desk = Desk()
+    run = Agent(general_client(), tools=[desk.close_ticket], context=Compact(2000)).run("Close tickets 201 to 212.")
+    assert [each.input["ticket_id"] for calls in run.rounds for each in calls] == list(range(201, 213))
+
+
+@pytest.mark.parametrize("task", ["?", "…", "if", "and then", ":", "'", "Add 1/0", "9" * 500, "( " * 900, "a " * 3000], ids=lambda task: task[:8])
+def test_nonsense_gets_an_answer(task):
+    assert talk(MATHS + FILES, task)[1]
