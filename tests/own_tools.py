@@ -3,9 +3,15 @@
 from typing import Literal
 
 from course_lib import tool
+from course_lib.backends.transport import client_for
+from course_lib.simulator.api import Simulator
 from course_lib.simulator.blocks import merged
 from course_lib.simulator.context import Context
 from course_lib.simulator.general import respond
+
+
+def general_client():
+    return client_for(Simulator(respond))
 
 
 def talk(functions, *tasks, system=""):

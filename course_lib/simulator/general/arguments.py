@@ -25,7 +25,8 @@ _SUITS: dict[str, dict[str, float]] = {
     "time": {"time": 5},
     "sum": {"sum": 5, "quote": 2, "dictated": 2, "name": 0.6, "code": 0.6},
     "place": _NAMES | {"path": 1, "number": 0.5},
-    "name": _NAMES | {"date": 1.2, "time": 1.2, "email": 2, "path": 2, "url": 2, "phone": 2, "dictated": 1.5, "number": 0.5},
+    "name": _NAMES
+    | {"date": 1.2, "time": 1.2, "email": 2, "path": 2, "url": 2, "phone": 2, "dictated": 1.5, "number": 0.5},
     "any": _NAMES | {"number": 2.5, "email": 2, "path": 2, "url": 2, "dictated": 1.5},
     "text": {"quote": 3.5, "dictated": 4},
     "option": {"option": 5},
@@ -69,7 +70,9 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure
     filled = Filled()
     _count_times(tool, tokens, filled)
     mentions = _mentions(tool, tokens, verb)
-    scores = {(each, mention): _suit(each, mention, tool, tokens, sure) for each in tool.parameters for mention in mentions}
+    scores = {
+        (each, mention): _suit(each, mention, tool, tokens, sure) for each in tool.parameters for mention in mentions
+    }
     chosen: dict[Parameter, Mention] = {}
     for (parameter, mention), score in sorted(scores.items(), key=lambda pair: -pair[1]):
         if score <= 0 or parameter in chosen or filled.used & set(tokens[mention.start : mention.end]):
@@ -79,6 +82,10 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure
         filled.take(parameter, values, tokens[listed[0].start : listed[-1].end], guessed=mention.kind == "words")
         filled.evidence += score >= 5 and mention.kind in ("email", "url", "path", "sum", "option")
         chosen[parameter] = mention
+    for parameter, mention in chosen.items():
+        rivals = [each for each in mentions if each.kind == mention.kind and tokens[each.start] not in filled.used]
+        if any(scores[parameter, each] > scores[parameter, mention] - 0.1 for each in rivals):
+            filled.by_order.append(parameter.name)
     for (one, first), (other, second) in combinations(chosen.items(), 2):
         swappable = scores[one, first] + scores[other, second] == scores[one, second] + scores[other, first]
         if swappable and min(len(one.name), len(other.name)) > 2 and one.senses != other.senses:
@@ -99,7 +106,9 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure
 
 def _count_times(tool: Tool, tokens: Sequence[Token], filled: Filled) -> None:
     """ "Twice" and "3 times" repeat the call, unless the tool itself takes a count."""
-    if any(each.kind == "number" and each.senses & {"quantity", "reads.times", "~n", "number"} for each in tool.parameters):
+    if any(
+        each.kind == "number" and each.senses & {"quantity", "reads.times", "~n", "number"} for each in tool.parameters
+    ):
         return
     for before, token in zip([tokens[0], *tokens], tokens, strict=False) if tokens else ():
         if token.has("twice"):
@@ -191,7 +200,9 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
         score = 4 * (":" not in mention.value or ":00" in mention.value)
     if mention.kind == "number" and parameter.kind == "phone" and len(str(mention.value)) < 5:
         score = 0
-    if mention.kind == "number" and re.search(rf"per_{mention.value}(?!\d)", " ".join(each.name for each in tool.parameters)):
+    if mention.kind == "number" and re.search(
+        rf"per_{mention.value}(?!\d)", " ".join(each.name for each in tool.parameters)
+    ):
         score *= not (mention.start and plain(tokens[mention.start - 1].text) == "per")
     if not score or mention.owner not in (None, parameter):
         return 0
@@ -223,13 +234,13 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
     if mention.kind == "words":  # "the price of milk", but not "hmm" or a word before the question
         led = tokens[mention.start - 1] if mention.start else None
         cue += 0.03 * bool(led and (led.roles or led.literal or led.senses & tool.vocabulary))
-        cue += 0.03 * bool(led and not led.has("actor") and not plain(mention.value).endswith(("ed", "ing")))
+        cue += 0.05 * bool(led and not led.has("actor") and not plain(mention.value).endswith(("ed", "ing")))
     plain_kind = score < 5 and mention.kind not in ("quote", "dictated")
     if parameter.kind == "text" and not parameter.required and not cue and _needs_text(tool):
         return 0.1
     if parameter.kind == "text":
         return score + cue - 0.6 * ("topic" in parameter.roles and mention.kind == "dictated")
-    if cue < 0.1 and plain_kind and (sure or not parameter.required):
+    if cue < 0.2 and plain_kind and (sure or not parameter.required):
         only = len(tool.parameters) == 1 or (mention.kind == "number" and parameter.kind == "number")
         first = mention.kind == "name" and "name" in parameter.roles
         return 0.1 if (first or (only and score >= 1 and not sure)) else 0
@@ -261,7 +272,8 @@ def _listed_with(
             listed.append(mention)
     if len(listed) > 1 and not parameter.many and len(alike) - len(listed) < wanted:
         return [first]
-    return listed if len(listed) > 1 or not parameter.many or first.kind != "number" else [first]
+    counted = first.start and tokens[first.start - 1].kind == "number" and first.kind != "number"
+    return [first] if counted and not parameter.many else listed  # the 3 of "3 apples and a pear" is the apples' own
 
 
 def _values(listed: list[Mention], tokens: Sequence[Token]) -> list[Any]:

@@ -10,7 +10,9 @@ from .tokens import Token, senses_in, spelled, tokenize
 from .tools import Parameter, Tool
 from .vocabulary import GET, Senses, is_known, nouns, verbs
 
-HARMLESS = frozenset(f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take", "brew", "submit", "clean"))
+HARMLESS = frozenset(
+    f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take", "brew", "submit", "clean")
+)
 _LONGEST_CHAIN = 3
 _LONGEST_LIST = 60  # tokens; a longer clause is not searched for halves
 _NAME, _DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
@@ -57,23 +59,37 @@ def parts(clause: Clause, tools: Sequence[Tool]) -> list[Clause]:
         if not (first := choose(left, tools)):
             continue
         second = choose(right, tools) or choose(right := replace(right, verb=None, question=True), tools)
-        if second and second.tool is not first.tool and any(_weight(each, second.tool) > _weight(each, first.tool) for each in second.hits if each.content):
+        if (
+            second
+            and second.tool is not first.tool
+            and any(_weight(each, second.tool) > _weight(each, first.tool) for each in second.hits if each.content)
+        ):
             return [left, *parts(right, tools)]
         right = replace(clause, tokens=(*(each for each in first.hits if each.kind == "word"), *right.tokens))
         again = _assess(replace(right, background=()), first.tool, [])
-        if len(first.filled.values) > 1 and not first.missing and again.filled.values and not again.missing:  # "5 to Ann and 7 to Bob"
-            if len(again.filled.values) > 1 or (len(first.filled.values) == 2 and first.filled.guessed and again.filled.guessed and token.has("and")):
+        if (
+            len(first.filled.values) > 1 and not first.missing and again.filled.values and not again.missing
+        ):  # "5 to Ann and 7 to Bob"
+            if len(again.filled.values) > 1 or (
+                len(first.filled.values) == 2 and first.filled.guessed and again.filled.guessed and token.has("and")
+            ):
                 return [left, *parts(right, tools)]
     return [clause]
 
 
 def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *, fresh: bool) -> Match | None:
     """The call that may tell whether a condition holds. With `fresh`, no earlier result could."""
-    compared = [b for a, b in zip(claim, claim[1:], strict=False) if a.has("above", "below", "at_least", "at_most", "equal")]
-    bound = next((each for each in claim[claim.index(compared[0]) :] if each.kind == "number"), None) if compared else None
+    compared = [
+        b for a, b in zip(claim, claim[1:], strict=False) if a.has("above", "below", "at_least", "at_most", "equal")
+    ]
+    bound = (
+        next((each for each in claim[claim.index(compared[0]) :] if each.kind == "number"), None) if compared else None
+    )
     words = tuple(each for each in claim if each is not bound and not each.has("negation", "actor"))
     action = clause.verb.senses if clause.verb else frozenset()
-    readers = [each for each in tools if each.effect == "reads" or (each.effect == "unknown" and not action & each.own_verbs)]
+    readers = [
+        each for each in tools if each.effect == "reads" or (each.effect == "unknown" and not action & each.own_verbs)
+    ]
     readers = [each for each in readers if not each.delegates]
     probe = Clause(words, question=True, test=(*clause.test[:1], *clause.tokens), background=clause.background)
     if (match := choose(probe, readers) if words else None) or not fresh:
@@ -81,7 +97,11 @@ def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *,
     subject = tuple(each for each in clause.tokens if each is not clause.verb and not each.has("it"))
     matches = [_assess(replace(probe, tokens=tokens), tool, readers) for tokens in (words, subject) for tool in readers]
     ready = [each for each in matches if each.tool.effect == "reads" and not each.missing]
-    ready = [each for each in ready if each.hits or each.filled.used - each.filled.guessed or len({each.tool for each in ready}) == 1]
+    ready = [
+        each
+        for each in ready
+        if each.hits or each.filled.used - each.filled.guessed or len({each.tool for each in ready}) == 1
+    ]
     return max(ready, key=lambda each: (bool(each.filled.used & {*words} and not each.left), each.score), default=None)
 
 
@@ -95,14 +115,21 @@ def _permits(clause: Clause, tool: Tool, again: bool) -> bool:
     asked = clause.verb.senses if clause.verb else frozenset()
     if tool.delegates:
         return True
+    pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
+    if any(a.has("advice") and b.senses & tool.verbs - {GET} and not b.senses & tool.subject for a, b in pairs):
+        return False
     if tool.effect == "reads":
-        return not verbs(asked, "writes") or GET in asked or bool(asked & tool.vocabulary) or (again and clause.has("it"))
+        return (
+            not verbs(asked, "writes") or GET in asked or bool(asked & tool.vocabulary) or (again and clause.has("it"))
+        )
     if tool.effect == "unknown" and not clause.verb:
         return _may_be_asked(clause, tool)
     if (switch := tool.subject & {"on", "off"}) and switch != _polarity(clause):
         return False
     if not clause.verb:  # "And 106 too."
-        return again and not clause.question and not any(verbs(each.senses) or each.has("actor") for each in clause.tokens)
+        return (
+            again and not clause.question and not any(verbs(each.senses) or each.has("actor") for each in clause.tokens)
+        )
     if GET in asked and (clause.has("addressee") or not verbs(asked, "writes")) and not clause.verb.has("wish"):
         return tool.effect == "unknown"
     harmless = tool.effect == "unknown" or bool(tool.verbs & HARMLESS)
@@ -120,7 +147,9 @@ def _may_be_asked(clause: Clause, tool: Tool) -> bool:
         done_to = any(each.has("article", "it", "them") for each in tokens[i + 1 : i + 2])
         if token.senses & tool.verbs and (done_by or done_to):
             return False
-    lookup = len(tool.nouns) == 1 or any(each.required for each in tool.parameters) or not senses_in(tokens) & tool.verbs
+    lookup = (
+        len(tool.nouns) == 1 or any(each.required for each in tool.parameters) or not senses_in(tokens) & tool.verbs
+    )
     asks = len(tool.nouns) == 1 or clause.has("question") or not clause.has("actor", "yes_no")
     return lookup and asks and not clause.has("advice", "negation")
 
@@ -166,25 +195,31 @@ def _scored(clause: Clause, tool: Tool) -> Match:
     score += 0.5 * len([each for each in filled.used - filled.guessed if each.content][:3])
     score += 0.3 * min(sum(_weight(each, tool) for each in clause.background), _NAME)
     score -= sum(1 if each.literal else 0.5 for each in left) + 0.3 * sum(not each & said for each in tool.nouns)
-    score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(tool.effect == "writes" and clause.verb and clause.verb.senses & tool.verbs and not clause.verb.has("wish"))
+    score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(
+        tool.effect == "writes" and clause.verb and clause.verb.senses & tool.verbs and not clause.verb.has("wish")
+    )
     about = tool.subject | tool.described - tool.verbs
     on_subject = not tool.nouns or any(each.senses & about for each in (*hits, *clause.background))
     return Match(tool, clause, filled, hits, left, score, on_subject)
 
 
 def _fill_from_background(filled: Filled, clause: Clause, tool: Tool) -> None:
-    """ "I weigh 72 kg. What is my BMI?": what the task states beside its requests fills what they leave open."""
+    """ "I weigh 72 kg. What is my BMI?": the task's statements fill what its requests leave open."""
     open_ones = tuple(each for each in tool.parameters if each.name not in filled.values)
     if not clause.background or not open_ones:
         return
     more = fill(replace(tool, parameters=open_ones), clause.background)
-    points = clause.has("it", "them", "that") or not any(each.content and not _weight(each, tool) and each is not clause.verb and each not in filled.used for each in clause.tokens)
+    points = clause.has("it", "them", "that") or not any(
+        each.content and not _weight(each, tool) and each is not clause.verb and each not in filled.used
+        for each in clause.tokens
+    )
     for parameter in open_ones:
         taken = more.tokens.get(parameter.name, set())
         guess = bool(taken & more.guessed)
         sought = points and parameter.required and parameter.kind != "code"
         if taken and (not guess or (sought and (tool.effect == "reads" or not filled.values))):
             filled.take(parameter, more.values[parameter.name], taken, guessed=guess)
+            filled.by_order += [parameter.name] * (parameter.name in more.by_order)
 
 
 def _delegation(clause: Clause, tool: Tool) -> Match:
@@ -193,13 +228,22 @@ def _delegation(clause: Clause, tool: Tool) -> Match:
     hits = list({each.senses: each for each in tokens if _weight(each, tool)}.values())
     score = sum(_weight(each, tool) for each in hits) + 0.3 * bool(senses_in(tokens) & tool.described)
     named = next((i for i, each in enumerate(tokens[:4]) if i and each.senses & tool.subject), None)
-    if named is not None and tokens[0].has("delegate") and len(tokens) > named + 1:
+    if named is not None and tokens[0].has("delegate") and _opens_request(tokens[named + 1 :]):
         tokens, score = tokens[named + 1 :], score + 5
         while len(tokens) > 1 and (tokens[0].has("target", "light", "saying") or tokens[0].kind == "mark"):
             tokens.pop(0)
+    if clause.verb and clause.verb not in clause.tokens and not any(verbs(each.senses) for each in tokens[:1]):
+        tokens.insert(0, clause.verb)
     name = next(each.name for each in tool.parameters if each.required)
     filled = Filled({name: [spelled(tokens) + "?" * clause.question]}, {name: {*clause.tokens, *clause.background}})
     return Match(tool, clause, filled, hits, [], score, True)
+
+
+def _opens_request(tokens: list[Token]) -> bool:
+    leads = ("target", "question", "topic", "saying", "if")
+    return any(
+        each.kind == "mark" or verbs(each.senses) or (each.has(*leads) and not each.has("place")) for each in tokens[:1]
+    )
 
 
 def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], depth: int) -> None:
@@ -216,7 +260,9 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
         return
     freed = match.filled.tokens.get(parameter.name, set())
     unexplained = {*match.left, *freed}
-    rest = replace(match.clause, tokens=tuple(each for each in match.clause.tokens if each not in match.filled.used - freed))
+    rest = replace(
+        match.clause, tokens=tuple(each for each in match.clause.tokens if each not in match.filled.used - freed)
+    )
     about = nouns(parameter.senses) - {"~id", "number"}
     if not about or not (parameter.kind == "number" or "code" in parameter.roles):
         about |= match.tool.subject
@@ -225,18 +271,26 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
         if tool.effect == "unknown" and not unexplained:
             continue
         source = _assess(rest, tool, others, depth + 1)
-        takes = unexplained - {*source.left, *source.hits} or source.filled.used & {*match.clause.background} - match.filled.used
+        takes = (
+            unexplained - {*source.left, *source.hits}
+            or source.filled.used & {*match.clause.background} - match.filled.used
+        )
         related = bool(about & (tool.subject | tool.described))
         named = any(each in unexplained for each in source.hits)
         lists = related and not source.filled.used and not source.sources
-        if all(each.name in source.sources for each in source.missing) and (named or lists or (takes and (related or not source.filled.guessed))):
-            if tool.effect == "reads" or named or related:
-                found.append((related + bool(takes) + named + source.score / 100, source))
+        if (
+            all(each.name in source.sources for each in source.missing)
+            and (named or lists or (takes and (related or not source.filled.guessed)))
+            and (tool.effect == "reads" or named or related)
+        ):
+            found.append((related + bool(takes) + named + source.score / 100, source))
     if found:
         source = match.sources[parameter.name] = max(found, key=lambda each: each[0])[1]
         match.filled.drop(parameter)
         still = [each for each in source.left if each in unexplained]
-        match.score += 0.8 * len({*match.left} - {*still}) + sum(_weight(each, source.tool) for each in source.hits if each not in match.hits)
+        match.score += 0.8 * len({*match.left} - {*still}) + sum(
+            _weight(each, source.tool) for each in source.hits if each not in match.hits
+        )
         match.score += 0.5 * bool(about & source.tool.subject and nouns(parameter.senses) & source.tool.subject)
         match.score -= 1.0 * len(source.sources)
         match.left = still
@@ -245,7 +299,11 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
 def _convincing(match: Match, again: bool) -> bool:
     tool, clause, filled = match.tool, match.clause, match.filled
     if tool.delegates:
-        return any(each.content for each in match.hits) or match.score > 4 or (again and clause.question and len(clause.tokens) < 5 and not clause.has("question"))
+        return (
+            any(each.content for each in match.hits)
+            or match.score > 4
+            or (again and clause.question and len(clause.tokens) < 5 and not clause.has("question"))
+        )
     if clause.is_statement and clause.has("actor") and not again:
         return False  # "My order is 5" asks for nothing
     if tool.effect == "writes" and not clause.verb:
@@ -269,4 +327,9 @@ def _convincing(match: Match, again: bool) -> bool:
     told = any(_weight(each, tool) for each in clause.background) and not match.missing
     solid = bool(filled.used - filled.guessed)
     ordered = bool(clause.verb and (GET in clause.verb.senses or clause.verb.senses & tool.verbs))
-    return bool(filled.evidence or told or (match.hits and solid) or (ordered and (solid or (clause.has("it", "them") and not filled.guessed))))
+    return bool(
+        filled.evidence
+        or told
+        or (match.hits and solid)
+        or (ordered and (solid or (clause.has("it", "them") and not filled.guessed)))
+    )

@@ -92,7 +92,9 @@ def _ends_dictation(ahead: list[Token], own_verbs: Senses) -> bool:
     if len(ahead) == 1:
         return here.text == "."
     if _ends_sentence(here):
-        return following.has("negation", "then", "if", "and", "but", "polite", *_ASKS) or is_command(following, own_verbs)
+        return following.has("negation", "then", "if", "and", "but", "polite", *_ASKS) or is_command(
+            following, own_verbs
+        )
     if here.has("and") or here.text == ",":
         return following.has("then", "if") or (GET in following.senses and is_command(following, own_verbs))
     return here.has("then") and " " in here.text
@@ -130,10 +132,16 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
         return in_test and len(part) > 3 and bool(verbs(here.senses, "writes")) and _verb_of_test(part, rest, own_verbs)
     if not (ahead := _opening(rest)):
         return False
-    if here.has("but") or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS) or (in_test and here.text == ","):
+    if (
+        here.has("but")
+        or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS)
+        or (in_test and here.text == ",")
+    ):
         return True
     repeated = any(plain(each.text) == plain(ahead[0].text) for each in _opening(part)[1:])  # "order 1 and order 2"
-    return (is_command(ahead[0], own_verbs) or _looks_like_verb(ahead) or ahead[0].has("wish", "person")) and not repeated
+    return (
+        is_command(ahead[0], own_verbs) or _looks_like_verb(ahead) or ahead[0].has("wish", "person")
+    ) and not repeated
 
 
 def _looks_like_verb(words: Sequence[Token]) -> bool:

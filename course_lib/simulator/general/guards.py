@@ -27,8 +27,18 @@ def doubts(match: Match) -> list[Token]:
     if taken := filled.used & {*told}:  # a value from a statement, which may hold others that belong with it
         found += [each for each in told if each.kind == "number" and each not in taken]
         after = [b for a, b in zip(told, told[1:], strict=False) if a.kind == "number" and b.content and not b.roles]
-        found += [each for each in after if each not in taken and not each.senses & match.tool.vocabulary and taken & filled.guessed]
+        found += [
+            each
+            for each in after
+            if each not in taken and not each.senses & match.tool.vocabulary and taken & filled.guessed
+        ]
     return list(dict.fromkeys(found))
+
+
+def spare_numbers(match: Match) -> list[Token]:
+    """With more numbers than a tool takes, even a read would answer another question."""
+    numeric = sum(each.kind in ("number", "any") for each in match.tool.parameters) > 1
+    return [each for each in match.left if each.kind == "number"] if numeric and not match.sources else []
 
 
 def forbidding(match: Match, arguments: Json, clauses: Sequence[Clause], rules: Sequence[Clause]) -> Clause | None:

@@ -42,13 +42,18 @@ class Plan:
 
     def _work(self) -> None:
         say = self.context.say
-        telling = [each for each in self.clauses if each.is_statement or (each.verb and each.verb.has("wish") and not each.test)]
+        telling = [
+            each
+            for each in self.clauses
+            if each.is_statement or (each.verb and each.verb.has("wish") and not each.test)
+        ]
         told = [each for each in telling if not choose(each, self.tools, self.calls.recent)]
         background = tuple(token for each in told for token in (*each.tokens, Token(".", "mark", ".", "")))
         unmatched = list(told)
         with suppress(Waiting):
             for whole in (each for each in self.clauses if each not in told):
-                for clause in parts(replace(whole, background=background), self.tools):
+                points_at_step = whole.has("it", "them") and (self.calls.done or self.calls.pending)
+                for clause in parts(replace(whole, background=() if points_at_step else background), self.tools):
                     try:
                         if clause.negated:
                             self.notes.append(say("Left alone, as asked: “{clause}”.", clause=clause.text))
@@ -66,7 +71,10 @@ class Plan:
                 self.gaps.append(self._why_not(clause))
         if words := ", ".join(dict.fromkeys(each.text for each in self._unused)):
             self.notes.append(say("I made no use of these words: {words}.", words=words))
-        self.notes += [say("{call} failed, so I took the value that its error names.", call=shown(each)) for each in self.calls.corrected]
+        self.notes += [
+            say("{call} failed, so I took the value that its error names.", call=shown(each))
+            for each in self.calls.corrected
+        ]
 
     def _carry_out(self, clause: Clause) -> bool:
         match = choose(clause, self.tools, self.calls.recent)
@@ -81,20 +89,36 @@ class Plan:
             return True
         if writes or (tool.delegates and clause.verb and match.rival):
             self._check_write(match)
-        words = ", ".join(each.text for each in match.hits) or spelled([each for each in clause.tokens if each in match.filled.used])
-        self.reasons.append(say("For “{clause}” I chose {tool}: its name, description and arguments best fit the words “{words}”.", clause=clause.text, tool=tool.label, words=words))
+        self._refuse(match, guards.spare_numbers(match))
+        words = ", ".join(each.text for each in match.hits) or spelled(
+            [each for each in clause.tokens if each in match.filled.used]
+        )
+        self.reasons.append(
+            say(
+                "For “{clause}” I chose {tool}: its name, description and arguments best fit the words “{words}”.",
+                clause=clause.text,
+                tool=tool.label,
+                words=words,
+            )
+        )
         formula = next((each for each in match.left if each.kind == "sum"), None)
         if formula and formula in match.hits and not any(each.text == "=" for each in clause.tokens):
             match.left.remove(formula)
             work_out(formula.value, self.tools, self.calls)
         elif writes or not self._just_read(match):
             self._call_all(match, writes)
-        unread = [each for each in clause.tokens if each in match.left or (each.has("limit", "without") and not each.has("question"))]
+        unread = [
+            each
+            for each in clause.tokens
+            if each in match.left or (each.has("limit", "without") and not each.has("question"))
+        ]
         self._unused += [each for each in unread if each not in match.filled.used]
         if clause.has("judge", *_COMPARES[:2]) and not tool.delegates:
             self.notes.append(say("I quote results; I don't compare, count or judge them."))
         if match.rival:
-            self.notes.append(say("{rival} fits the words as well as {tool}.", rival=match.rival.label, tool=tool.label))
+            self.notes.append(
+                say("{rival} fits the words as well as {tool}.", rival=match.rival.label, tool=tool.label)
+            )
         return True
 
     def _just_read(self, match: Match) -> bool:
@@ -113,9 +137,22 @@ class Plan:
         if self._stumbled or any(map(results.went_wrong, self.calls.done)):
             raise Unsure(say("I left “{clause}” undone, because a step before it was not done.", clause=clause))
         if match.rival:
-            raise Unsure(say("“{clause}” fits both {tool} and {rival}.", clause=clause, tool=tool, rival=match.rival.label))
-        if words := ", ".join(each.text for each in guards.doubts(match)):
-            raise Unsure(say("“{clause}” looks like a job for {tool}, but I can't account for: {words}.", clause=clause, tool=tool, words=words))
+            raise Unsure(
+                say("“{clause}” fits both {tool} and {rival}.", clause=clause, tool=tool, rival=match.rival.label)
+            )
+        self._refuse(match, guards.doubts(match))
+
+    def _refuse(self, match: Match, doubts: list[Token]) -> None:
+        clause, tool, say = match.clause.text, match.tool.label, self.context.say
+        if words := ", ".join(each.text for each in doubts):
+            raise Unsure(
+                say(
+                    "“{clause}” looks like a job for {tool}, but I can't account for: {words}.",
+                    clause=clause,
+                    tool=tool,
+                    words=words,
+                )
+            )
 
     def _call_all(self, match: Match, writes: bool) -> list[Call]:
         """One call, or one for each of several values."""
@@ -136,7 +173,9 @@ class Plan:
             else:
                 made.append(self.calls.make(tool, arguments))
         if match.filled.by_order:
-            self.notes.append(say("I guessed these from the order of the words: {names}.", names=", ".join(match.filled.by_order)))
+            self.notes.append(
+                say("I had to guess these arguments, so check them: {names}.", names=", ".join(match.filled.by_order))
+            )
         self._used |= match.filled.used
         self.calls.note_step(made)
         return made
@@ -168,7 +207,9 @@ class Plan:
 
     def _no_value(self, match: Match, name: str) -> Unsure:
         fields = {"clause": match.clause.text, "tool": match.tool.label, "name": name}
-        return Unsure(self.context.say("“{clause}” looks like a job for {tool}, but I found no value for {name}.", **fields))
+        return Unsure(
+            self.context.say("“{clause}” looks like a job for {tool}, but I found no value for {name}.", **fields)
+        )
 
     def _brief(self, brief: str, clause: Clause) -> str:
         """An agent sees nothing but its brief, so what the clause leans on goes with it."""
@@ -176,10 +217,16 @@ class Plan:
         if clause.has("there"):
             before = [token for each in self.clauses for token in each.tokens]
             before = before[: before.index(clause.tokens[0])] if clause.tokens[0] in before else []
-            places = [b for a, b in zip(before, before[1:], strict=False) if a.has("place", "target") and b.text.istitle()]
+            places = [
+                b for a, b in zip(before, before[1:], strict=False) if a.has("place", "target") and b.text.istitle()
+            ]
             lines += [each.text for each in places[-1:]]
-        elif self.calls.steps and (clause.has("it", "them", "that") or clause.waits or (self.calls.done and clause.verb)):
-            lines.append("“" + "\n".join(results.gist(each).rpartition(" → ")[2] for each in self.calls.steps[-1]) + "”")
+        elif self.calls.steps and (
+            clause.has("it", "them", "that") or clause.waits or (self.calls.done and clause.verb)
+        ):
+            lines.append(
+                "“" + "\n".join(results.gist(each).rpartition(" → ")[2] for each in self.calls.steps[-1]) + "”"
+            )
         return "\n".join(filter(None, lines))
 
     def _find(self, parameter: Parameter, match: Match, writes: bool) -> list[Any]:
@@ -191,7 +238,14 @@ class Plan:
             found = references.recalled(parameter, match, self.calls.steps, self.tools, writes=writes)
             found = found or self._nearby(parameter, match)
         if not found and source:
-            self.reasons.append(say("{tool} needs {name}, which {source} may give.", tool=match.tool.label, name=parameter.name, source=source.tool.label))
+            self.reasons.append(
+                say(
+                    "{tool} needs {name}, which {source} may give.",
+                    tool=match.tool.label,
+                    name=parameter.name,
+                    source=source.tool.label,
+                )
+            )
             same = [each for each in self.calls.done[-1:] if each.name == source.tool.name and not each.input]
             given = {key: [each] for key, each in self.calls.done[-1].input.items()} if self.calls.done else {}
             if self.calls.done and self.calls.done[-1].name == source.tool.name and given == source.filled.values:
@@ -208,9 +262,13 @@ class Plan:
         clause = match.clause
         others = [each for each in self.clauses if not each.negated or clause.has("it") or match.tool.effect == "reads"]
         places = [[token for token in each.tokens if token not in clause.tokens] for each in others]
-        earlier = [each for each in [*self.context.texts("user")[:-9:-1], self.context.system] if each != self.context.task]
+        earlier = [
+            each for each in [*self.context.texts("user")[:-9:-1], self.context.system] if each != self.context.task
+        ]
         filled = references.nearby(parameter, match, [*places, clause.test[1:]])
-        filled = filled or references.nearby(parameter, match, references.earlier_words(earlier), sure=not clause.has("it", "them"))
+        filled = filled or references.nearby(
+            parameter, match, references.earlier_words(earlier), sure=not clause.has("it", "them")
+        )
         self._used |= filled.used if filled else set()
         return filled.values[parameter.name] if filled else []
 
@@ -231,14 +289,24 @@ class Plan:
             return None if verdict is None else verdict == opener.has("so")
         if not any(each.content or each.has(*_COMPARES) for each in claim):  # "Is it open? If so", "If it is"
             asked = [token for each in self.clauses if not each.test for token in each.tokens]
-            claim += [each for each in asked if each not in self._used and GET not in each.senses and not each.has("if")]
+            claim += [
+                each for each in asked if each not in self._used and GET not in each.senses and not each.has("if")
+            ]
         elif match := reader_for(claim, clause, self.tools, fresh=not self.calls.done):
             last = self.calls.done[-1] if self.calls.done else None
             given = match.filled.values if match.filled.used - match.filled.guessed else {}
-            if not last or last.name != match.tool.name or any([last.input.get(key)] != each for key, each in given.items()):
+            if (
+                not last
+                or last.name != match.tool.name
+                or any([last.input.get(key)] != each for key, each in given.items())
+            ):
                 self._call_all(match, False)
                 self.calls.wait()
-            claim = [each for each in claim if each not in match.filled.used or (each in match.filled.guessed and not self._was_passed(each))]
+            claim = [
+                each
+                for each in claim
+                if each not in match.filled.used or (each in match.filled.guessed and not self._was_passed(each))
+            ]
         step = self.calls.steps[-1] if self.calls.steps else []
         tool = next((each for each in self.tools if step and each.name == step[0].name), None)
         if tool is None or len(step) != 1 or results.went_wrong(step[0]):
@@ -253,9 +321,18 @@ class Plan:
         said, say = senses_in(clause.tokens), self.context.say
         writer = next((each for each in self.tools if each.effect != "reads" and said & each.verbs), None)
         if writer and not clause.verb:
-            return say("“{clause}” is not an order, so I did not call {tool}, which may change something.", clause=clause.text, tool=writer.label)
+            return say(
+                "“{clause}” is not an order, so I did not call {tool}, which may change something.",
+                clause=clause.text,
+                tool=writer.label,
+            )
         return say("I found no tool whose name or description fits “{clause}”.", clause=clause.text)
 
 
 def _is_bare(clauses: list[Clause]) -> bool:
-    return len(clauses) == 1 and clauses[0].is_statement and 0 < sum(each.content for each in clauses[0].tokens) < 4
+    return (
+        len(clauses) == 1
+        and clauses[0].is_statement
+        and len(clauses[0].tokens) < 5
+        and any(each.content for each in clauses[0].tokens)
+    )

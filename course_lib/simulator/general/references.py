@@ -37,7 +37,9 @@ def picked(parameter: Parameter, match: Match, calls: Sequence[Call], *, writes:
     return found if len(found) == 1 or several else []
 
 
-def recalled(parameter: Parameter, match: Match, steps: list[list[Call]], tools: Sequence[Tool], *, writes: bool) -> list[Any]:
+def recalled(
+    parameter: Parameter, match: Match, steps: list[list[Call]], tools: Sequence[Tool], *, writes: bool
+) -> list[Any]:
     clause = match.clause
     for calls in reversed(steps[-_STEPS_RECALLED:]):
         tool = next((each for each in tools if each.name == calls[0].name), None)
@@ -56,7 +58,10 @@ def recalled(parameter: Parameter, match: Match, steps: list[list[Call]], tools:
             given = given[0] if parameter.many and isinstance(given[0], list) else given
             clear = len(given) == 1 or not writes or clause.has("them", "all")
             if clause.has("first", "second", "last"):
-                given, clear = given[:1] if clause.has("first") else given[1:2] if clause.has("second") else given[-1:], True
+                given, clear = (
+                    given[:1] if clause.has("first") else given[1:2] if clause.has("second") else given[-1:],
+                    True,
+                )
             return [as_type(each, parameter) for each in given] if clear else []
         if found := picked(parameter, match, calls, writes=writes):
             return found
@@ -73,7 +78,9 @@ def _alike(one: Parameter, other: Parameter) -> bool:
     return same or (one.kind == other.kind == "name" and one.senses == other.senses and not other.roles & {"target"})
 
 
-def nearby(parameter: Parameter, match: Match, places: Sequence[Sequence[Token]], *, sure: bool = False) -> Filled | None:
+def nearby(
+    parameter: Parameter, match: Match, places: Sequence[Sequence[Token]], *, sure: bool = False
+) -> Filled | None:
     """The first of some other clauses or messages that has one clear value for an argument."""
     for tokens in filter(None, places):
         verb = tokens[0] if verbs(tokens[0].senses) else None

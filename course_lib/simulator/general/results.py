@@ -61,7 +61,9 @@ def corrected(call: Call, tool: Tool) -> Json | None:
     offered = [(str(each.value), i) for i, each in named if i > start or each.literal]
     offered += [(f"{a} {b}", i) for (a, i), (b, j) in zip(offered, offered[1:], strict=False) if j == i + 1]
     best: tuple[float, Json | None] = (0.79 if writes else 0.59, None)
-    for parameter in tool.parameters:
+    blamed = [each for each in tool.parameters if str(call.input.get(each.name)) in call.result]
+    blamed = [each for each in blamed if isinstance(call.input.get(each.name), str)]
+    for parameter in blamed or tool.parameters:
         if not isinstance(old := call.input.get(parameter.name), str):
             continue
         for new, i in offered:

@@ -31,7 +31,9 @@ class Token:
     @property
     def content(self) -> bool:
         """Whether a reader who skipped it would miss something."""
-        return self.literal or (self.kind == "word" and self.roles <= {"spare", "wish", "delegate", "times", "reported", "steps"})
+        return self.literal or (
+            self.kind == "word" and self.roles <= {"spare", "wish", "delegate", "times", "reported", "steps"}
+        )
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -76,7 +78,9 @@ def tokenize(text: str) -> list[Token]:
         length = 1
         for n in range(2, _LONGEST_PHRASE + 1) if kind == "word" else ():
             phrase = " ".join(each[2] for each in found[i : i + n])
-            if i + n <= len(found) and (plain(phrase) in index("grammar") or plain(phrase) in dictionary() or plain(phrase) in _rewordings()):
+            if i + n <= len(found) and (
+                plain(phrase) in index("grammar") or plain(phrase) in dictionary() or plain(phrase) in _rewordings()
+            ):
                 said, length = phrase, n
         if kind == "word" and plain(said) in _rewordings():  # the text stays, for when it is passed on whole
             first, *rest = tokenize(_rewordings()[plain(said)])

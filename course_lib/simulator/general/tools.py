@@ -99,6 +99,8 @@ def _prose(description: str) -> list[Token]:
 def read_tool(name: str, description: str, schema: Json) -> Tool:
     prose = _prose(description)
     words = [word for word in words_of(name) if word in ("on", "off") or not _is_grammar(word)] or [name]
+    if (phrase := " ".join(words_of(name)[:2])) in dictionary() and " " in phrase:  # check_out, top_up
+        words = [phrase, *(word for word in words if word not in phrase.split())]
     meanings = [senses(word) | senses(_trade(word)) - verbs(senses(_trade(word)), "writes") for word in words]
     properties = schema.get("properties") or {}
     parameters = tuple(_parameter(key, each, schema, words, description) for key, each in properties.items())
@@ -123,7 +125,9 @@ def _trade(word: str) -> str:
 
 def _is_grammar(word: str) -> bool:
     roles = index("grammar").get(word, frozenset())
-    return bool(roles) and not roles & {"light", "steps", "except", "times", "first", "last"} and word not in ("get", "is")
+    return (
+        bool(roles) and not roles & {"light", "steps", "except", "times", "first", "last"} and word not in ("get", "is")
+    )
 
 
 def _verb_in(words: list[str], describes: bool) -> int | None:
@@ -139,7 +143,9 @@ def _verb_in(words: list[str], describes: bool) -> int | None:
 def _effect(actions: Senses, told: Senses, rest: tuple[Senses, ...], parameters: tuple[Parameter, ...]) -> str:
     """In doubt a tool writes, which only makes the policy more careful with it."""
     if not actions:
-        return "reads" if rest and (is_known(rest[0]) or any(each & {"status", "number"} for each in rest)) else "unknown"
+        return (
+            "reads" if rest and (is_known(rest[0]) or any(each & {"status", "number"} for each in rest)) else "unknown"
+        )
     if not verbs(actions, "reads"):
         return "writes"
     if not verbs(actions, "writes"):
@@ -148,7 +154,7 @@ def _effect(actions: Senses, told: Senses, rest: tuple[Senses, ...], parameters:
         numbers = [each for each in parameters if each.kind in ("number", "any") and "code" not in each.roles]
         sums = len(numbers) == len(parameters) and (len(numbers) > 1 or any(each.many for each in numbers))
         return "reads" if sums and not any(is_known(each) and "number" not in each for each in rest) else "writes"
-    opens_text = GET in actions and any(each.kind in ("path", "url") for each in parameters)
+    opens_text = "writes.open" in actions and any(each.kind in ("path", "url") for each in parameters)
     return "reads" if opens_text or (told and not verbs(told, "writes")) else "writes"
 
 
@@ -167,7 +173,11 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
         kind = "text"
     if not kind and ("email" in senses_in(described) or (roles & {"target"} and "email" in _roles(tool_words))):
         kind = "email"
-    if not kind and "name" not in roles and ("YYYY" in str(schema) or (roles & {"source", "target"} and "YYYY" in about)):
+    if (
+        not kind
+        and "name" not in roles
+        and ("YYYY" in str(schema) or (roles & {"source", "target"} and "YYYY" in about))
+    ):
         kind = "date"
     if not kind and "type" not in inner:
         kind = "number" if "number" in roles else "any"

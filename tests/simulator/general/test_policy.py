@@ -4,7 +4,9 @@ import own_tools as t
 import pytest
 from own_tools import general_client, talk
 
-from course_lib import Agent, AgentDefinition, Compact, task_tool
+from course_lib import Agent
+from course_lib.agent.hub import AgentDefinition, task_tool
+from course_lib.memory import Compact
 from course_lib.scenarios.desk import Desk
 
 WEATHER = [t.get_weather, t.get_time]
@@ -218,10 +220,14 @@ def test_each_spoke_gets_its_own_task():
 
 def test_compaction_does_not_make_it_repeat_a_write():
     desk = Desk()
-    run = Agent(general_client(), tools=[desk.close_ticket], context=Compact(2000)).run("Close tickets 201 to 212.")
+    run = Agent(general_client(), tools=[desk.close_ticket], memory=[Compact(2000)]).run("Close tickets 201 to 212.")
     assert [each.input["ticket_id"] for calls in run.rounds for each in calls] == list(range(201, 213))
 
 
-@pytest.mark.parametrize("task", ["?", "…", "if", "and then", ":", "'", "Add 1/0", "9" * 500, "( " * 900, "a " * 3000], ids=lambda task: task[:8])
+@pytest.mark.parametrize(
+    "task",
+    ["?", "…", "if", "and then", ":", "'", "Add 1/0", "9" * 500, "( " * 900, "a " * 3000],
+    ids=lambda task: task[:8],
+)
 def test_nonsense_gets_an_answer(task):
     assert talk(MATHS + FILES, task)[1]

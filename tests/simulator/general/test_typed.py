@@ -64,6 +64,6 @@ def test_a_field_with_no_fact_is_a_refusal_that_names_it(task, form, lacking):
 def test_a_forced_tool_gets_facts_or_is_refused(name, field, task, inputs):
     schema = {"type": "object", "properties": {field: {"type": "string"}}, "required": [field]}
     forced = {"tools": [{"name": name, "input_schema": schema}], "tool_choice": {"type": "tool", "name": name}}
-    reply = general_client().messages.create(**ask(task) | {"model": model_id("fast")}, **forced)
+    reply = general_client().messages.create(**ask(task) | {"model": model_id("small")}, **forced)
     assert [block.input for block in reply.content if block.type == "tool_use"] == inputs
     assert reply.stop_reason == ("tool_use" if inputs else "refusal")
