@@ -126,7 +126,8 @@ def _mentions(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list[M
         token = tokens[i]
         if token.kind != "word" or token is verb:
             return ""
-        if _capitalised(token) and (i or not (token.senses & vocabulary or token.roles or verbs(token.senses))):
+        opens = i == 0 or tokens[i - 1].text in (".", "!", "?")
+        if _capitalised(token) and (not opens or not (token.senses & vocabulary or token.roles or verbs(token.senses))):
             return "name" if not token.senses & own or (i > 1 and _capitalised(tokens[i - 1])) else ""
         if token.has("particle") and 0 < i < len(tokens) - 1 and not tokens[i + 1].text.isupper():
             beside = [each for each in tokens[max(i - 2, 0) : i + 3] if not each.has("particle")]
@@ -146,7 +147,13 @@ def _mentions(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list[M
 
 
 def _capitalised(token: Token) -> bool:
-    return token.kind == "word" and token.text != token.text.lower() and not token.has("filler", "name", "polite")
+    capital = token.text[:1].isupper() or (not token.roles and token.text != token.text.lower())
+    return (
+        token.kind == "word"
+        and capital
+        and not token.has("person", "name", "polite", "actor", "wish")
+        and token.text[:2] != "I'"
+    )
 
 
 def _named(tokens: Sequence[Token], places: list[int], kind: str) -> str:
@@ -239,7 +246,7 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
     if parameter.kind == "text" and not parameter.required and not cue and _needs_text(tool):
         return 0.1
     if parameter.kind == "text":
-        return score + cue - 0.6 * ("topic" in parameter.roles and mention.kind == "dictated")
+        return score + cue - 0.6 * (bool(parameter.roles & {"topic", "name"}) and mention.kind == "dictated")
     if cue < 0.2 and plain_kind and (sure or not parameter.required):
         only = len(tool.parameters) == 1 or (mention.kind == "number" and parameter.kind == "number")
         first = mention.kind == "name" and "name" in parameter.roles
@@ -272,6 +279,8 @@ def _listed_with(
             listed.append(mention)
     if len(listed) > 1 and not parameter.many and len(alike) - len(listed) < wanted:
         return [first]
+    if len(listed) == 2 and parameter.kind == "place" and spelled(tokens[first.end : listed[1].start]) == ",":
+        return [first]  # "Paris, France"
     counted = first.start and tokens[first.start - 1].kind == "number" and first.kind != "number"
     return [first] if counted and not parameter.many else listed  # the 3 of "3 apples and a pear" is the apples' own
 

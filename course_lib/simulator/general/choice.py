@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from ..context import Call
 from .arguments import Filled, fill
 from .clauses import Clause
-from .tokens import Token, senses_in, spelled, tokenize
+from .tokens import Token, senses_in, spelled, tokenize, words_of
 from .tools import Parameter, Tool
-from .vocabulary import GET, Senses, is_known, nouns, verbs
+from .vocabulary import GET, Senses, is_known, nouns, senses, stem, verbs
 
 HARMLESS = frozenset(
     f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take", "brew", "submit", "clean")
 )
+_VAGUE = frozenset({"writes.add", "writes.set", "writes.start"})  # verbs that say little without their object
 _LONGEST_CHAIN = 3
 _LONGEST_LIST = 60  # tokens; a longer clause is not searched for halves
 _NAME, _DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
@@ -42,7 +43,7 @@ def choose(clause: Clause, tools: Sequence[Tool], recent: Call | None = None) ->
         again = bool(recent and recent.name == tool.name and tool.fixed.items() <= recent.input.items())
         if _permits(clause, tool, again) and _convincing(match := _assess(clause, tool, tools), again):
             if again and not match.left and (match.filled.values or clause.has("it", "them")):
-                match.score += (0.4 if match.hits else 2) + 0.7 * len(match.missing)
+                match.score += (0.4 if match.hits and match.on_subject else 2) + 0.7 * len(match.missing)
             ranked.append(match)
     ranked.sort(key=lambda each: -each.score)
     if len(ranked) > 1 and abs(ranked[0].score - ranked[1].score) < 0.01:
@@ -67,13 +68,10 @@ def parts(clause: Clause, tools: Sequence[Tool]) -> list[Clause]:
             return [left, *parts(right, tools)]
         right = replace(clause, tokens=(*(each for each in first.hits if each.kind == "word"), *right.tokens))
         again = _assess(replace(right, background=()), first.tool, [])
-        if (
-            len(first.filled.values) > 1 and not first.missing and again.filled.values and not again.missing
-        ):  # "5 to Ann and 7 to Bob"
-            if len(again.filled.values) > 1 or (
-                len(first.filled.values) == 2 and first.filled.guessed and again.filled.guessed and token.has("and")
-            ):
-                return [left, *parts(right, tools)]
+        items = first.filled.guessed and again.filled.guessed and token.has("and")  # "3 apples and a pear"
+        whole = len(first.filled.values) > 1 and not first.missing and not again.missing
+        if whole and (len(again.filled.values) > 1 or items):  # "5 to Ann and 7 to Bob"
+            return [left, *parts(right, tools)]
     return [clause]
 
 
@@ -115,16 +113,34 @@ def _permits(clause: Clause, tool: Tool, again: bool) -> bool:
     asked = clause.verb.senses if clause.verb else frozenset()
     if tool.delegates:
         return True
-    pairs = zip(clause.tokens, clause.tokens[1:], strict=False)
+    pairs = list(zip(clause.tokens, clause.tokens[1:], strict=False))
+    words = words_of(tool.name)
+    if "all" in words and tool.effect != "reads" and not clause.has("all"):
+        return False
+    if "to" in words[1:2] and any(
+        a.has("target") and b.senses & senses(words[0]) and not b.senses & senses(words[-1]) for a, b in pairs
+    ):
+        return False  # celsius_to_fahrenheit does not convert to Celsius
     if any(a.has("advice") and b.senses & tool.verbs - {GET} and not b.senses & tool.subject for a, b in pairs):
         return False
     if tool.effect == "reads":
         return (
-            not verbs(asked, "writes") or GET in asked or bool(asked & tool.vocabulary) or (again and clause.has("it"))
+            not verbs(asked, "writes")
+            or GET in asked
+            or bool(asked & tool.vocabulary)
+            or (again and "writes.set" in asked)
         )
     if tool.effect == "unknown" and not clause.verb:
         return _may_be_asked(clause, tool)
     if (switch := tool.subject & {"on", "off"}) and switch != _polarity(clause):
+        return False
+    toggles = switch or any(each.kind in ("boolean", "option") or each.senses & {"status"} for each in tool.parameters)
+    if (
+        asked & {"writes.on", "writes.off", "writes.switch"}
+        and _polarity(clause)
+        and not toggles
+        and not asked & tool.verbs - {"writes.set"}
+    ):
         return False
     if not clause.verb:  # "And 106 too."
         return (
@@ -140,7 +156,7 @@ def _permits(clause: Clause, tool: Tool, again: bool) -> bool:
 
 
 def _may_be_asked(clause: Clause, tool: Tool) -> bool:
-    """Whether a clause that orders nothing may call a tool whose verb, if it has one, is unknown: `bmi`, `skip_song`."""
+    """Whether a clause that orders nothing may call a tool of unknown effect: `bmi`, but not `skip_song`."""
     tokens = clause.tokens
     for i, token in enumerate(tokens):
         done_by = i > 0 and tokens[i - 1].has("actor", "target") and not tokens[i - 1].has("article")
@@ -198,8 +214,9 @@ def _scored(clause: Clause, tool: Tool) -> Match:
     score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(
         tool.effect == "writes" and clause.verb and clause.verb.senses & tool.verbs and not clause.verb.has("wish")
     )
+    score += 0.4 * bool(clause.verb and stem(clause.verb.text) == stem(tool.name.partition("_")[0]))
     about = tool.subject | tool.described - tool.verbs
-    on_subject = not tool.nouns or any(each.senses & about for each in (*hits, *clause.background))
+    on_subject = tool.subject <= {"on", "off"} or any(each.senses & about for each in (*hits, *clause.background))
     return Match(tool, clause, filled, hits, left, score, on_subject)
 
 
@@ -209,6 +226,7 @@ def _fill_from_background(filled: Filled, clause: Clause, tool: Tool) -> None:
     if not clause.background or not open_ones:
         return
     more = fill(replace(tool, parameters=open_ones), clause.background)
+    labelled, bare = fill(tool, clause.background, sure=True).values, not filled.values
     points = clause.has("it", "them", "that") or not any(
         each.content and not _weight(each, tool) and each is not clause.verb and each not in filled.used
         for each in clause.tokens
@@ -216,8 +234,10 @@ def _fill_from_background(filled: Filled, clause: Clause, tool: Tool) -> None:
     for parameter in open_ones:
         taken = more.tokens.get(parameter.name, set())
         guess = bool(taken & more.guessed)
+        if not (parameter.required or parameter.name in labelled or parameter.kind == "number"):
+            continue
         sought = points and parameter.required and parameter.kind != "code"
-        if taken and (not guess or (sought and (tool.effect == "reads" or not filled.values))):
+        if taken and (not guess or (sought and (tool.effect == "reads" or bare))):
             filled.take(parameter, more.values[parameter.name], taken, guessed=guess)
             filled.by_order += [parameter.name] * (parameter.name in more.by_order)
 
@@ -266,6 +286,7 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
     about = nouns(parameter.senses) - {"~id", "number"}
     if not about or not (parameter.kind == "number" or "code" in parameter.roles):
         about |= match.tool.subject
+    picks = parameter.kind != "number" or "code" in parameter.roles or "number" in parameter.senses or parameter.many
     found = []
     for tool in others:
         if tool.effect == "unknown" and not unexplained:
@@ -277,7 +298,7 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
         )
         related = bool(about & (tool.subject | tool.described))
         named = any(each in unexplained for each in source.hits)
-        lists = related and not source.filled.used and not source.sources
+        lists = picks and related and not source.filled.used and not source.sources
         if (
             all(each.name in source.sources for each in source.missing)
             and (named or lists or (takes and (related or not source.filled.guessed)))
@@ -306,6 +327,8 @@ def _convincing(match: Match, again: bool) -> bool:
         )
     if clause.is_statement and clause.has("actor") and not again:
         return False  # "My order is 5" asks for nothing
+    if tool.effect == "writes" and not match.on_subject and tool.verbs & _VAGUE and match.missing:
+        return bool(filled.evidence or (again and clause.has("it", "same") and filled.values))  # "make it 10"
     if tool.effect == "writes" and not clause.verb:
         named = not filled.guessed or clause.tokens[-1].has("same")  # "and milk too", but not "too bright"
         return bool(filled.used & {*clause.tokens}) and named and not match.left

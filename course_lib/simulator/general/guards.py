@@ -16,6 +16,10 @@ def doubts(match: Match) -> list[Token]:
     spare = [each for each in tokens if each not in filled.used]
     found = [each for each in spare if each.has("limit", "without", "above", "below")]
     found += [each for each in tokens if each.has("or") and each not in filled.guessed]
+    for before, token in zip(tokens, tokens[1:], strict=False):
+        relative = before.has("maker") and token.kind == "number" and "writes.set" in match.tool.verbs  # "up by 2"
+        described = before.has("about") and token in filled.guessed and not harmless  # "the notes about Python"
+        found += [before] * (relative or described)
     if not match.sources:  # with a source, the spare words pick among its records
         strict = not harmless or not (match.on_subject or filled.used - filled.guessed)
         found += [each for each in match.left if strict or each.kind in ("number", "sum", "time", "email", "path")]
@@ -45,6 +49,10 @@ def forbidding(match: Match, arguments: Json, clauses: Sequence[Clause], rules: 
     """A negated clause that names this call's value, or its verb and no value, or takes the order back."""
     values = {str(each).lower() for each in arguments.values()}
     for rule in [*rules, *(each for each in clauses if each.negated)]:
+        if rule.has("retract") and rule in clauses:
+            if any(match.clause.tokens[-1] in each.tokens for each in clauses[: clauses.index(rule)]):
+                return rule
+            continue
         action = verbs(senses_in(rule.tokens), "writes") if rule.tokens[0].has("negation") else frozenset()
         if action and not action & match.tool.verbs:
             continue

@@ -1,5 +1,7 @@
 """Works through a task's clauses against the calls made so far. Nothing is stored between requests."""
 
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -16,7 +18,7 @@ from .clauses import Clause, read_clauses
 from .formulas import work_out
 from .tokens import Token, senses_in, spelled
 from .tools import Parameter, read_tools
-from .vocabulary import GET
+from .vocabulary import GET, index
 
 _COMPARES = ("above", "below", "at_least", "at_most", "equal")
 
@@ -29,7 +31,7 @@ class Plan:
         self.reasons: list[str] = []
         self.tools = read_tools(list(context.tools.values()))
         own = frozenset().union(*(each.own_verbs for each in self.tools))
-        self.clauses = read_clauses(context.task, own)
+        self.clauses = read_clauses(_with_names_as_words(context.task, context.tools), own)
         if context.task_index > 1 and not self.calls.recent and _is_bare(self.clauses):  # the answer to "which city?"
             asked = text_in(context.turns[context.task_index - 2]["content"])[:1000]
             self.clauses = read_clauses(asked, own) + self.clauses
@@ -327,6 +329,15 @@ class Plan:
                 tool=writer.label,
             )
         return say("I found no tool whose name or description fits “{clause}”.", clause=clause.text)
+
+
+def _with_names_as_words(task: str, names: Iterable[str]) -> str:
+    """ "Call get_weather for Oslo" reads as "get weather for Oslo"."""
+    calling = "|".join(word for word, roles in index("grammar").items() if "invoke" in roles)
+    for name in (each for each in names if "_" in each and each in task):
+        named = rf"(?:\b(?:{calling}) (?:the )?)?`?(?<![\w'\"/]){re.escape(name)}(?![\w'\"]|\.\w)`?"
+        task = re.sub(named, name.replace("_", " "), task, flags=re.I)
+    return task
 
 
 def _is_bare(clauses: list[Clause]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from .vocabulary import Senses, counted, dictionary, entries, index, plain, senses
@@ -28,11 +28,11 @@ class Token:
     def literal(self) -> bool:
         return self.kind not in ("word", "mark")
 
-    @property
+    @cached_property
     def content(self) -> bool:
         """Whether a reader who skipped it would miss something."""
         return self.literal or (
-            self.kind == "word" and self.roles <= {"spare", "wish", "delegate", "times", "reported", "steps"}
+            self.kind == "word" and self.roles <= {"spare", "invoke", "wish", "delegate", "times", "reported", "steps"}
         )
 
 
@@ -59,7 +59,8 @@ def _pattern() -> re.Pattern[str]:
         "number": rf"-?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{1,30}},\d\d?(?![\d,])|{_NUMBER})"
         r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF]|d\d+)?\b)(?!\.\d)",
         "code": r"#(?=\d*[a-f])[\da-f]{6}\b|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
-        "word": r"\w+(?:['’-]\w+)*|[<>]=?|[$€£₽%°#№&=]",
+        "word": rf"(?-i:{_any_of(' '.join(entries('abbreviations')).split())})|"
+        r"\w+(?:['’-]\w+)*|[<>]=?|[$€£₽%°#№&=]",
         "mark": r"\S",
     }
     return re.compile(r"(\s*)(?:" + "|".join(f"(?P<{kind}>{each})" for kind, each in kinds.items()) + ")", re.I)

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..schema import variants
@@ -41,11 +41,11 @@ class Tool:
     in_english: bool = True
     fixed: Json = field(default_factory=dict)  # the argument that makes it one agent out of several
 
-    @property
+    @cached_property
     def subject(self) -> Senses:
         return frozenset().union(*self.nouns)
 
-    @property
+    @cached_property
     def vocabulary(self) -> Senses:
         return self.verbs.union(self.subject, self.described, *(each.senses for each in self.parameters))
 

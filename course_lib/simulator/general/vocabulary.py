@@ -4,7 +4,6 @@ A sense is a key of the lists, such as "reads.get", "writes.delete" or "weather"
 """
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,6 +15,7 @@ GET = "reads.get"
 _STEM_LETTERS = 6
 
 
+@cache
 def entries(key: str) -> list[Any]:
     """The value of a key in each language that has it."""
     return [words[key] for words in word_lists("course_lib.simulator.general").values() if key in words]
@@ -108,6 +108,7 @@ def is_known(meanings: Senses) -> bool:
     return any(not each.startswith("~") for each in meanings)
 
 
+@lru_cache(maxsize=1000)
 def members(kinds: Senses) -> Senses:
     """The senses that are things of these kinds, as "red" is a colour."""
     return frozenset(each for each, its in index("members").items() if its & kinds)
@@ -122,7 +123,8 @@ def unit_factor(said: Senses, wanted: Senses) -> float | None:
     return None
 
 
-def verbs(meanings: Iterable[str], table: str = "") -> Senses:
+@lru_cache(maxsize=20_000)
+def verbs(meanings: Senses, table: str = "") -> Senses:
     return frozenset(each for each in meanings if "." in each and each.startswith(table) and each[0] != "~")
 
 
