@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby
 from typing import Any
 
-from .tokens import Token, senses_in, spelled, tokenize, words_of
+from .mentions import Mention, bare_senses, capitalised, mentions_in
+from .tokens import Token, senses_in, spelled, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import dictionary_form, members, nouns, plain, senses, stem, unit_factor, verbs
+from .vocabulary import nouns, plain, unit_factor, verbs
 
 MOST_CALLS = 50
 
@@ -31,15 +32,6 @@ _SUITS: dict[str, dict[str, float]] = {
     "text": {"quote": 3.5, "dictated": 4},
     "option": {"option": 5},
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Mention:
-    kind: str
-    value: Any
-    start: int
-    end: int
-    owner: Parameter | None = None  # of an option
 
 
 @dataclass
@@ -69,7 +61,7 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, *, sure
     """With `sure`, a value is taken only if its form or a word beside it says where it belongs."""
     filled = Filled()
     _count_times(tool, tokens, filled)
-    mentions = _mentions(tool, tokens, verb)
+    mentions = mentions_in(tool, tokens, verb)
     scores = {
         (each, mention): _suit(each, mention, tool, tokens, sure) for each in tool.parameters for mention in mentions
     }
@@ -115,82 +107,6 @@ def _count_times(tool: Tool, tokens: Sequence[Token], filled: Filled) -> None:
             filled.times = 2
         elif token.has("times") and isinstance(before.value, int) and 0 < before.value <= MOST_CALLS:
             filled.times, filled.tokens[""] = before.value, {before, token}
-
-
-def _mentions(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list[Mention]:
-    found = [Mention(each.kind, each.value, i, i + 1) for i, each in enumerate(tokens) if each.literal]
-    options = [each for parameter in tool.parameters for each in _options(parameter, tool, tokens)]
-    own, vocabulary = tool.subject | tool.verbs, tool.vocabulary
-
-    def kind_at(i: int) -> str:
-        token = tokens[i]
-        if token.kind != "word" or token is verb:
-            return ""
-        opens = i == 0 or tokens[i - 1].text in (".", "!", "?")
-        if _capitalised(token) and (not opens or not (token.senses & vocabulary or token.roles or verbs(token.senses))):
-            return "name" if not token.senses & own or (i > 1 and _capitalised(tokens[i - 1])) else ""
-        if token.has("particle") and 0 < i < len(tokens) - 1 and not tokens[i + 1].text.isupper():
-            beside = [each for each in tokens[max(i - 2, 0) : i + 3] if not each.has("particle")]
-            left = [each for each in tokens[1:i] if not each.has("particle")][-1:]
-            if left and _capitalised(left[0]) and _capitalised(beside[-1]) and tokens[i].text.islower():
-                return "name"
-        if token.has("light") and i and tokens[i - 1].has("place") and not token.senses & vocabulary:  # "in new york"
-            return "words" if i + 1 < len(tokens) and kind_at(i + 1) == "words" else ""
-        if any(each.start <= i < each.end for each in options):
-            return "option"
-        return "words" if token.content and not token.senses & vocabulary and not token.roles else ""
-
-    for kind, run in groupby(range(len(tokens)), kind_at):
-        if kind and (places := list(run)):
-            found += [Mention(kind, _named(tokens, places, kind), places[0], places[-1] + 1)] * (kind != "option")
-    return sorted([*found, *options], key=lambda mention: mention.start)
-
-
-def _capitalised(token: Token) -> bool:
-    capital = token.text[:1].isupper() or (not token.roles and token.text != token.text.lower())
-    return (
-        token.kind == "word"
-        and capital
-        and not token.has("person", "name", "polite", "actor", "wish")
-        and token.text[:2] != "I'"
-    )
-
-
-def _named(tokens: Sequence[Token], places: list[int], kind: str) -> str:
-    text = spelled(tokens[places[0] : places[-1] + 1]).removesuffix("'s").removesuffix("’s")
-    declined = places[0] and not tokens[places[0] - 1].has("name") and (kind == "name" or len(places) == 1)
-    return " ".join(map(dictionary_form, text.split())) if declined else text
-
-
-def _options(parameter: Parameter, tool: Tool, tokens: Sequence[Token]) -> list[Mention]:
-    """Where the clause names a value of an enum, one that the description quotes, or a thing of the argument's kind."""
-    found = []
-    options = parameter.options or parameter.examples
-    for i, token in enumerate(tokens):
-        exact, near = [], []
-        for option in options if token.kind != "mark" else ():
-            words = words_of(str(option))
-            there = [str(each.value) for each in tokens[i : i + len(words)]]
-            if plain(str(token.value)) == plain(str(option)) and (token.text != "a" or option == "a"):
-                exact.append(Mention("option", option, i, i + 1, parameter))
-            elif words and list(map(stem, there)) == list(map(stem, words)) and token.text != "a":
-                exact.append(Mention("option", option, i, i + len(words), parameter))
-            elif len(words) == 1 and _bare(token) & {each.rpartition(".")[2] for each in senses(words[0])}:
-                near.append(Mention("option", option, i, i + 1, parameter))
-        if len(near) > 1:  # dollars and euros are both a currency
-            near = [each for each in near if senses(str(each.value)) <= token.senses]
-        here = exact[:1] or (near if len(near) == 1 else [])
-        if not here and parameter.kind in ("name", "any", "place"):
-            kind = parameter.senses | (tool.vocabulary if parameter.roles & {"source", "target"} else frozenset())
-            for member in sorted(token.senses & members(kind))[:1]:
-                as_said = not member.isupper() and (token.text.isascii() or not tool.in_english)
-                here = [Mention("option", dictionary_form(token.text) if as_said else member, i, i + 1, parameter)]
-        found += here
-    return found
-
-
-def _bare(token: Token) -> set[str]:
-    return {each.rpartition(".")[2] for each in token.senses} - {"get", "set", "currency", "amount"}
 
 
 def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[Token], sure: bool) -> float:
@@ -316,7 +232,7 @@ def as_type(value: Any, parameter: Parameter) -> Any:
 
 def _fill_flag(parameter: Parameter, tokens: Sequence[Token], filled: Filled) -> None:
     for i, token in enumerate(tokens):
-        switch = _bare(token) & {"on", "off"} if parameter.required or "on" in _bare_name(parameter) else set()
+        switch = bare_senses(token) & {"on", "off"} if parameter.required or "on" in _bare_name(parameter) else set()
         if switch or token.senses & parameter.senses:
             denied = [each for each in tokens[max(i - 2, 0) : i] if each.has("negation", "without")]
             filled.take(parameter, [not denied and switch != {"off"}], [token, *denied])
@@ -339,7 +255,7 @@ def _fill_text(parameter: Parameter, tool: Tool, tokens: Sequence[Token], verb: 
     stretches, used = [], filled.used
     for taken, run in groupby(tokens, lambda token: token in used or token is verb or token.text == "."):
         words = [] if taken else list(run)
-        while words and (not words[0].content or (words[0].senses & own and not _capitalised(words[0]))):
+        while words and (not words[0].content or (words[0].senses & own and not capitalised(words[0]))):
             if len(words) > 1 and words[0].has("light") and not words[0].senses & own:
                 break
             lead = words.pop(0)

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field, replace
 from ..context import Call
 from .arguments import Filled, fill
 from .clauses import Clause
-from .tokens import Token, senses_in, spelled, tokenize, words_of
+from .permission import permits
+from .tokens import COMPARISONS, Token, senses_in, spelled, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import GET, Senses, is_known, nouns, senses, stem, verbs
+from .vocabulary import GET, is_known, nouns, stem, verbs
 
-HARMLESS = frozenset(
-    f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take", "brew", "submit", "clean")
-)
 _VAGUE = frozenset({"writes.add", "writes.set", "writes.start"})  # verbs that say little without their object
 _LONGEST_CHAIN = 3
 _LONGEST_LIST = 60  # tokens; a longer clause is not searched for halves
@@ -41,7 +39,7 @@ def choose(clause: Clause, tools: Sequence[Tool], recent: Call | None = None) ->
     ranked = []
     for tool in tools:
         again = bool(recent and recent.name == tool.name and tool.fixed.items() <= recent.input.items())
-        if _permits(clause, tool, again) and _convincing(match := _assess(clause, tool, tools), again):
+        if permits(clause, tool, again) and _convincing(match := _assess(clause, tool, tools), again):
             if again and not match.left and (match.filled.values or clause.has("it", "them")):
                 match.score += (0.4 if match.hits and match.on_subject else 2) + 0.7 * len(match.missing)
             ranked.append(match)
@@ -77,9 +75,7 @@ def parts(clause: Clause, tools: Sequence[Tool]) -> list[Clause]:
 
 def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *, fresh: bool) -> Match | None:
     """The call that may tell whether a condition holds. With `fresh`, no earlier result could."""
-    compared = [
-        b for a, b in zip(claim, claim[1:], strict=False) if a.has("above", "below", "at_least", "at_most", "equal")
-    ]
+    compared = [b for a, b in zip(claim, claim[1:], strict=False) if a.has(*COMPARISONS)]
     bound = (
         next((each for each in claim[claim.index(compared[0]) :] if each.kind == "number"), None) if compared else None
     )
@@ -101,73 +97,6 @@ def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *,
         if each.hits or each.filled.used - each.filled.guessed or len({each.tool for each in ready}) == 1
     ]
     return max(ready, key=lambda each: (bool(each.filled.used & {*words} and not each.left), each.score), default=None)
-
-
-def _polarity(clause: Clause) -> Senses:
-    said = [each.senses & {"on", "off", "writes.on", "writes.off"} for each in clause.tokens]
-    return frozenset(each.removeprefix("writes.") for each in next(filter(None, said), ()))
-
-
-def _permits(clause: Clause, tool: Tool, again: bool) -> bool:
-    """A write needs an order with the tool's own verb, and an order to write is never met by a read."""
-    asked = clause.verb.senses if clause.verb else frozenset()
-    if tool.delegates:
-        return True
-    pairs = list(zip(clause.tokens, clause.tokens[1:], strict=False))
-    words = words_of(tool.name)
-    if "all" in words and tool.effect != "reads" and not clause.has("all"):
-        return False
-    if "to" in words[1:2] and any(
-        a.has("target") and b.senses & senses(words[0]) and not b.senses & senses(words[-1]) for a, b in pairs
-    ):
-        return False  # celsius_to_fahrenheit does not convert to Celsius
-    if any(a.has("advice") and b.senses & tool.verbs - {GET} and not b.senses & tool.subject for a, b in pairs):
-        return False
-    if tool.effect == "reads":
-        return (
-            not verbs(asked, "writes")
-            or GET in asked
-            or bool(asked & tool.vocabulary)
-            or (again and "writes.set" in asked)
-        )
-    if tool.effect == "unknown" and not clause.verb:
-        return _may_be_asked(clause, tool)
-    if (switch := tool.subject & {"on", "off"}) and switch != _polarity(clause):
-        return False
-    toggles = switch or any(each.kind in ("boolean", "option") or each.senses & {"status"} for each in tool.parameters)
-    if (
-        asked & {"writes.on", "writes.off", "writes.switch"}
-        and _polarity(clause)
-        and not toggles
-        and not asked & tool.verbs - {"writes.set"}
-    ):
-        return False
-    if not clause.verb:  # "And 106 too."
-        return (
-            again and not clause.question and not any(verbs(each.senses) or each.has("actor") for each in clause.tokens)
-        )
-    if GET in asked and (clause.has("addressee") or not verbs(asked, "writes")) and not clause.verb.has("wish"):
-        return tool.effect == "unknown"
-    harmless = tool.effect == "unknown" or bool(tool.verbs & HARMLESS)
-    if asked & tool.verbs or (harmless and asked & (tool.subject | tool.own_verbs)):
-        return True
-    loose = not verbs(asked) or verbs(asked, "writes") & {"writes.go", "writes.take", "writes.add", "writes.set"}
-    return harmless and bool(loose) and bool(senses_in(clause.tokens) & (tool.subject | tool.own_verbs) or again)
-
-
-def _may_be_asked(clause: Clause, tool: Tool) -> bool:
-    """Whether a clause that orders nothing may call a tool of unknown effect: `bmi`, but not `skip_song`."""
-    tokens = clause.tokens
-    for i, token in enumerate(tokens):
-        done_by = i > 0 and tokens[i - 1].has("actor", "target") and not tokens[i - 1].has("article")
-        done_to = any(each.has("article", "it", "them") for each in tokens[i + 1 : i + 2])
-        if token.senses & tool.verbs and (done_by or done_to):
-            return False
-    lookup = (
-        len(tool.nouns) == 1 or any(each.required for each in tool.parameters) or not senses_in(tokens) & tool.verbs
-    )
-    asks = len(tool.nouns) == 1 or clause.has("question") or not clause.has("actor", "yes_no")
-    return lookup and asks and not clause.has("advice", "negation")
 
 
 def _weight(token: Token, tool: Tool) -> float:

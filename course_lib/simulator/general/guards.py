@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ..wire import Json
-from .choice import HARMLESS, Match
+from .choice import Match
 from .clauses import Clause
+from .permission import HARMLESS
 from .tokens import Token, senses_in
 from .vocabulary import is_known, verbs
 

@@ -13,10 +13,10 @@ from typing import Any
 from ..context import Call
 from ..wire import Json
 from .arguments import as_type
-from .choice import HARMLESS
+from .permission import HARMLESS
 from .tokens import Token, senses_in, tokenize, words_of
 from .tools import Parameter, Tool
-from .vocabulary import Senses, latin, nouns, opposites, senses, stem, verbs
+from .vocabulary import Senses, is_known, latin, nouns, opposites, senses, stem, verbs
 
 _READ_CHARS = 20_000
 _COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
@@ -180,6 +180,11 @@ def holds(claim: Sequence[Token], known: Senses, call: Call) -> bool | None:
     quantity = Parameter("value", "number", "number", True, False, nouns(about), frozenset(), frozenset())
     number = value_in(data, quantity, call)
     words = [each for each in claim if each.content and (not each.senses & known or opposites(each.senses))]
+    units = [b for a, b in zip(claim, claim[1:], strict=False) if a.kind == "number"]
+    said = senses_in(tokenize(" ".join(words_of(f"{call.result[:500]} {call.input}"))))
+    foreign = [each for each in words if each.text.istitle() or is_known(each.senses) and each not in units]
+    if (test or numbers) and any(not each.senses & (said | {"amount", "quantity"}) for each in foreign):
+        return None  # the condition is about something else
     if test or numbers:
         verdict = None if number is None or len(numbers) != 1 else (test or operator.eq)(number, numbers[0])
     elif isinstance(data, bool):
@@ -191,8 +196,8 @@ def holds(claim: Sequence[Token], known: Senses, call: Call) -> bool | None:
     ):
         verdict = (number > 0) == ("available" in about)
     else:
-        said = {
+        answers = {
             says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]
         }
-        verdict = False if False in said else None if said != {True} else True
+        verdict = False if False in answers else None if answers != {True} else True
     return None if verdict is None else verdict != denied

@@ -11,6 +11,8 @@ from .vocabulary import Senses, counted, dictionary, entries, index, plain, sens
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?"
 _LONGEST_PHRASE = 5
 
+COMPARISONS = ("above", "below", "at_least", "at_most", "equal")
+
 
 @dataclass(frozen=True, eq=False)
 class Token:

@@ -16,7 +16,8 @@ def typed_answer(schema: Json, task: str, calls: Sequence[Call]) -> tuple[Json, 
     """The fields that have a value, and the names of the required ones that have none."""
     form = read_tool("answer", "", schema)
     tokens = _material(tokenize(task))
-    said = fill(form, tokens, sure=True).values
+    filled = fill(form, tokens, sure=True)
+    said = {name: values for name, values in filled.values.items() if name not in filled.by_order}
     data: Json = {}
     for parameter in form.parameters:
         value = _from_results(parameter, calls)
