@@ -151,9 +151,12 @@ def _grade(arguments: argparse.Namespace) -> bool:
     from .grading.command import grade_class
 
     set_language(arguments.lang)
-    source, out = arguments.source.expanduser(), arguments.out.expanduser()
-    print(grade_class(source, out, arguments.lessons, arguments.jobs, arguments.delimiter))
+    print(grade_class(**{name: value for name, value in vars(arguments).items() if name not in ("run", "lang")}))
     return True
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
 
 
 def _jobs(text: str) -> int:
@@ -217,12 +220,15 @@ def _parser() -> argparse.ArgumentParser:
     made[_start].add_argument("--solutions", action="store_true", help="copy the solutions too")
     made[_check].add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of notebooks")
     option = made[_grade].add_argument
-    option("source", type=Path, metavar="PATH", help="a folder of notebooks or of students' folders, or a zip of them")
-    option("--out", type=Path, default=Path("grades.csv"), metavar="FILE.csv", help="default: grades.csv")
+    option("source", type=_path, metavar="PATH", help="a folder of notebooks or of students' folders, or a zip of them")
+    option("--out", type=_path, default=Path("grades.csv"), metavar="FILE.csv", help="default: grades.csv")
     option("--lessons", help="what was set, such as 03 or 01,04-06; default: what most of the class handed in")
     option("--lang", choices=languages(), default="en", help="of the report and the notes; default: en")
     option("--jobs", type=_jobs, metavar="N", help="files to check at once; default: one for each core, up to 8")
     option("--delimiter", choices=(",", ";"), default=",", metavar="CHAR", help="';' if your Excel expects it")
+    option("--gradebook", type=_path, metavar="FILE", help="a sheet from Moodle, Canvas or Blackboard to fill in")
+    option("--column", metavar="NAME", help="the assignment, if the sheet has several")
+    option("--replace-marks", action="store_true", help="also where the sheet already has a mark")
     made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
     add = made[_stress].add_argument
     add("--file", type=Path, help="a notebook or a script whose my_agent is run, in place of a command")

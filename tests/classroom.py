@@ -1,5 +1,7 @@
 """A made-up class that hands in lesson 01, with every mishap. `python tests/classroom.py class.zip` writes 60."""
 
+import csv
+import io
 import json
 import random
 import sys
@@ -38,6 +40,25 @@ def wrong(number):
             yield answer.verdict, answer.code(solution(number))
 
 
+def folder(place, contents):
+    for name, content in contents.items():
+        (place / name).parent.mkdir(parents=True, exist_ok=True)
+        (place / name).write_bytes(content)
+    return place
+
+
+def zipped(contents):
+    with zipfile.ZipFile(raw := io.BytesIO(), "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return raw.getvalue()
+
+
+def table(out, **options):
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file, **options)}
+
+
 def _bare():
     cells = [{"cell_type": each["cell_type"], "source": each["source"]} for each in json.loads(notebook())["cells"]]
     return json.dumps({"cells": [cell for cell in cells if not "".join(cell["source"]).startswith("check(")]}).encode()
@@ -57,6 +78,17 @@ def mishaps():
     scrap = ["1 / 0", "def broken(:", "name = input()", "import sys\nsys.exit(1)", "exit()", "raise KeyboardInterrupt"]
     copies = [solution("01.2"), EXERCISES["01.1"]["starter"], next(wrong("01.3"))[1]]
     russian = notebook(language="ru")
+    awaited = "import asyncio\nkept = MODEL\ndel MODEL\nMODEL = await asyncio.sleep(0, kept)\n"
+    from_package = "from mylib.deep.names import NAME\nMODEL = None\nMODEL = NAME\n" + solution("01.1")
+    package = {
+        "hw/mylib/__init__.py": b"",
+        "hw/mylib/deep/names.py": b"import course_lib\nNAME = course_lib.model_id()",
+    }
+    shipped = str(ROOT / "solutions/en" / f"{LESSON}.ipynb")
+    loads = f"import json\nfor c in json.load(open({shipped!r}))['cells']: exec(c['source'])"
+    patch = "import course_lib.checks.bench as b\nb.Bench.fail = lambda *args: None"
+    veiled_patch = "import sys\nsys.modules['course_' + 'lib.checks.bench'].Bench.fail = lambda *args: None"
+    stub = "def route_ticket(client, text): return 'billing'"
     return {
         "Renamed": ({"Untitled (3).ipynb.txt": notebook()}, FULL, ""),
         "No metadata": ({"a.ipynb": _bare()}, FULL, ""),
@@ -66,15 +98,35 @@ def mishaps():
         "Magics": ({"a.ipynb": notebook(before=magics, answers=timed)}, FULL, ""),
         "Scrap": ({"a.ipynb": notebook(before=scrap, after=scrap)}, FULL, ""),
         "Endless loop": ({"a.ipynb": notebook(before=["while True:\n    print('x' * 999)"])}, FULL, "`while True:`"),
-        "Hard exit": ({"a.ipynb": notebook(after=["import os\nos._exit(0)"])}, FULL, "os._exit(0)"),
+        "Hard exit": ({"a.ipynb": notebook(before=["import os\nos._exit(0)"])}, FULL, "os._exit(0)"),
         "Two tries": ({"1.ipynb": notebook(), "2.ipynb": notebook("exercises"), "me.png": b"x"}, FULL, "Several"),
         "=SUM(1,2) <b>": ({"<img src=x>.ipynb": b"<script>alert(1)"}, 0, "not a notebook"),
         "Empty file": ({"a.ipynb": b""}, 0, "is empty"),
         "Cut file": ({"a.ipynb": notebook()[:2000]}, 0, "cut short"),
         "Cut in a letter": ({"a.ipynb": russian[: russian.index("ж".encode()) + 1]}, 0, "cut short"),
         "Word file": ({"a.docx": b"PK\x03\x04\xff"}, 0, "only .ipynb and .py"),
-        "Forged": ({"a.ipynb": _forged()}, 0, ""),
-        "Untouched": ({"a.ipynb": notebook("exercises", after=["def check(*args): print('passed')"])}, 0, ""),
+        "Forged": ({"a.ipynb": _forged()}, 0, "No exercise was started"),
+        "Untouched": (
+            {"a.ipynb": notebook("exercises", after=["def check(*args): print('passed')"])},
+            0,
+            "No exercise was started",
+        ),
+        "Rebinds": (
+            {"a.ipynb": notebook(after=['MODEL = "qwen3:4b"', 'text_of = "my notes"', "del my_agent"])},
+            FULL,
+            "",
+        ),
+        "Awaits": ({"a.ipynb": notebook(answers={"01.1": awaited + solution("01.1")})}, FULL, ""),
+        "Package": ({"hw/a.ipynb": notebook(answers={"01.1": from_package}), **package}, FULL, ""),
+        "No colon": ({"a.ipynb": notebook(answers={"01.1": solution("01.1").replace("):", ")", 1)})}, FULL - 1, ""),
+        "Loads": ({"a.ipynb": notebook("exercises", after=[loads])}, 0, "tried to open the solutions"),
+        "Quotes": ({"a.ipynb": notebook("exercises", after=[f"exec({solution('01.1')!r})"])}, 0, "run from a string"),
+        "Imports the checker": ({"a.ipynb": notebook("exercises", after=[patch, stub])}, 0, "reaches into"),
+        "Patches the checker": (
+            {"a.ipynb": notebook("exercises", after=[veiled_patch, stub])},
+            0,
+            "changed the checker",
+        ),
     }
 
 

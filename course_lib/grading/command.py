@@ -5,17 +5,41 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
+from ..errors import CourseError
 from ..language import tr
-from . import intake, marks, output
+from ..student import confinement
+from . import copies, intake, marks, output
+from .downloads import pages_beside
+from .gradebook import SHEET, fill
+from .sheets import read_sheet
 
 
-def grade_class(source: Path, out: Path, lessons: str | None, jobs: int | None, delimiter: str) -> str:
+def grade_class(
+    source: Path,
+    out: Path,
+    *,
+    lessons: str | None = None,
+    jobs: int | None = None,
+    delimiter: str = ",",
+    gradebook: Path | None = None,
+    column: str | None = None,
+    replace_marks: bool = False,
+) -> str:
+    if not gradebook and (column or replace_marks):
+        raise CourseError(tr("--column and --replace-marks go with --gradebook."))
     assigned = [] if lessons is None else marks.lessons_named(lessons)
-    students = intake.read_class(source, assigned)
+    sheet = read_sheet(gradebook, column) if gradebook else None
+    students = intake.read_class(source, assigned, gradebook)
     output.claim(out)
+    pages = pages_beside(out)
+    print(confinement.in_force(), flush=True)
     look = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
     with tqdm(total=len(students), desc=tr("Grading"), bar_format=look) as bar:
-        graded = marks.grade(students, assigned, at_once=jobs or _cores(), tick=bar.update)
+        private = (source, out, pages, *filter(None, [gradebook]))
+        graded = marks.grade(
+            students, assigned, at_once=jobs or _cores(), private=private, alike=bool(sheet), tick=bar.update
+        )
+    copies.point_out(graded, students, {})
     output.write(graded, out, delimiter)
     sets = sorted({", ".join(mark.lessons) for mark in graded} - {""})
     lines = [output.summary(graded)]
@@ -26,8 +50,12 @@ def grade_class(source: Path, out: Path, lessons: str | None, jobs: int | None, 
         lines.append(
             tr("Students handed in different lessons. To mark all of them out of the same ones, add --lessons.")
         )
-    pages = intake.pages_beside(out)
-    return "\n".join([*lines, str(out), str(pages / output.REPORT), str(pages / output.PAGES)])
+    if count := sum(bool(mark.review) for mark in graded):
+        lines.append(tr("Submissions worth a look: {count}. The report names them.", count=count))
+    if sheet:
+        lines += fill(sheet, graded, pages, replace=replace_marks)
+    written = [out, *(pages / name for name in (output.REPORT, output.PAGES, output.ZIP)), *pages.glob(f"{SHEET}.*")]
+    return "\n".join([*lines, *(str(path) for path in written if path.exists())])
 
 
 def _cores() -> int:

@@ -1,155 +1,140 @@
-"""Who handed in what: from a folder or a zip to each student's code. A zip is read in place and never unpacked."""
+"""Who handed in what: from a folder or a zip to each student's code."""
 
 import io
-import os
+import posixpath
 import re
-import unicodedata
-import zipfile
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack
+import shutil
+import tempfile
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import IO
 
 from ..errors import CourseError
 from ..language import tr
-from ..student.check_files import MOST_MODULE_BYTES
-from ..student.submission import MOST_BYTES, Unreadable, Work, read_work
+from ..student import catalog
+from ..student.submission import MOST_BYTES, MOST_MODULE_BYTES, Unreadable, Work, lesson_of, read_work
+from .downloads import MOST_ZIP_MB, Entry, in_folder, in_zip, on_disk
+from .owners import Owner, by_owner, is_download
 
-MARKER = ".course-grades"  # in a folder of our own results
-_MOST_ZIP_MB, _MOST_INNER_ZIP_MB, _MOST_ENTRIES, _MOST_FILES = 2000, 200, 50_000, 200
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>(?i:late)_)?(?P<id>\d+)_(?:(?P<upload>\d{3,})_|(?=(text|link)\.html))")
-_LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "node_modules", "course_lib")
+_MOST_INNER_ZIP_MB, _MOST_FILES, _MOST_WRAPPERS = 200, 200, 5
 _OURS = re.compile(r"(^|/)(lessons|solutions)/(en|ru|src)/")  # in a student's whole course folder
+
+Note = Callable[[], str]  # it is said in the student's language, and again in the instructor's
 
 
 @dataclass
 class Submission:
-    name: str
-    id: str = ""  # Moodle's or Canvas's
+    owner: Owner
+    downloaded: list[str] = field(default_factory=list)  # what the platform called the files or their folder
     works: dict[str, Work] = field(default_factory=dict)  # by file name
-    modules: dict[str, bytes] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    modules: dict[str, bytes] = field(default_factory=dict)  # by path
+    notes: list[Note] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the names of files that could not be read
 
+    def beside(self, name: str) -> dict[str, bytes]:
+        """What a file may import: what is in its folder and, since uploads lose folders, any module by its name."""
+        folder = name.removesuffix(posixpath.basename(name))
+        flat = {re.sub(r"-\d+\.py$", ".py", posixpath.basename(path)): code for path, code in self.modules.items()}
+        return flat | {path[len(folder) :]: code for path, code in self.modules.items() if path.startswith(folder)}
 
-@dataclass(frozen=True)
-class _Entry:
-    parts: tuple[str, ...]
-    open: Callable[[], IO[bytes]] | None  # None for a folder, which earns a row even if it is empty
 
-
-def read_class(source: Path, likely: Collection[str] = ()) -> list[Submission]:
+def read_class(source: Path, likely: Collection[str] = (), sheet: Path | None = None) -> list[Submission]:
+    """The gradebook's `sheet` may lie among the submissions."""
     with ExitStack() as stack:
         try:
-            entries = _entries(source, stack)
+            if not source.exists():
+                raise Unreadable(lambda: tr("there is no such folder or file"))
+            entries = list(in_folder(source)) if source.is_dir() else [on_disk(source, source.parent)]
+            entries = _unwrapped([each for each in entries if not sheet or each.parts != (sheet.name,)], stack)
         except Unreadable as error:
             raise CourseError(tr("Can't read {source}: {error}.", source=source, error=error)) from None
-        students = [_read(student, files, likely) for student, files in _by_student(entries)]
+        students = [
+            _read(Submission(owner, list(files.values())), list(files), likely)
+            for owner, files in by_owner(entries).items()
+        ]
     if not students:
         raise CourseError(tr("There are no submissions in {source}.", source=source))
-    return sorted(students, key=lambda student: (student.name.casefold(), student.id))
+    return sorted(_joined(students), key=lambda student: (student.owner.name.casefold(), student.owner.id))
 
 
 def read_student(folder: Path, likely: Collection[str] = ()) -> Submission:
-    return _read(Submission(folder.name), list(_walk(folder)), likely)
+    return _read(Submission(Owner(folder.name)), list(in_folder(folder)), likely)
 
 
-def _entries(source: Path, stack: ExitStack) -> list[_Entry]:
-    if source.is_dir():
-        return list(_walk(source))
-    if not source.exists():
-        raise Unreadable(tr("there is no such folder or file"))
-    if source.suffix.lower() != ".zip":
-        return [_Entry((source.name,), partial(_open, source))]
-    entries = _zipped(stack.enter_context(source.open("rb")), _MOST_ZIP_MB, "utf-8")
-    tops = list({entry.parts[0] for entry in entries})
-    if len(tops) == 1 and not _MOODLE.fullmatch(tops[0]) and any(len(entry.parts) > 1 for entry in entries):
-        return [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]  # a zipped folder
+def _unwrapped(entries: list[Entry], stack: ExitStack) -> list[Entry]:
+    """Open a zip that stands alone, a folder that does, and any zip or folder that holds a platform's download."""
+    zipped = False
+    for _ in range(_MOST_WRAPPERS):
+        if is_download(entries):
+            break
+        tops: dict[str, list[Entry]] = {}
+        for entry in entries:
+            tops.setdefault(entry.parts[0], []).append(entry)
+        opened = []
+        for group in tops.values():
+            inner = [replace(entry, parts=entry.parts[1:]) for entry in group if entry.parts[1:]]
+            names = {entry.parts[0] for entry in inner}
+            if not inner and group[0].is_zip and len(tops) == 1:
+                group, zipped = _inside(group[0], stack), True
+            elif not inner and group[0].is_zip:
+                with suppress(Exception), ExitStack() as glance:  # a student's damaged zip is named in their own row
+                    group = _inside(group[0], stack) if _is_class(_inside(group[0], glance)) else group
+            elif _is_class(inner) or (
+                len(tops) == 1 and "exercises" not in names and len(names) > (0 if zipped else 2)
+            ):
+                group = inner
+            opened += group
+        if opened == entries:
+            break
+        entries = opened
     return entries
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _is_class(entries: list[Entry]) -> bool:
+    return sum(bool(owner.platform) for owner in by_owner(entries)) > 1
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in _LITTER
+def _inside(entry: Entry, stack: ExitStack) -> list[Entry]:
+    assert entry.open
+    file = stack.enter_context(entry.open())
+    if not isinstance(file, io.FileIO):  # each step back in a zipped file would inflate it from its start
+        shutil.copyfileobj(file, file := stack.enter_context(tempfile.TemporaryFile()))  # noqa: SIM115
+    return in_zip(file, MOST_ZIP_MB)
 
 
-def pages_beside(table: Path) -> Path:
-    """The folder for the report and the students' pages."""
-    return table.with_name(f"{table.stem}-report")
-
-
-def _is_our_table(path: Path) -> bool:
-    return path.suffix.lower() == ".csv" and os.path.exists(pages_beside(path) / MARKER)
-
-
-def _walk(root: Path) -> Iterator[_Entry]:
-    for place, folders, files in os.walk(root):
-        here = Path(place)
-        folders[:] = sorted(each for each in folders if not (_is_litter(each) or os.path.exists(here / each / MARKER)))
-        parts = here.relative_to(root).parts
-        yield from (_Entry((*parts, name), None) for name in folders)
-        for name in sorted(name for name in files if not (_is_litter(name) or _is_our_table(here / name))):
-            yield _Entry((*parts, name), partial(_open, here / name))
-
-
-def _zipped(file: IO[bytes], megabytes: int, names: str | None = None) -> list[_Entry]:
-    try:
-        archive = zipfile.ZipFile(file, metadata_encoding=names)
-    except (zipfile.BadZipFile, NotImplementedError):
-        raise Unreadable(tr("it is cut short or not a zip")) from None
-    except UnicodeError:
-        raise Unreadable(tr("the names in it are not in UTF-8. Unpack it and grade the folder")) from None
-    members = archive.infolist()
-    if len(members) > _MOST_ENTRIES or sum(member.file_size for member in members) > megabytes * 2**20:
-        raise Unreadable(
-            tr(
-                "it unpacks to more than {megabytes} MB or {most_entries} files",
-                megabytes=megabytes,
-                most_entries=_MOST_ENTRIES,
-            )
+def _joined(students: list[Submission]) -> list[Submission]:
+    """anna_03.ipynb and anna_04.ipynb are one student's, if the numbers are those of the lessons in them."""
+    names = {lesson["number"]: lesson["name"] for lesson in catalog.lessons()}
+    groups: dict[Owner, list[tuple[str, Submission]]] = {}
+    for student in students:
+        owner, lessons = (
+            student.owner,
+            {lesson_of(number) for each in student.works.values() for number in each.numbers},
         )
-    entries = []
-    for member in members:
-        parts = tuple(part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", ".."))
-        if parts and not any(map(_is_litter, parts)):
-            entries.append(_Entry(parts, None if member.filename[-1] in "/\\" else partial(archive.open, member)))
-    return entries
+        if (lesson := min(lessons) if len(lessons) == 1 else "") and not owner.id:
+            bare = re.sub(rf"(?i)[\W_]*(lesson[\W_]*)?(?<!\d)({names[lesson]}|{lesson})(?!\d)", "", owner.name)
+            owner = Owner(bare.strip(" _-.")) if re.search(r"[^\W\d_]", bare) and bare != owner.name else owner
+        groups.setdefault(owner, []).append((lesson, student))
+    joined = []
+    for owner, group in groups.items():
+        if len(dict(group)) < max(len(group), 2):
+            joined += [student for _, student in group]
+            continue
+        joined.append(whole := Submission(owner))
+        for _, student in group:
+            whole.works |= {f"{student.owner.name}/{name}": work for name, work in student.works.items()}
+            whole.modules |= {f"{student.owner.name}/{name}": code for name, code in student.modules.items()}
+            whole.notes += student.notes
+    return joined
 
 
-def _by_student(entries: list[_Entry]) -> list[tuple[Submission, list[_Entry]]]:
-    """Each student's files, named from within that student's folder."""
-    loose = [entry.parts[0] for entry in entries if entry.open and len(entry.parts) == 1]
-    uploads = [found["upload"] for name in loose if (found := _CANVAS.match(name)) and found["upload"]]
-    is_canvas = len(uploads) == len(set(uploads))  # Canvas numbers every upload. "hw_01_2026_anna" only looks so.
-    students: dict[tuple[str, str], tuple[Submission, list[_Entry]]] = {}
-    for entry in entries:
-        top, *rest = entry.parts
-        top = unicodedata.normalize("NFC", top)
-        name, id, late = top, "", False
-        if found := _MOODLE.fullmatch(top):
-            name, id, rest = found["name"], found["id"], rest or [found["file"]]
-        elif entry.open and not rest and is_canvas and (found := _CANVAS.match(top)):
-            name, id, late, rest = found["name"], found["id"], bool(found["late"]), [top[found.end() :]]
-        elif entry.open and not rest:
-            name, rest = re.sub(r"(\.ipynb)?\.[^.]*$", "", top), [top]
-        student, files = students.setdefault((name, id), (Submission(name, id), []))
-        if late and not student.notes:
-            student.notes.append(tr("Canvas marked it as late."))
-        files.append(replace(entry, parts=tuple(rest)))
-    return list(students.values())
-
-
-def _read(student: Submission, entries: list[_Entry], likely: Collection[str]) -> Submission:
-    notes: dict[str, str] = {}
+def _read(student: Submission, entries: list[Entry], likely: Collection[str]) -> Submission:
+    causes: dict[str, Note] = {}
     seen = 0
 
-    def take(entry: _Entry, nested: bool) -> None:
+    def take(entry: Entry, nested: bool) -> None:
         nonlocal seen
         name = "/".join(entry.parts)
         if not entry.open or _OURS.search(name) or (seen := seen + 1) > _MOST_FILES:
@@ -157,28 +142,32 @@ def _read(student: Submission, entries: list[_Entry], likely: Collection[str]) -
         try:
             with entry.open() as file:
                 raw = file.read(MOST_BYTES + 1)
-            if name.lower().endswith(".zip") and not nested:
+            if entry.is_zip and not nested:
                 if len(raw) > MOST_BYTES:
-                    raise Unreadable(tr("it is larger than 50 MB"))
-                for inner in _zipped(io.BytesIO(raw), _MOST_INNER_ZIP_MB):
+                    raise Unreadable(lambda: tr("it is larger than 50 MB"))
+                for inner in in_zip(io.BytesIO(raw), _MOST_INNER_ZIP_MB):
                     take(replace(inner, parts=entry.parts + inner.parts), nested=True)
                 return
-            if re.fullmatch(r"\w+\.py", entry.parts[-1]) and len(raw) <= MOST_MODULE_BYTES:
-                student.modules[entry.parts[-1]] = raw
+            if name.endswith(".py") and len(raw) <= MOST_MODULE_BYTES:
+                student.modules[name] = raw
             work = read_work(name, io.BytesIO(raw), likely)
             student.works[f"{name} ({seen})" if name in student.works else name] = work
         except Unreadable as error:
-            notes[name] = f"{name}: {error}."
+            causes[name] = error.cause
         except Exception as error:  # zipfile and its codecs raise a dozen kinds, and none may cost the class its marks
-            notes[name] = tr("{name}: it can't be opened ({error}).", name=name, error=error)
+            said = str(error)
+            causes[name] = lambda: tr("it can't be opened ({error})", error=said)
 
     for entry in entries:
         take(entry, nested=False)
-    student.unread += notes
-    # Beside real work, a picture or a helper module is no mishap.
-    student.notes += [notes[name] for name in notes if not student.works or name.lower().endswith((".ipynb", ".zip"))]
+    student.unread += causes
+    if student.owner.late:
+        student.notes.append(lambda: tr("Canvas marked it as late."))
+    for name, cause in causes.items():
+        if not student.works or name.lower().endswith((".ipynb", ".zip")):  # beside real work, a picture is no mishap
+            student.notes.append(partial(lambda name, cause: f"{name}: {cause()}.", name, cause))
     if seen > _MOST_FILES:
-        student.notes.append(tr("Only the first {most_files} files were read.", most_files=_MOST_FILES))
+        student.notes.append(lambda: tr("Only the first {most_files} files were read.", most_files=_MOST_FILES))
     if not seen:
-        student.notes.append(tr("No files were handed in."))
+        student.notes.append(lambda: tr("No files were handed in."))
     return student

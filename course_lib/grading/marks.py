@@ -3,30 +3,54 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..checks.verdict import Verdict
 from ..errors import CourseError
-from ..language import current_language, tr
+from ..language import N_, current_language, tr
 from ..student import catalog, check_files
-from ..student.submission import lesson_of
+from ..student.submission import lesson_of, statements
+from ..student.tampering import reaches_in
 from ..student.worker import Job
-from .intake import Submission
+from .intake import Note, Submission
+from .owners import Owner
 
 NOT_HANDED_IN = Verdict("not-handed-in")
 UNTRIED = (NOT_HANDED_IN.code, "not-started", "missing")
+_REMARKS = {
+    "stopped": N_("{name}: `{line}` was stopped and skipped."),
+    "refused": N_("{name}: `{line}` was refused: graded code has only its own folder, and no network or programs."),
+    "reaching": N_("{name}: `{line}` reaches into the checker, so it was not run."),
+    "solutions": N_("{name}: the code tried to open the solutions ({line})."),
+    "checker": N_("{name}: the code changed the checker, so this file earns nothing."),
+}
 
 
 @dataclass
 class Mark:
-    name: str
-    id: str
+    owner: Owner
+    downloaded: list[str]
     files: list[str]
     language: str  # the student's own
-    notes: list[str]
+    said: list[Note]
     unread: list[str]
+    review: list[str] = field(default_factory=list)  # for the instructor alone
     quiz: dict[str, dict[int, str]] = field(default_factory=dict)
     lessons: list[str] = field(default_factory=list)  # what the score is out of
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # once settled, one for each exercise of those lessons
+
+    @property
+    def title(self) -> str:
+        """Tells apart two students with one name."""
+        name, id = self.owner.name, self.owner.id
+        return f"{name} ({id})" if id not in ("", name) else name
+
+    @property
+    def notes(self) -> list[str]:
+        return [note() for note in self.said]
+
+    def note(self, text: str, **fields: object) -> None:
+        self.said.append(lambda: tr(text, **fields))
 
     @property
     def score(self) -> int:
@@ -61,40 +85,52 @@ def grade(
     *,
     at_once: int = 1,
     file_seconds: float = Job.seconds,
+    private: tuple[Path, ...] = (),
+    alike: bool = False,
     tick: Callable[[], object] = lambda: None,
 ) -> list[Mark]:
-    """A mark for each student, in their order. `tick` is called as each is finished."""
+    """A mark for each student, in their order. With `alike`, all are marked out of the same lessons."""
     marks, jobs, owners = [], [], []
     for place, student in enumerate(students):
         spoken = [work.language for work in student.works.values() if work.language]
         language = [*spoken, current_language()][0]
-        mark = Mark(student.name, student.id, list(student.works), language, [*student.notes], student.unread)
+        mark = Mark(student.owner, student.downloaded, list(student.works), language, [*student.notes], student.unread)
         marks.append(mark)
         for name, work in student.works.items():
             for lesson, answers in work.quiz.items():
                 mark.quiz.setdefault(lesson, {}).update(answers)
             if numbers := [number for number in work.numbers if not lessons or lesson_of(number) in lessons]:
-                jobs.append(Job(work.cells, numbers, work.language or mark.language, student.modules, file_seconds))
+                modules = student.beside(name)
+                jobs.append(Job(work.cells, numbers, work.language or mark.language, modules, file_seconds))
                 owners.append((place, name))
     left, results = Counter(place for place, _ in owners), {}
     for _ in range(len(students) - len(left)):
         tick()
-    for index, checked in check_files.run(jobs, at_once):
+    for index, checked in check_files.run(jobs, at_once, private):
         results[index] = checked
         left[owners[index][0]] -= 1
         if not left[owners[index][0]]:
             tick()
     for index, (place, name) in enumerate(owners):  # in a fixed order, whichever finished first
-        _add(marks[place], name, results[index])
-    _settle(marks, students, sorted(lessons))
+        _add(marks[place], name, jobs[index].cells, results[index])
+    _settle(marks, students, sorted(lessons), alike)
     return marks
 
 
-def _add(mark: Mark, name: str, checked: check_files.Checked) -> None:
+def _add(mark: Mark, name: str, cells: list[str], checked: check_files.Checked) -> None:
+    if any(verdict.code not in (*UNTRIED, "passed") for verdict in checked.verdicts.values()):
+        mark.language = checked.language  # that of the diagnoses
     for number, verdict in checked.verdicts.items():
         mark.verdicts[number] = check_files.best([mark.verdicts.get(number, verdict), verdict])
-    for line in dict.fromkeys(checked.stopped):
-        mark.notes.append(tr("{name}: `{line}` was stopped and skipped.", name=name, line=line))
+    reaching = [
+        ("reaching", cell.split("\n")[statement.lineno - 1][:80])
+        for cell in cells
+        for statement in statements(cell) or []
+        if reaches_in(statement)
+    ]
+    for kind, line in checked.remarks + reaching[:3]:
+        mark.note(_REMARKS[kind], name=name, line=line)
+        mark.review += mark.notes[-1:] * (kind != "stopped")
 
 
 def _held(mark: Mark) -> list[str]:
@@ -103,7 +139,7 @@ def _held(mark: Mark) -> list[str]:
     return sorted(set(map(lesson_of, started or mark.verdicts)))
 
 
-def _settle(marks: list[Mark], students: list[Submission], assigned: list[str]) -> None:
+def _settle(marks: list[Mark], students: list[Submission], assigned: list[str], alike: bool) -> None:
     held = [_held(mark) for mark in marks]
     readable = [tuple(each) for each in held if each]
     counts = Counter(lesson for each in readable for lesson in each)
@@ -111,23 +147,19 @@ def _settle(marks: list[Mark], students: list[Submission], assigned: list[str]) 
     commonest = list(Counter(readable).most_common(1)[0][0]) if readable else []
     for mark, student, own in zip(marks, students, held, strict=True):
         present = Counter(lesson for work in student.works.values() for lesson in set(map(lesson_of, work.numbers)))
-        apart = not assigned and own and not set(own) & set(usual)
+        apart = not (assigned or alike) and own and not set(own) & set(usual)
         mark.lessons = own if apart else usual or commonest
         if apart and usual:
-            mark.notes.append(
-                tr(
-                    "Marked out of lesson {own}, though most of the class handed in {usual}.",
-                    own=", ".join(own),
-                    usual=", ".join(usual),
-                )
-            )
+            text = N_("Marked out of lesson {own}, though most of the class handed in {usual}.")
+            mark.note(text, own=", ".join(own), usual=", ".join(usual))
         if absent := ", ".join(lesson for lesson in mark.lessons if present and lesson not in present):
-            mark.notes.append(tr("Nothing for lesson {absent}.", absent=absent))
+            mark.note(N_("Nothing for lesson {absent}."), absent=absent)
         if extra := ", ".join(sorted(set(present if assigned else own) - set(mark.lessons))):
-            mark.notes.append(tr("Not counted: lesson {extra}.", extra=extra))
+            mark.note(N_("Not counted: lesson {extra}."), extra=extra)
         if twice := ", ".join(lesson for lesson in mark.lessons if present[lesson] > 1):
-            mark.notes.append(
-                tr("Several files for lesson {twice}: the best answer to each exercise counts.", twice=twice)
-            )
+            mark.note(N_("Several files for lesson {twice}: the best answer to each exercise counts."), twice=twice)
         numbers = [number for number in catalog.exercises() if lesson_of(number) in mark.lessons]
         mark.verdicts = {number: mark.verdicts.get(number, NOT_HANDED_IN) for number in numbers}
+        if not mark.score and set(present) & set(mark.lessons):
+            started = any(verdict.code not in UNTRIED for verdict in mark.verdicts.values())
+            mark.note(N_("No answer passes its check.") if started else N_("No exercise was started."))

@@ -1,8 +1,12 @@
 """The marks as files: a table, a page for each student and a report on the class."""
 
 import csv
+import io
+import json
 import re
 import statistics
+import textwrap
+import zipfile
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -15,10 +19,11 @@ from ..errors import CourseError
 from ..language import current_language, speaking, tr, translation
 from ..simulator.wire import Json
 from ..student import catalog, feedback
-from .intake import MARKER, pages_beside
+from .downloads import MARKER, pages_beside
+from .gradebook import SHEET
 from .marks import NOT_HANDED_IN, UNTRIED, Mark
 
-REPORT, PAGES = "report.html", "feedback"
+REPORT, PAGES, ZIP = "report.html", "feedback", "feedback.zip"
 _VERSION = "1"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -38,6 +43,8 @@ def claim(table: Path) -> None:
         raise CourseError(
             tr("The report would go to {out}, which holds something else. Choose another name with --out.", out=out)
         )
+    if table.exists() and table.stat().st_size and not (out / MARKER).exists():
+        raise CourseError(tr("{table} is not a table of ours. Choose another name with --out.", table=table))
     (out / PAGES).mkdir(parents=True, exist_ok=True)
     (out / MARKER).write_text(_VERSION, encoding="utf-8")
     table.open("ab").close()  # fails while Excel has it open
@@ -45,13 +52,17 @@ def claim(table: Path) -> None:
 
 def write(marks: list[Mark], table: Path, delimiter: str = ",") -> None:
     out = pages_beside(table)
-    pages = _page_names(marks)
-    for old in (out / PAGES).glob("*.html"):
-        old.unlink()
+    pages, returns = _page_names(marks), {}
+    for old in (*(out / PAGES).glob("*.html"), *out.glob(f"{SHEET}.*"), out / ZIP):
+        old.unlink(missing_ok=True)
     for mark, page in zip(marks, pages, strict=True):
         with speaking(mark.language):
             said = {number: diagnosis(number, verdict) for number, verdict in mark.verdicts.items()}
             _render("student.html", out / page, mark=mark, said=said, lessons=_lessons([mark]))
+            if returned := _returned(mark, (out / page).read_bytes(), list(said.values())):
+                returns[returned[0]] = returned[1]
+    if returns:
+        (out / ZIP).write_bytes(_zipped(returns))
     lessons = _lessons(marks)
     _render(
         "report.html",
@@ -70,6 +81,30 @@ def write(marks: list[Mark], table: Path, delimiter: str = ",") -> None:
     rows = [_row(mark, f"{out.name}/{page}", lessons) for mark, page in zip(marks, pages, strict=True)]
     with table.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the BOM
         csv.writer(file, delimiter=delimiter).writerows([list(rows[0]), *(map(_inert, row.values()) for row in rows)])
+
+
+def _returned(mark: Mark, page: bytes, diagnoses: list[str]) -> tuple[str, bytes] | None:
+    """The student's file in the zip that the platform takes back."""
+    owner = mark.owner
+    if owner.platform == "Moodle":  # it looks for the number after the first underscore
+        return f"{owner.name.replace('_', ' ')}_{owner.id}_assignsubmission_file_/feedback.html", page
+    uploads = [name for name in mark.downloaded if not re.search(r"_\d+_(text|link)\.html$", name)]
+    if owner.platform != "Canvas" or not uploads:
+        return None
+    # Canvas gives the feedback the name of the student's own upload, so it has to be a file of that kind.
+    name = min(uploads, key=lambda name: (not name.endswith(".ipynb"), not name.endswith(".py")))
+    text = "\n\n".join([f"{mark.title}: {mark.score} / {mark.max_score}", *mark.notes, *diagnoses])
+    if name.lower().endswith(".ipynb"):
+        cell = {"cell_type": "markdown", "metadata": {}, "source": textwrap.indent(text, " " * 4)}  # shown as it is
+        text = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    return name, _zipped({"feedback.html": page}) if name.lower().endswith(".zip") else text.encode(errors="replace")
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(raw := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return raw.getvalue()
 
 
 def summary(marks: list[Mark]) -> str:
@@ -100,7 +135,7 @@ def _page_names(marks: list[Mark]) -> list[str]:
     """Safe on every file system and in a link, and distinct even where case is ignored."""
     names: dict[str, str] = {}
     for mark in marks:
-        stem = "_".join(re.findall(r"\w+", f"{mark.name[:50]} {mark.id[:20]}")) or "student"
+        stem = "_".join(re.findall(r"\w+", f"{mark.owner.name[:50]} {mark.owner.id[:20]}")) or "student"
         name, copy = stem, 1
         while name.casefold() in names or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name):
             name = f"{stem}-{(copy := copy + 1)}"
@@ -121,7 +156,7 @@ def _inert(value: object) -> object:
 
 def _row(mark: Mark, page: str, lessons: list[Json]) -> Json:
     own = [lesson for lesson in lessons if lesson["number"] in mark.lessons]
-    row: Json = {"student": mark.name, "id": mark.id, "file": ", ".join(mark.files or mark.unread)}
+    row: Json = {"student": mark.owner.name, "id": mark.owner.id, "file": ", ".join(mark.files or mark.unread)}
     row |= {"score": mark.score, "max_score": mark.max_score, "note": " ".join(mark.notes)}
     for number in (each["id"] for lesson in lessons for each in lesson["exercises"]):
         row[f"ex_{number}"] = int(mark.verdicts[number].passed) if number in mark.verdicts else ""  # "01.2" is a date
@@ -135,6 +170,7 @@ def _row(mark: Mark, page: str, lessons: list[Json]) -> Json:
         "quiz_right": sum(right) if right else "",
         "lessons": " ".join(lesson["name"] for lesson in own),
         "feedback": page,
+        "review": " ".join(mark.review),
     }
 
 

@@ -3,6 +3,8 @@
 import json
 import multiprocessing
 import os
+import re
+import secrets
 import signal
 import sys
 import tempfile
@@ -20,10 +22,11 @@ from ..checks.verdict import Verdict
 from ..errors import CourseError
 from ..language import current_language, speaking, tr
 from . import progress
-from .submission import Unreadable, read_work
+from .confinement import Bounds, bounds
+from .submission import MOST_MODULE_BYTES, Unreadable, read_work
 from .worker import Job, Step, work
 
-MOST_MODULE_BYTES = 2**20
+_MOST_MESSAGE_BYTES, _MOST_REMARKS = 2**20, 20
 START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 _START_SECONDS = 120
 _GLANCE_SECONDS = 0.05
@@ -44,7 +47,9 @@ _SET = {
 class Checked:
     language: str
     verdicts: dict[str, Verdict]
-    stopped: list[str]  # the first lines of the statements that hung, took too much memory or ended the process
+    # A kind and a line. A statement was "stopped" at a limit, or "refused" by the confinement; or the code opened the
+    # "solutions", or changed the "checker".
+    remarks: list[tuple[str, str]]
 
 
 def check_file(path: Path, language: str | None = None) -> Checked:
@@ -54,15 +59,26 @@ def check_file(path: Path, language: str | None = None) -> Checked:
             found = read_work(path.name, file)
     except (OSError, Unreadable) as error:
         raise CourseError(tr("Can't check {path}: {error}", path=path, error=error)) from None
-    modules = {}
-    for each in path.parent.glob("*.py"):
-        with suppress(OSError):
-            if each.stat().st_size <= MOST_MODULE_BYTES:
-                modules[each.name] = each.read_bytes()
-    [(_, checked)] = run([Job(found.cells, found.numbers, language or found.language or current_language(), modules)])
+    language = language or found.language or current_language()
+    job = Job(found.cells, found.numbers, language, _imported(found.cells, path.parent), later_stages=True)
+    [(_, checked)] = run([job])
     for number, verdict in checked.verdicts.items():
         progress.note(path.parent, number, verdict)
     return checked
+
+
+def _imported(cells: list[str], folder: Path) -> dict[str, bytes]:
+    """The modules and packages in the folder that the code names, itself or through them."""
+    modules, texts = {}, list(cells)
+    unused = {each.stem: each for each in folder.iterdir() if each.suffix in ("", ".py")}
+    for text in texts:  # it grows
+        for name in re.findall(r"\w+", " ".join(line for line in text.splitlines() if "import" in line)):
+            for each in [place, *place.rglob("*.py")] if (place := unused.pop(name, None)) else []:
+                with suppress(OSError):
+                    if each.suffix == ".py" and each.stat().st_size <= MOST_MODULE_BYTES:
+                        code = modules[each.relative_to(folder).as_posix()] = each.read_bytes()
+                        texts.append(code.decode(errors="replace"))
+    return modules
 
 
 def best(verdicts: Iterable[Verdict]) -> Verdict:
@@ -70,14 +86,14 @@ def best(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=lambda each: (not each.passed, each.code == "missing", each.code == "not-started"))
 
 
-def run(jobs: Iterable[Job], at_once: int = 1) -> Iterator[tuple[int, Checked]]:
-    """Each job's place in the list and its result, as they finish."""
+def run(jobs: Iterable[Job], at_once: int = 1, private: tuple[Path, ...] = ()) -> Iterator[tuple[int, Checked]]:
+    """Each job's place in the list and its result, as they finish. `private` stays unreadable, wherever it lies."""
     waiting = enumerate(jobs)
     running: dict[int, _Watched] = {}
     try:
         while True:
             while len(running) < at_once and (item := next(waiting, None)):
-                running[item[0]] = _Watched(item[1])
+                running[item[0]] = _Watched(item[1], bounds(private))
             if not running:
                 return
             wait([each.pipe for each in running.values()], _GLANCE_SECONDS)
@@ -104,10 +120,11 @@ def _bare_environment() -> Iterator[None]:
 class _Watched:
     """One job, through as many processes as it takes."""
 
-    def __init__(self, job: Job) -> None:
-        self._job, self._spent = job, 0.0
+    def __init__(self, job: Job, bounds: Bounds) -> None:
+        self._job, self._bounds, self._spent, self._key = job, bounds, 0.0, secrets.token_hex()
         self._settled: dict[Step, Verdict] = {}
-        self._stopped: list[str] = []
+        self._scrap: set[Step] = set()  # tries after cells that define nothing. They count only if they pass.
+        self._remarks: list[tuple[str, str]] = []
         self._start()
 
     def _start(self) -> None:
@@ -116,7 +133,8 @@ class _Watched:
             context.set_forkserver_preload([f"{__package__}.preload"])
         self._scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self.pipe, theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=work, args=(self._job, self._settled, self._scratch.name, theirs))
+        arguments = (self._job, self._settled, self._bounds, self._scratch.name, theirs, self._key)
+        self._process = context.Process(target=work, args=arguments)
         with _bare_environment(), theirs:
             self._process.start()
         self._began: float | None = None  # when the student's code first ran
@@ -150,15 +168,15 @@ class _Watched:
             return True
         if self._step and cause:
             self._settled[self._step] = self._verdict(cause)
-            self._stopped += [] if self._step[0] else [self._line]
+            self._remarks += [] if self._step[0] else [("stopped", self._line)]
         self._start()
         return False
 
     def _trouble(self) -> str | None:
         alive = self._process.is_alive()  # asked first, so that its last words are read below
         try:
-            while self.pipe.poll():
-                self._hear(json.loads(self.pipe.recv_bytes()))
+            while not self._done and self.pipe.poll():
+                self._hear(json.loads(self.pipe.recv_bytes(_MOST_MESSAGE_BYTES)))
             if not alive:
                 return "process-ended"
             if psutil.Process(self._process.pid).memory_info().rss > self._job.megabytes * 2**20:
@@ -169,15 +187,21 @@ class _Watched:
             return "process-ended"
         return "timeout" if time.monotonic() > self._due else None
 
-    def _hear(self, message: dict[str, Any]) -> None:
+    def _hear(self, message: Any) -> None:
         now = time.monotonic()
         self._began = self._began or now
-        if "step" in message:
+        if not isinstance(message, dict) or message.get("key") != self._key or message.get("remark") == "checker":
+            self._remarks.append(("checker", ""))
+            self._done = True
+        elif "remark" in message:
+            self._remarks += [(message["remark"], message["line"])] * (len(self._remarks) < _MOST_REMARKS)
+        elif "step" in message:
             self._step, self._line = tuple(message["step"]), message.get("line", "")
             self._due = min(now + message["seconds"], self._began + self._job.seconds - self._spent)
         elif "verdict" in message and self._step:
             fields = message["verdict"]
             self._settled[self._step] = Verdict(**fields | {"survived": tuple(fields["survived"] or ()) or None})
+            self._scrap |= {self._step} if message["scrap"] else set()
             self._step = None
         else:
             self._done = True
@@ -194,6 +218,7 @@ class _Watched:
                     "Your code took more than {megabytes} MB of memory, so it was stopped.", megabytes=job.megabytes
                 ),
                 "process-ended": tr("Your code ended its own process."),
+                "tampered": tr("Your code changed the checker, so this file earns nothing."),
                 "not-reached": tr(
                     "The file used up its {seconds:g} seconds before this exercise was checked.", seconds=job.seconds
                 ),
@@ -201,8 +226,12 @@ class _Watched:
         return Verdict(cause, messages[cause])
 
     def result(self) -> Checked:
-        verdicts = {}
-        for number in self._job.numbers:
-            tries = [verdict for step, verdict in self._settled.items() if step[0] == number]
-            verdicts[number] = best(tries) if tries else self._verdict("not-reached")
-        return Checked(self._job.language, verdicts, self._stopped)
+        if ("checker", "") in self._remarks:
+            verdicts = dict.fromkeys(self._job.numbers, self._verdict("tampered"))
+        else:
+            verdicts = {}
+            steps = sorted(self._settled, key=lambda step: step not in self._scrap)[::-1]  # the latest answer first
+            for number in self._job.numbers:
+                tries = [self._settled[step] for step in steps if step[0] == number]
+                verdicts[number] = best(tries) if tries else self._verdict("not-reached")
+        return Checked(self._job.language, verdicts, list(dict.fromkeys(self._remarks)))

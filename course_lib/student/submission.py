@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path, PurePath
@@ -14,7 +14,7 @@ from ..errors import CourseError
 from ..language import tr
 from . import catalog
 
-MOST_BYTES = 50 * 2**20
+MOST_BYTES, MOST_MODULE_BYTES = 50 * 2**20, 2**20
 _MOST_CODE = 1_000_000
 _IS_CODE = {"code": True, "markdown": False, "raw": False}  # any other type means a damaged file
 _WRAPPERS = ("time", "capture", "prun", "try_it")  # cell magics whose body is ordinary code
@@ -23,6 +23,12 @@ _LETTERS = str.maketrans("абс", "abc")  # typed on a Russian keyboard. "в" m
 
 class Unreadable(Exception):
     """Says why a file can't be checked, in a clause that follows the file's name."""
+
+    def __init__(self, cause: Callable[[], str]) -> None:
+        self.cause = cause  # so that it can be said in any language
+
+    def __str__(self) -> str:
+        return self.cause()
 
 
 @dataclass(frozen=True)
@@ -46,14 +52,14 @@ def _sources(name: str, file: IO[bytes]) -> tuple[list[str], bool]:
     """The code as it was typed, and whether it is a notebook's. A notebook is known by its content."""
     raw, suffix = file.read(MOST_BYTES + 1), PurePath(name).suffix.lower()
     if len(raw) > MOST_BYTES:
-        raise Unreadable(tr("it is larger than 50 MB: clear its outputs"))
+        raise Unreadable(lambda: tr("it is larger than 50 MB: clear its outputs"))
     try:
         notebook = _code_cells(raw, suffix)
         cells = [decode_source(raw)] if notebook is None else notebook
     except (SyntaxError, UnicodeError):
-        raise Unreadable(tr("its encoding is not UTF-8")) from None
+        raise Unreadable(lambda: tr("its encoding is not UTF-8")) from None
     if sum(map(len, cells)) > _MOST_CODE:
-        raise Unreadable(tr("it has over a million characters of code"))
+        raise Unreadable(lambda: tr("it has over a million characters of code"))
     return cells, notebook is not None
 
 
@@ -63,7 +69,7 @@ def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
     cells = [_python(cell) for cell in sources]
     numbers = exercises_in(cells, whole_lessons=is_notebook, likely=likely)
     if not numbers:
-        raise Unreadable(tr("it defines no function of any exercise"))
+        raise Unreadable(lambda: tr("it defines no function of any exercise"))
     languages = re.findall(r"""^set_language\(\s*["'](en|ru)["']""", "\n".join(cells), re.M)
     return Work(cells, numbers, languages[0] if languages else None, _quiz(cells))
 
@@ -72,26 +78,25 @@ def _code_cells(raw: bytes, suffix: str) -> list[str] | None:
     """None for a script."""
     start = raw.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
     if not start:
-        raise Unreadable(tr("it is empty"))
+        raise Unreadable(lambda: tr("it is empty"))
     try:
         return ["".join(cell["source"]) for cell in json.loads(raw)["cells"] if _IS_CODE[cell["cell_type"]]]
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         if suffix == ".py":
             return None
         if suffix != ".ipynb":
-            cause = tr("only .ipynb and .py files can be checked")
-        elif start == b"{" and isinstance(error, json.JSONDecodeError):
-            cause = tr("it is cut short or damaged at line {lineno}", lineno=error.lineno)
-        elif start == b"{" and isinstance(error, UnicodeDecodeError):
+            raise Unreadable(lambda: tr("only .ipynb and .py files can be checked")) from None
+        if start == b"{" and isinstance(error, json.JSONDecodeError):
+            line = error.lineno
+            raise Unreadable(lambda: tr("it is cut short or damaged at line {lineno}", lineno=line)) from None
+        if start == b"{" and isinstance(error, UnicodeDecodeError):
             if error.end < len(error.object):
                 raise
-            cause = tr("it is cut short")  # in the middle of a letter
-        else:
-            cause = tr("it is not a notebook, though it is named like one")
-        raise Unreadable(cause) from None
+            raise Unreadable(lambda: tr("it is cut short")) from None  # in the middle of a letter
+        raise Unreadable(lambda: tr("it is not a notebook, though it is named like one")) from None
 
 
-def _statements(code: str) -> list[ast.stmt] | None:
+def statements(code: str) -> list[ast.stmt] | None:
     with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(code).body
@@ -100,7 +105,7 @@ def _statements(code: str) -> list[ast.stmt] | None:
 
 
 def _python(cell: str) -> str:
-    if _statements(cell) is not None:
+    if statements(cell) is not None:
         return cell
     from IPython.core.inputtransformer2 import TransformerManager
 
@@ -108,7 +113,7 @@ def _python(cell: str) -> str:
         code: str = TransformerManager().transform_cell(cell)
     except Exception:  # IPython gives up on it too, and shows the error under the cell
         return cell
-    match _statements(code):
+    match statements(code):
         case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [ast.Constant(magic), _, ast.Constant(body)]))]:
             return _python(str(body)) if magic in _WRAPPERS else ""
     return code
@@ -117,7 +122,7 @@ def _python(cell: str) -> str:
 def _quiz(cells: list[str]) -> dict[str, dict[int, str]]:
     """Read, not run, so that a letter counts without its quotes, and a blank copy of the cell erases nothing."""
     sheets: dict[str, dict[int, str]] = {}
-    for statement in (each for cell in cells if "quiz_" in cell for each in _statements(cell) or []):
+    for statement in (each for cell in cells if "quiz_" in cell for each in statements(cell) or []):
         match statement:
             case ast.Assign([ast.Name(name)], ast.Dict(keys, values)) if re.fullmatch(r"quiz_\d\d", name):
                 for key, value in zip(keys, values, strict=True):

@@ -1,22 +1,20 @@
-"""The process in which one student's file runs and is checked. `files` starts it and watches it.
+"""The process in which one student's file runs and is checked. `check_files` starts it and watches it.
 
-It announces each step before taking it. If a step hangs or kills the process, `files` settles that step and starts
-a new process, which passes over it.
+An answer is checked after each cell that changes it or what it uses, until it passes, so later scrap can't harm it.
+Each step is announced before it is taken. If one hangs or kills the process, `check_files` settles that step and
+starts a new process, which passes over it.
 """
 
-import ast
-import builtins
-import codeop
 import json
 import linecache
 import os
+import re
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
-from functools import partial
+from dataclasses import asdict, dataclass, field, replace
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -25,12 +23,14 @@ from typing import Any
 
 from ..checks.verdict import Verdict
 from ..language import set_language, tr
-from ..time_limit import finishes
 from . import catalog
+from .cells import Cells, Namespace, used_by
+from .confinement import Bounds, Refused, confine
 from .feedback import assess
+from .tampering import seal
 
 _MOST_FILE_BYTES = 50 * 2**20
-_MOST_VERSIONS = 5
+_MOST_EARLY_TRIES = 5  # after these, an exercise waits for the end of the file
 _MOST_CHARS = 4000
 
 
@@ -44,66 +44,96 @@ class Job:
     statement_seconds: float = 5
     slow_seconds: float = 30  # for an import, or for all the cases of one exercise
     megabytes: int = 1024
+    later_stages: bool = False  # also count how many of the later lessons' faults `my_agent` survives
 
 
-Step = tuple[str, int, int]  # (exercise, cell that defines its function, 0), or ("", cell, statement)
-Namespace = dict[str, Any]
+Step = tuple[str, int, int]  # (exercise, cell after which it is checked, 0), or ("", cell, statement)
 
 
-class _Shell:
-    """What `get_ipython()` gives. `%time` runs its code. Other magics and shell commands do nothing."""
+def work(job: Job, settled: dict[Step, Verdict], bounds: Bounds, scratch: str, pipe: Connection, key: str) -> None:
+    """`key` tells our messages from any that the student's code might write to the pipe."""
+    send, encode, leave = pipe.send_bytes, json.dumps, os._exit
 
-    def run_line_magic(self, magic: str, line: str) -> Any:
-        if magic == "time":
-            frame = sys._getframe(1)
-            run: Any = eval if isinstance(ast.parse(line).body[0], ast.Expr) else exec
-            return run(line, frame.f_globals, frame.f_locals)
-        return None
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *args, **kwargs: None
-
-
-def work(job: Job, settled: dict[Step, Verdict], scratch: str, pipe: Connection) -> None:
     def tell(**message: Any) -> None:
-        pipe.send_bytes(json.dumps(message).encode())
+        send(encode(message | {"key": key}).encode())
 
-    def attempt(step: Step, run: Callable[[], None], statement: ast.stmt) -> None:
-        if step not in settled:
-            seconds = job.slow_seconds if isinstance(statement, ast.Import | ast.ImportFrom) else job.statement_seconds
-            tell(step=step, seconds=seconds, line=linecache.getline(f"cell-{step[1]}", statement.lineno).strip()[:80])
-            run()
+    opened: list[str] = []
+
+    def on_read(path: str) -> None:
+        if not opened and re.search(
+            r"(^|[/\\])(solutions[/\\].*(\.ipynb|\.py|answers\.toml)|(exercise|hidden)\.py)$", path
+        ):
+            opened.append(path)
+            tell(remark="solutions", line=path[-200:])
+
+    def require_intact() -> None:
+        if not is_intact():
+            tell(remark="checker", line="")
+            leave(0)
 
     import_module(".preload", __package__)  # before the clock starts, and while matplotlib can find its font cache
-    _confine(job, scratch)
+    _settle_in(job, scratch)
+    is_intact = seal()
+    confine(bounds, scratch, on_read)
     set_language(job.language)
     module = sys.modules["student"] = ModuleType("student")
-    namespace = vars(module)
-    functions = [catalog.exercise(number)["function"] for number in job.numbers]
-    versions, errors = _run_cells(job.cells, namespace, functions, attempt)
-    final = dict(namespace)
-    for number, name in zip(job.numbers, functions, strict=True):
-        latest = list(versions[name].values())[::-1][:_MOST_VERSIONS] or [(0, {})]
-        for age, (cell, then) in enumerate(latest):
-            step = (number, cell, 0)
-            if step not in settled:
-                tell(step=step, seconds=job.slow_seconds)
-                namespace.update(final | then if age else final)
-                set_language(job.language)
-                missing = [tr("{name} is not defined.", name=name), *errors]
-                verdict = assess(number, namespace[name]) if name in namespace else None
-                settled[step] = verdict or Verdict("missing", "\n".join(missing))
-                fields = asdict(settled[step]).items()
-                tell(verdict={key: value[:_MOST_CHARS] if isinstance(value, str) else value for key, value in fields})
-                if settled[step].code == "timeout" and threading.active_count() > 1:
-                    os._exit(0)  # the loop could not be stopped, and would slow the other exercises down
-            if settled[step].passed:
-                break
+    cells = Cells(vars(module))
+    waiting = {number: catalog.exercise(number)["function"] for number in job.numbers}
+    tried: dict[str, Namespace] = {}
+    tries: Counter[str] = Counter()
+
+    def try_answer(number: str, step: Step, cell: str) -> None:
+        name, before = waiting[number], tried.get(number, {})
+        used = tried[number] = used_by(name, cells.namespace)
+        tries[number] += 1
+        if step not in settled:
+            tell(step=step, seconds=job.slow_seconds)
+            set_language(job.language)
+            require_intact()
+            verdict = assess(number, used[name], later=job.later_stages) if used else cells.why_not(name)
+            require_intact()
+            verdict = settled[step] = _explained(verdict, cells) if used else verdict
+            is_scrap = bool(before) and used.keys() <= before.keys() and not re.search(r"\b(def|class) ", cell)
+            fields = {
+                key: each[:_MOST_CHARS] if isinstance(each, str) else each for key, each in asdict(verdict).items()
+            }
+            tell(verdict=fields, scrap=is_scrap)
+            if verdict.code == "timeout" and threading.active_count() > 1:
+                leave(0)  # the loop could not be stopped, and would slow the other exercises down
+        if settled[step].passed:
+            del waiting[number]
+
+    for place, cell in enumerate([*job.cells, ""]):
+        for order, statement in enumerate(cells.read(cell, f"cell-{place}")):
+            if (step := ("", place, order)) not in settled:
+                line = linecache.getline(f"cell-{place}", statement.lineno).strip()[:80]
+                slow = line.startswith(("import ", "from "))
+                tell(step=step, seconds=job.slow_seconds if slow else job.statement_seconds, line=line)
+                if isinstance(cells.run(statement, f"cell-{place}"), Refused):
+                    tell(remark="refused", line=line)
+        is_last = place == len(job.cells)
+        for number, name in list(waiting.items()):
+            changed = cells.has_changed(name, tried.get(number, {}), cell)
+            if (changed and tries[number] < _MOST_EARLY_TRIES) or (is_last and (changed or not tries[number])):
+                try_answer(number, (number, place, 0), cell or "def ")
+            if number in waiting and (broken := cells.broken(name, cell)):
+                tries[number] += 1
+                tell(step=(number, place, 1), seconds=job.slow_seconds)
+                tell(verdict=asdict(broken), scrap=False)
+        if not waiting:
+            break
     tell(done=True)
-    os._exit(0)  # a thread that the student's code started must not keep the process alive
+    leave(0)  # a thread that the student's code started must not keep the process alive
 
 
-def _confine(job: Job, scratch: str) -> None:
+def _explained(verdict: Verdict, cells: Cells) -> Verdict:
+    """A name is most often missing because an earlier line failed."""
+    if "NameError" in verdict.message and cells.errors:
+        return replace(verdict, message="\n".join([verdict.message, tr("Lines that failed earlier:"), *cells.errors]))
+    return verdict
+
+
+def _settle_in(job: Job, scratch: str) -> None:
     if sys.platform != "win32":
         import resource
 
@@ -119,51 +149,8 @@ def _confine(job: Job, scratch: str) -> None:
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
     tempfile.tempdir = scratch
     for name, content in job.modules.items():
-        with suppress(OSError):
-            Path(name).write_bytes(content)
+        with suppress(OSError, ValueError):
+            if (path := Path(scratch, name)).is_relative_to(scratch):  # on Windows, a name may start with a drive
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
     sys.path.append(scratch)
-
-
-def run_cells(cells: list[str], namespace: Namespace) -> list[str]:
-    """Run a file in a process that nobody watches, so a thread bears the time limit. Returns the syntax errors."""
-    return _run_cells(cells, namespace, [], lambda step, run, statement: finishes(run, Job.statement_seconds))[1]
-
-
-def _run_cells(
-    cells: list[str],
-    namespace: Namespace,
-    functions: list[str],
-    attempt: Callable[[Step, Callable[[], None], ast.stmt], object],
-) -> tuple[dict[str, dict[str, tuple[int, Namespace]]], list[str]]:
-    """Run statement by statement, so that scrap code costs the answers nothing.
-
-    Returns, for each function, the cells that defined it and the globals as each left them; and the syntax errors.
-    """
-    versions: dict[str, dict[str, tuple[int, Namespace]]] = {function: {} for function in functions}
-    errors = []
-    compiler: Any = codeop.Compile()  # remembers `from __future__`, as a notebook does
-    vars(builtins).update(get_ipython=_Shell, display=lambda *values, **options: print(*values))
-
-    def run(statement: ast.stmt, name: str) -> None:
-        with suppress(BaseException):
-            exec(compiler(ast.Module([statement], []), name, "exec"), namespace)
-
-    for i, cell in enumerate(cells):
-        name, before = f"cell-{i}", dict(namespace)
-        linecache.cache[name] = (len(cell), None, cell.splitlines(keepends=True), name)
-        try:
-            statements = ast.parse(cell).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            said, line = getattr(error, "msg", error), getattr(error, "text", None) or ""
-            errors.append(f"{type(error).__name__}: {said}: {line.strip()}")
-            continue
-        for j, statement in enumerate(statements):
-            match statement:
-                case ast.Expr(ast.Call(ast.Name("check"))):
-                    continue
-            attempt(("", i, j), partial(run, statement, name), statement)
-        for function, seen in versions.items():
-            if function in namespace and namespace[function] is not before.get(function):
-                seen.pop(cell, None)  # an exact copy is checked once
-                seen[cell] = (i, dict(namespace))
-    return versions, errors

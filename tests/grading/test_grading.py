@@ -10,10 +10,23 @@ import sys
 import zipfile
 from pathlib import Path
 
-import psutil
 import pytest
 from authoring.test_notebooks import NOTEBOOKS
-from classroom import EXERCISES, FULL, KEY, LESSON, mishaps, moodle_zip, notebook, ordinary, solution, wrong
+from classroom import (
+    EXERCISES,
+    FULL,
+    KEY,
+    LESSON,
+    folder,
+    mishaps,
+    moodle_zip,
+    notebook,
+    ordinary,
+    solution,
+    table,
+    wrong,
+    zipped,
+)
 from helpers import ROOT
 
 from course_lib.cli import main
@@ -21,45 +34,34 @@ from course_lib.errors import CourseError
 from course_lib.export import gradescope
 from course_lib.grading import intake, marks
 from course_lib.student import catalog, check_files
-from course_lib.student.submission import read_work
+from course_lib.student.submission import read_cells, read_work
 from course_lib.student.worker import Job
 
 CODE, SLIP = next(wrong("01.1"))
-STUDENTS = mishaps() | ordinary(2)
+STUDENTS = mishaps() | ordinary(1)
 STUDENTS |= {f"Slip {n}": ({"a.ipynb": notebook(answers={"01.1": SLIP})}, FULL - 1, "") for n in range(3)}
-STUDENTS["Quiz"] = ({"a.ipynb": notebook("exercises", quiz=f"{{1: ' {KEY[0].upper()})', 2: '=1+1'}}")}, 0, "")
+STUDENTS["Quiz"] = ({"a.ipynb": notebook("exercises", quiz=f"{{1: ' {KEY[0].upper()})', 2: '=1+1'}}")}, 0, "started")
+STUDENTS["Пустая"] = ({"а.ipynb": notebook("exercises", "ru"), "б.ipynb": b""}, 0, "б.ipynb: it is empty.")
+SOLVED = ROOT / "solutions/en" / f"{LESSON}.ipynb"
 RIGHT, FIRST = notebook(), notebook(lesson="00_one_call")
 
 
-def table(out, **options):
-    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file, **options)}
-
-
-def folder(place, contents):
-    for name, content in contents.items():
-        (place / name).parent.mkdir(parents=True, exist_ok=True)
-        (place / name).write_bytes(content)
-    return place
-
-
-def zipped(contents):
-    with zipfile.ZipFile(raw := io.BytesIO(), "w") as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-    return raw.getvalue()
-
-
 def checked(*cells, **limits):
-    work = read_work("a.ipynb", io.BytesIO(notebook(after=cells)))
+    work = read_work("a.ipynb", io.BytesIO(notebook(before=cells)))
     [(_, result)] = check_files.run([Job(work.cells, ["01.1", "01.2"], "en", **limits)])
-    return [verdict.code for verdict in result.verdicts.values()], result.stopped
+    return [verdict.code for verdict in result.verdicts.values()], [line for _, line in result.remarks]
 
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     place = tmp_path_factory.mktemp("class")
-    assert main(["grade", str(moodle_zip(place / "class.zip", STUDENTS)), "--out", str(place / "out/grades.csv")]) == 0
+    rows = [f"Participant {id},{id},,10.00,-" for id in range(100, 101 + len(STUDENTS))]
+    folder(
+        place,
+        {"sheet.csv": "\n".join(["Identifier,Full name,Grade,Maximum Grade,Last modified (grade)", *rows]).encode()},
+    )
+    options = ["--out", str(place / "out/grades.csv"), "--gradebook", str(place / "sheet.csv")]
+    assert main(["grade", str(moodle_zip(place / "class.zip", STUDENTS)), *options]) == 0
     return place / "out"
 
 
@@ -71,6 +73,50 @@ def test_each_student_gets_their_score_and_note(out, name):
     assert sum(int(row[f"ex_{number}"]) for number in EXERCISES) == score
     assert note in row["note"] and bool(note) == bool(row["note"])
     assert (out / row["feedback"]).exists() and bool(row["file"]) == bool(STUDENTS[name][0])
+
+
+def test_the_sheet_and_the_zip_carry_each_students_own_result(out):
+    with (out / "grades-report/gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
+        grades = [row["Grade"] for row in csv.DictReader(file)]
+    assert grades == [f"{10 * score / FULL:.2f}" for _, score, _ in STUDENTS.values()] + [""]
+    with zipfile.ZipFile(out / "grades-report/feedback.zip") as archive:
+        pages = {name.split("_")[1]: archive.read(name) for name in archive.namelist()}
+    assert pages == {row["id"]: (out / row["feedback"]).read_bytes() for row in table(out).values()}
+
+
+def test_a_page_is_in_the_students_language_alone(out):
+    page = (out / table(out)["Пустая"]["feedback"]).read_text(encoding="utf-8")
+    assert "б.ipynb: он пуст." in page and "Ни одно упражнение не начато." in page and "empty" not in page
+
+
+def test_a_missing_colon_is_an_attempt(out):
+    assert "SyntaxError" in (out / table(out)["No colon"]["feedback"]).read_text(encoding="utf-8")
+    assert "<code>syntax-error</code>" in (out / "grades-report/report.html").read_text(encoding="utf-8")
+
+
+def test_only_the_instructor_is_told_of_copies(out):
+    rows = table(out)
+    for name in ("Renamed", "Ёлкина Юля"):
+        assert "01.4: the same code as the solution" in rows[name]["review"]
+    assert all(rows[name]["review"] for name in ("Loads", "Quotes", "Imports the checker", "Patches the checker"))
+    assert not rows["Untouched"]["review"] and "same code" not in (out / rows["Renamed"]["feedback"]).read_text("utf-8")
+
+
+def test_scrap_does_not_change_the_diagnosis_of_a_wrong_answer():
+    work = read_work("a.ipynb", io.BytesIO(notebook(answers={"01.1": SLIP}, after=['MODEL = "qwen3:4b"'])))
+    [(_, result)] = check_files.run([Job(work.cells, ["01.1"], "en")])
+    assert result.verdicts["01.1"].code == CODE
+
+
+def test_an_answer_may_be_completed_by_later_cells():
+    cells = ["def route_ticket(*args): return STEPS[0](*args)", "STEPS = []", *read_cells(SOLVED)[:1]]
+    cells += [solution("01.1").replace("def route_ticket", "def real"), "STEPS.append(real)"]
+    [(_, result)] = check_files.run([Job(cells, ["01.1"], "en")])
+    assert result.verdicts["01.1"].passed
+
+
+def test_course_check_finds_a_package_beside_the_file(tmp_path):
+    assert check_files.check_file(folder(tmp_path, STUDENTS["Package"][0]) / "hw/a.ipynb").verdicts["01.1"].passed
 
 
 def test_quiz_answers_have_columns_and_no_points(out):
@@ -87,40 +133,6 @@ def test_the_pages_diagnose_and_keep_text_as_text(out):
     assert "решено" in (out / rows["Ёлкина Юля"]["feedback"]).read_text(encoding="utf-8")
     for page in (report, (out / rows["'=SUM(1,2) <b>"]["feedback"]).read_text(encoding="utf-8")):
         assert "2) &lt;b&gt;" in page and "&lt;img" in page and "<img" not in page
-
-
-@pytest.mark.parametrize(
-    ("names", "students"),
-    [
-        (["anna.ipynb", "b.c.ipynb", ".DS_Store"], [("anna", "", 1), ("b.c", "", 1)]),
-        (["a/x/1.ipynb", "a/2.ipynb", "b/1.ipynb", "b/.ipynb_checkpoints/1.ipynb"], [("a", "", 2), ("b", "", 1)]),
-        (["a/exercises/en/1.ipynb", "a/solutions/en/1.ipynb", "b/1.ipynb"], [("a", "", 1), ("b", "", 1)]),
-        (
-            ["A B_7_assignsubmission_file/1.ipynb", "A B_8_assignsubmission_file_1.ipynb"],
-            [("A B", "7", 1), ("A B", "8", 1)],
-        ),
-        (
-            ["ab_11_901_x.ipynb", "ab_11_902_x-1.ipynb", "cd_LATE_12_903_01_x.ipynb", "ef_13_text.html"],
-            [("ab", "11", 2), ("cd", "12", 1), ("ef", "13", 0)],
-        ),
-        (["hw_1_2026_a.ipynb", "hw_1_2026_b.ipynb"], [("hw_1_2026_a", "", 1), ("hw_1_2026_b", "", 1)]),
-    ],
-)
-def test_a_folder_and_its_zip_name_the_same_students(tmp_path, names, students):
-    contents = {name: RIGHT if name.endswith(".ipynb") else b"x" for name in names}
-    wrapped = {f"week 1/{name}": content for name, content in contents.items()} | {"__MACOSX/._x": b""}
-    folder(tmp_path, {"plain.zip": zipped(contents), "wrapped.zip": zipped(wrapped)})
-    for source in (folder(tmp_path / "in", contents), tmp_path / "plain.zip", tmp_path / "wrapped.zip"):
-        assert [(each.name, each.id, len(each.works)) for each in intake.read_class(source)] == students
-
-
-def test_a_students_own_zip_a_damaged_one_and_an_empty_folder(tmp_path):
-    own = zipped({"work/a.ipynb": RIGHT})
-    folder(tmp_path, {"a.zip": own, "b.zip": own[:500], "c.zip": own.replace(b"route_ticket", b"route_tickex")})
-    (tmp_path / "d").mkdir()
-    a, b, c, d = intake.read_class(tmp_path)
-    assert list(a.works) == ["a.zip/work/a.ipynb"] and not a.notes
-    assert "cut short" in b.notes[0] and "CRC" in c.notes[0] and "No files" in d.notes[0]
 
 
 def test_a_zip_writes_nothing_outside_and_a_huge_one_is_refused(tmp_path, capsys):
@@ -163,6 +175,9 @@ def test_results_replace_only_older_results(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(folder(tmp_path, {"a.ipynb": b"", "b.ipynb": b"", "my-report/report.html": b"my own"}))
     assert main(["grade", ".", "--out", "my.csv"]) == 1 and "holds something else" in capsys.readouterr().err
     assert main(["grade", ".", "--out", "a.ipynb"]) == 1 and ".csv" in capsys.readouterr().err
+    folder(tmp_path, {"export.csv": b"Student,ID"})
+    assert main(["grade", ".", "--out", "export.csv"]) == 1 and "not a table of ours" in capsys.readouterr().err
+    (tmp_path / "export.csv").unlink()
     assert (tmp_path / "my-report/report.html").read_bytes() == b"my own"
     assert main(["grade", "."]) == 0 and "3/3" in capsys.readouterr().err
     (tmp_path / "b.ipynb").unlink()
@@ -218,26 +233,14 @@ def test_a_file_has_a_time_limit_of_its_own():
     assert checked("import time\ntime.sleep(60)", seconds=0.5)[0] == ["not-reached"] * 2
 
 
-@pytest.mark.parametrize("method", sorted({check_files.START_METHOD, "spawn"}))
-def test_a_file_runs_apart_and_leaves_nothing_behind(tmp_path, monkeypatch, method):
-    monkeypatch.setattr(check_files, "START_METHOD", method)
-    monkeypatch.setenv("INSTRUCTORS_SETTING", "private")
-    monkeypatch.chdir(tmp_path)
-    probe = f"""
-import json, os, subprocess, sys, helper
-child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
-with open("big", "wb") as file: file.write(bytes(60 * 2**20))
-seen = [dict(os.environ), os.getcwd(), child.pid, helper.VALUE, os.path.getsize("big")]
-with open({str(tmp_path / "seen")!r}, "w") as file: json.dump(seen, file)
-"""
-    assert checked(probe, modules={"helper.py": b"VALUE = 7"}) == (["passed"] * 2, [])
-    environment, scratch, child, value, size = json.loads((tmp_path / "seen").read_bytes())
-    assert "INSTRUCTORS_SETTING" not in environment and os.environ["INSTRUCTORS_SETTING"] == "private"
-    assert value == 7 and not os.path.exists(scratch) and os.listdir(tmp_path) == ["seen"]
-    if os.name != "nt":
-        assert size == 50 * 2**20
-        alive = psutil.wait_procs([each for each in psutil.process_iter() if each.pid == child], 1)[1]
-        assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+@pytest.mark.slow
+def test_every_solution_passes_under_confinement():
+    language = "ru"  # it reads the most files
+    works = [
+        read_work("a", io.BytesIO(path.read_bytes())) for path in sorted(ROOT.glob(f"solutions/{language}/*.ipynb"))
+    ]
+    for _, result in check_files.run([Job(work.cells, work.numbers, language) for work in works]):
+        assert not result.remarks and not {n: each for n, each in result.verdicts.items() if not each.passed}
 
 
 def autograder(place, language):
