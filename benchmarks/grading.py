@@ -2,8 +2,8 @@
 
 NBGRADER_PYTHON is the Python of another environment that has nbgrader and the course's dependencies. Each grader
 marks the solved exercises of lesson 03, one submission at a time, and start-up is counted. CPU seconds are those of
-the whole process tree, which needs Linux. It exits with 1 if we are less than 5 times faster at 30 submissions,
-or if a submission costs more among 300 than 1.25 times what it costs among 30.
+the whole process tree, which needs Linux; memory is the peak of its largest process. It exits with 1 if we take
+more than a fifteenth of nbgrader's CPU, or if a submission costs more among 300 than 1.25 times what it costs among 30.
 """
 
 import csv
@@ -23,19 +23,29 @@ SOLVED = ROOT / "solutions/en/03_stop_reason.ipynb"
 SMALL, LARGE, POINTS = 30, 300, 4
 _PR_SET_CHILD_SUBREAPER = 36
 
+Cost = tuple[float, float, float]
 
-def run(place: Path, *command: str) -> tuple[float, float]:
-    """Seconds by the clock and of CPU."""
+
+def run(place: Path, *command: str) -> Cost:
+    """Seconds by the clock and of CPU, and megabytes."""
     environment = os.environ | {"PYTHONPATH": str(ROOT), "COURSE_STRICT": "1"}
     environment["PATH"] = os.pathsep.join([str(Path(command[0]).parent), environment["PATH"]])
     before, start = os.times(), time.perf_counter()
-    subprocess.run(command, cwd=place, env=environment, check=True, capture_output=True)
-    clock = time.perf_counter() - start
+    process = subprocess.Popen(
+        command, cwd=place, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    clock, peak = time.perf_counter() - start, usage.ru_maxrss
+    assert process.returncode == 0, command
     with suppress(ChildProcessError):
-        while True:
-            os.wait()  # the fork server outlives its parent, and its children's time comes with it
+        while True:  # the fork server outlives its parent, and its children's time comes with it
+            peak = max(peak, os.wait3(0)[2].ru_maxrss)
     after = os.times()
-    return clock, after.children_user + after.children_system - before.children_user - before.children_system
+    return (
+        clock,
+        after.children_user + after.children_system - before.children_user - before.children_system,
+        peak / 1024,
+    )
 
 
 def notebook() -> Any:
@@ -55,30 +65,31 @@ def save(path: Path) -> None:
     path.write_text(json.dumps(notebook()), encoding="utf-8")
 
 
-def report(name: str, count: int, table: Path, seconds: tuple[float, float]) -> tuple[float, float]:
+def report(name: str, count: int, table: Path, cost: Cost) -> Cost:
     with table.open(encoding="utf-8-sig", newline="") as file:
         assert [float(row["score"]) for row in csv.DictReader(file)] == [POINTS] * count
-    clock, cpu = (each / count for each in seconds)
-    print(f"{name:<13} {count:>3} submissions, each: {clock:.2f} s by the clock, {cpu:.2f} s of CPU", flush=True)
-    return clock, cpu
+    clock, cpu = (each / count for each in cost[:2])
+    print(f"{name:<13} {count:>3} submissions, each: {clock:.2f} s by the clock, {cpu:.2f} s of CPU", end="")
+    print(f"; {cost[2]:.0f} MB at the peak", flush=True)
+    return clock, cpu, cost[2]
 
 
-def ours(place: Path, count: int) -> tuple[float, float]:
+def ours(place: Path, count: int) -> Cost:
     for student in range(count):
         save(place / "class" / f"s{student}" / "work.ipynb")
-    seconds = run(place, sys.executable, "-m", "course_lib", "grade", "class", "--jobs", "1")
-    return report("course grade", count, place / "grades.csv", seconds)
+    cost = run(place, sys.executable, "-m", "course_lib", "grade", "class", "--jobs", "1")
+    return report("course grade", count, place / "grades.csv", cost)
 
 
-def theirs(place: Path, count: int, python: str) -> tuple[float, float]:
+def theirs(place: Path, count: int, python: str) -> Cost:
     nbgrader = (place, python, "-m", "nbgrader")
     save(place / "source/hw/work.ipynb")
     for student in range(count):
         save(place / f"submitted/s{student}/hw/work.ipynb")
     run(*nbgrader, "generate_assignment", "hw")
-    seconds = run(*nbgrader, "autograde", "hw")
+    cost = run(*nbgrader, "autograde", "hw")
     run(*nbgrader, "export")
-    return report("nbgrader", count, place / "grades.csv", seconds)
+    return report("nbgrader", count, place / "grades.csv", cost)
 
 
 if __name__ == "__main__":
@@ -90,4 +101,4 @@ if __name__ == "__main__":
         small, large = (ours(Path(scratch, str(count)), count) for count in (SMALL, LARGE))
     print(f"Faster than nbgrader: {other[0] / small[0]:.1f} times by the clock, {other[1] / small[1]:.1f} by CPU.")
     print(f"{LARGE // SMALL} times the submissions took {large[1] * LARGE / (small[1] * SMALL):.1f} times the CPU.")
-    sys.exit(other[1] / small[1] < 5 or large[1] / small[1] > 1.25)
+    sys.exit(other[1] / small[1] < 15 or large[1] / small[1] > 1.25)

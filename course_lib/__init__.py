@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .language import set_language
     from .models import model_id
     from .student.feedback import check, hint
+    from .student.own_exercises import add_exercises
 
 _HOMES = {
     "Agent": "agent",
@@ -28,10 +29,11 @@ _HOMES = {
     "model_id": "models",
     "check": "student.feedback",
     "hint": "student.feedback",
+    "add_exercises": "student.own_exercises",
 }
 
 __all__ = [
-    "Agent", "CourseError", "Recording", "Run", "check", "connect", "connect_async",
+    "Agent", "CourseError", "Recording", "Run", "add_exercises", "check", "connect", "connect_async",
     "hint", "model_id", "record", "set_language", "tool",
 ]  # fmt: skip
 

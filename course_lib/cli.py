@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 from .errors import CourseError
@@ -151,7 +152,21 @@ def _grade(arguments: argparse.Namespace) -> bool:
     from .grading.command import grade_class
 
     set_language(arguments.lang)
-    print(grade_class(**{name: value for name, value in vars(arguments).items() if name not in ("run", "lang")}))
+    options = {name: value for name, value in vars(arguments).items() if name not in ("run", "lang", "own")}
+    with ExitStack() as stack:
+        if arguments.own:
+            from .grading.own_exercises import loaded
+
+            options["own"] = stack.enter_context(loaded(arguments.own))
+        print(grade_class(**options))
+    return True
+
+
+def _exercise(arguments: argparse.Namespace) -> bool:
+    from .grading.own_exercises import build, new
+
+    set_language(arguments.lang)
+    print(new(arguments.folder) if arguments.action == "new" else build(arguments.folder, arguments.out))
     return True
 
 
@@ -173,11 +188,11 @@ def _export(arguments: argparse.Namespace) -> bool:
 
 
 def _publish(arguments: argparse.Namespace) -> bool:
-    from .export.stepik.publish import publish_checkout
+    from .export.stepik.publish import publish_course
 
     set_language(arguments.lang)
     state = (arguments.state or Path(f"stepik-{arguments.lang}.json")).expanduser()
-    publish_checkout(arguments.url, state, dry_run=arguments.dry_run, report=lambda line: print(line, flush=True))
+    publish_course(arguments.url, state, dry_run=arguments.dry_run, report=lambda line: print(line, flush=True))
     return True
 
 
@@ -201,6 +216,7 @@ def _parser() -> argparse.ArgumentParser:
         (_start, "copy the course into your own folder and open it in JupyterLab"),
         (_check, "check exercise notebooks or .py files; exits 0 only if all pass"),
         (_grade, "grade a class: a table of marks, a page for each student and a report"),
+        (_exercise, "set exercises of your own, with private solutions"),
         (_progress, "show what is done and what is next"),
         (_doctor, "say what is wrong with the set-up and how to mend it"),
         (_serve, "serve the simulator on 127.0.0.1, for any SDK"),
@@ -229,6 +245,12 @@ def _parser() -> argparse.ArgumentParser:
     option("--gradebook", type=_path, metavar="FILE", help="a sheet from Moodle, Canvas or Blackboard to fill in")
     option("--column", metavar="NAME", help="the assignment, if the sheet has several")
     option("--replace-marks", action="store_true", help="also where the sheet already has a mark")
+    option("--with", dest="own", type=_path, metavar="FOLDER", help="your own exercises; see `course exercise`")
+    option = made[_exercise].add_argument
+    option("action", choices=("new", "build"), help="write an example; or prove the exercises, and make the notebooks")
+    option("folder", type=_path, metavar="FOLDER", help="holds your sets of exercises: hw1, hw2...")
+    option("--out", type=_path, default=Path("handouts"), metavar="DIR", help="for the notebooks; default: ./handouts")
+    option("--lang", choices=languages(), default="en", help="of this command and of a new set's checks; default: en")
     made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
     add = made[_stress].add_argument
     add("--file", type=Path, help="a notebook or a script whose my_agent is run, in place of a command")

@@ -46,3 +46,6 @@ def test_an_installed_course(tmp_path, source):
     run_lesson = [scripts / "pytest", "--nbval-lax", "my-course/lessons/ru/01_the_loop.ipynb"]
     assert subprocess.run(run_lesson, cwd=place).returncode == 0
     assert "Решено: 4 из" in course("progress")[1]
+    if source == "wheel":
+        assert course("export", "moodle")[0] == course("export", "gradescope")[0] == 0
+        assert course("exercise", "new", "private")[0] == course("exercise", "build", "private")[0] == 0

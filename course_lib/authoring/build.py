@@ -61,11 +61,11 @@ def _plan_language(root: Path, language: str, notebooks: dict[Path, Any]) -> lis
             for part, solved in (("exercises", False), ("solutions", True)):
                 laid_out = layout.exercise_cells(tasks, entries, solved=solved)
                 parts[part] = layout.with_answer_sheet(laid_out, lessons[-1], solved=solved)
-        notebooks |= {Path(part, language, f"{name}.ipynb"): _notebook(each) for part, each in parts.items()}
+        notebooks |= {Path(part, language, f"{name}.ipynb"): notebook_of(each) for part, each in parts.items()}
     return lessons
 
 
-def _notebook(cells: list[Cell]) -> Any:
+def notebook_of(cells: list[Cell]) -> Any:
     made = []
     for cell in map(layout.finished, cells):
         new: Any = nbformat.v4.new_code_cell if cell.kind == "code" else nbformat.v4.new_markdown_cell

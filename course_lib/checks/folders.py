@@ -16,7 +16,8 @@ from ..errors import CourseError
 
 _PACKAGE = Path(__file__).parent.parent
 _WHEEL = _PACKAGE / "notebooks"
-ROOT = (_WHEEL if _WHEEL.is_dir() else _PACKAGE.parent) / "solutions" / "src"
+COURSE = _WHEEL if _WHEEL.is_dir() else _PACKAGE.parent  # holds lessons, exercises and solutions
+ROOT = COURSE / "solutions" / "src"
 PACKAGE = "course_exercises"  # the name under which ROOT is imported
 SOURCES = ("exercise.py", "notebook.py", "snippets.py")  # cells of notebooks, which are never imported
 ANSWERS = "answers.toml"

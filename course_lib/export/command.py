@@ -10,8 +10,8 @@ from pathlib import Path
 from ..errors import CourseError
 from ..language import speaking
 
-# Each is a module with `export(language: str, out: Path)`. It is called with the language set and the top of a
-# checkout as the current folder, and `out` is an empty scratch folder.
+# Each is a module with `export(language: str, out: Path)`. It is called with the language set,
+# and `out` is an empty scratch folder.
 TARGETS: dict[str, str] = {"gradescope": ".gradescope", "moodle": ".moodle", "site": ".site", "stepik": ".stepik.files"}
 
 _RECORD = ".course-export.json"
@@ -20,7 +20,6 @@ _VERSION = 1
 
 def export(target: str, language: str, out: Path) -> int:
     """Returns the number of files. Nothing is written unless the whole export can be."""
-    require_checkout()
     if out.exists() and not out.is_dir():
         raise CourseError(f"{out} is a file. Give --out a folder.")
     records = _records(out)
@@ -32,11 +31,6 @@ def export(target: str, language: str, out: Path) -> int:
         records[target] = _settle(scratch, out, records.get(target, {}), dict(sorted(new.items())))
     (out / _RECORD).write_text(json.dumps({"version": _VERSION, "targets": records}, indent=1), encoding="utf-8")
     return len(new)
-
-
-def require_checkout() -> None:
-    if not Path("lessons", "src").is_dir():
-        raise CourseError("There is no lessons/src here. Run this at the top of the course's repository.")
 
 
 def _settle(scratch: Path, out: Path, old: dict[str, str], new: dict[str, str]) -> dict[str, str]:

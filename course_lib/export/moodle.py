@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import mistune
 import nbformat
 
+from ..checks.folders import COURSE
 from ..student import catalog
 
 _OPTION = re.compile(r"<details><summary>\w\) (.*?)</summary><blockquote><b>(.).*?</b> (.*?)</blockquote></details>")
@@ -18,7 +19,7 @@ def export(language: str, out: Path) -> None:
     for lesson in catalog.lessons(language):
         category = SubElement(bank, "question", type="category")
         _text(category, "category", "$course$/top/" + lesson["title"].replace("/", "//"))
-        cells = nbformat.read(Path("lessons", language, f"{lesson['name']}.ipynb"), 4).cells
+        cells = nbformat.read(Path(COURSE, "lessons", language, f"{lesson['name']}.ipynb"), 4).cells
         for number, cell in enumerate((each for each in cells if _OPTION.search(each.source)), 1):
             bank.append(_question(f"{lesson['number']}.{number}", cell.source))
     indent(bank)

@@ -13,6 +13,7 @@ from typing import Any
 
 import nbformat
 
+from ..checks.folders import COURSE
 from ..errors import CourseError
 from ..language import N_, languages, speaking, tr, translation
 from ..student import catalog
@@ -43,7 +44,7 @@ def _build(language: str, scratch: Path, out: Path) -> None:
         pages = []
         for part, title in (("lessons", tr("Lesson")), ("exercises", tr("Exercises"))):
             name = _page_name(part, lesson["name"])
-            cells = nbformat.read(Path(part, language, f"{lesson['name']}.ipynb"), 4).cells
+            cells = nbformat.read(Path(COURSE, part, language, f"{lesson['name']}.ipynb"), 4).cells
             text = "\n\n".join(_cell(cell, docs, name) for cell in cells)
             pages.append({f"{title} {lesson['number']}": _write(docs, name, language, text)})
         navigation.append({lesson["title"]: pages})
@@ -91,7 +92,7 @@ def _write(docs: Path, name: str, language: str, text: str) -> str:
 
 def _contents(language: str) -> str:
     lessons = catalog.lessons(language)
-    cells = {cell.id: cell for cell in nbformat.read(Path("lessons", language, "contents.ipynb"), 4).cells}
+    cells = {cell.id: cell for cell in nbformat.read(Path(COURSE, "lessons", language, "contents.ipynb"), 4).cells}
     about = tr(
         "# How LLM agents work\n\nThese pages are the course's notebooks, with the outputs of the simulator. "
         "To run the code, work the widgets and have the exercises checked, download the course and run `python run.py "

@@ -1,6 +1,8 @@
 """The whole of `course grade`, from the arguments to the last line that it prints."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 from tqdm import tqdm
@@ -13,6 +15,9 @@ from .downloads import pages_beside
 from .gradebook import SHEET, fill
 from .sheets import read_sheet
 
+if TYPE_CHECKING:
+    from .own_exercises import Homework  # it takes a second to import, so only --with does
+
 
 def grade_class(
     source: Path,
@@ -24,12 +29,16 @@ def grade_class(
     gradebook: Path | None = None,
     column: str | None = None,
     replace_marks: bool = False,
+    own: Sequence["Homework"] = (),
 ) -> str:
     if not gradebook and (column or replace_marks):
         raise CourseError(tr("--column and --replace-marks go with --gradebook."))
     assigned = [] if lessons is None else marks.lessons_named(lessons)
     sheet = read_sheet(gradebook, column) if gradebook else None
     students = intake.read_class(source, assigned, gradebook)
+    for homework in own:  # a check that has been broken since would cost the whole class its marks
+        if not assigned or homework.lesson["number"] in assigned:
+            homework.prove()
     output.claim(out)
     pages = pages_beside(out)
     print(confinement.in_force(), flush=True)
@@ -39,7 +48,7 @@ def grade_class(
         graded = marks.grade(
             students, assigned, at_once=jobs or _cores(), private=private, alike=bool(sheet), tick=bar.update
         )
-    copies.point_out(graded, students, {})
+    copies.point_out(graded, students, {each.lesson["name"]: list(each.code().values()) for each in own})
     output.write(graded, out, delimiter)
     sets = sorted({", ".join(mark.lessons) for mark in graded} - {""})
     lines = [output.summary(graded)]

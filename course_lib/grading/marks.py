@@ -63,13 +63,17 @@ class Mark:
 
 def lessons_named(text: str) -> list[str]:
     """The lessons' numbers for a text such as "1,3-5"."""
-    known, chosen = [lesson["number"] for lesson in catalog.lessons()], set()
+    known, chosen = [lesson["number"] for lesson in catalog.lessons() if "root" not in lesson], set()
     for part in text.replace(",", " ").split() or [text]:
+        if part.partition("_")[0] in catalog.own:
+            chosen.add(part.partition("_")[0])
+            continue
         ends = [end.partition("_")[0].zfill(2) if end else "" for end in part.replace("–", "-").split("-", 1)]
         if not set(ends) <= set(known) or ends[0] > ends[-1]:
             raise CourseError(
                 tr(
-                    "{part!r} is no lesson. Give numbers from {known} to {known2}, as in 01 or 01,03-05.",
+                    "{part!r} is no lesson. Give numbers from {known} to {known2}, as in 01 or 01,03-05, "
+                    "or the name of a set of yours, such as hw1, along with --with.",
                     part=part,
                     known=known[0],
                     known2=known[-1],

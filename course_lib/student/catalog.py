@@ -11,6 +11,8 @@ from ..simulator.wire import Json
 
 PATH = Path(__file__).with_name("catalog.json")
 
+own: dict[str, Json] = {}  # an instructor's sets of exercises, by number. Each is like a lesson, and has a `root`.
+
 
 @cache
 def _languages() -> Any:
@@ -19,7 +21,7 @@ def _languages() -> Any:
 
 def lessons(language: str | None = None) -> list[Json]:
     """Each has `number`, `name`, `title`, `terms`, `quiz` (the right letters) and `exercises`."""
-    return list(_languages()[language or current_language()])
+    return [*_languages()[language or current_language()], *own.values()]
 
 
 def exercises(language: str | None = None) -> dict[str, Json]:

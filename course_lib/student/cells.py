@@ -120,6 +120,6 @@ def used_by(function: str, namespace: Namespace) -> Namespace:
 
 def _is_check(statement: ast.stmt) -> bool:
     match statement:
-        case ast.Expr(ast.Call(ast.Name("check"))):
+        case ast.Expr(ast.Call(ast.Name("check" | "add_exercises"))):
             return True
     return False

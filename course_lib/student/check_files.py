@@ -21,7 +21,7 @@ import psutil
 from ..checks.verdict import Verdict
 from ..errors import CourseError
 from ..language import current_language, speaking, tr
-from . import progress
+from . import catalog, progress
 from .confinement import Bounds, bounds
 from .submission import MOST_MODULE_BYTES, Unreadable, read_work
 from .worker import Job, Step, work
@@ -88,12 +88,13 @@ def best(verdicts: Iterable[Verdict]) -> Verdict:
 
 def run(jobs: Iterable[Job], at_once: int = 1, private: tuple[Path, ...] = ()) -> Iterator[tuple[int, Checked]]:
     """Each job's place in the list and its result, as they finish. `private` stays unreadable, wherever it lies."""
+    limits = bounds(private, tuple(Path(lesson["root"]) for lesson in catalog.own.values()))
     waiting = enumerate(jobs)
     running: dict[int, _Watched] = {}
     try:
         while True:
             while len(running) < at_once and (item := next(waiting, None)):
-                running[item[0]] = _Watched(item[1], bounds(private))
+                running[item[0]] = _Watched(item[1], limits)
             if not running:
                 return
             wait([each.pipe for each in running.values()], _GLANCE_SECONDS)
@@ -133,7 +134,8 @@ class _Watched:
             context.set_forkserver_preload([f"{__package__}.preload"])
         self._scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self.pipe, theirs = context.Pipe(duplex=False)
-        arguments = (self._job, self._settled, self._bounds, self._scratch.name, theirs, self._key)
+        own = list(catalog.own.values())
+        arguments = (self._job, own, self._settled, self._bounds, self._scratch.name, theirs, self._key)
         self._process = context.Process(target=work, args=arguments)
         with _bare_environment(), theirs:
             self._process.start()

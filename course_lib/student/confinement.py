@@ -6,7 +6,6 @@ import socket
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,6 @@ def in_force() -> str:
     return tr("Confinement: Python's audit hooks only. They stop accidents and plain tries, not a determined attack.")
 
 
-@cache
 def bounds(private: tuple[Path, ...] = (), exercises: tuple[Path, ...] = ()) -> Bounds:
     """Python, its packages and the system's libraries; of the folders of exercises, only the checks' texts."""
     homes = [Path(sys.prefix), Path(sys.base_prefix)]

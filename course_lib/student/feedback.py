@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..checks.folders import ROOT
 from ..checks.runner import judge
 from ..checks.verdict import Verdict, describe, is_starter
 from ..errors import CourseError
@@ -34,7 +35,7 @@ def hint(exercise: str) -> None:
     _hints_given[exercise] += 1
     for number, text in enumerate(hints[: _hints_given[exercise]], 1):
         print(tr("Hint {number} of {count}. ", number=number, count=len(hints)) + text)
-    if _hints_given[exercise] >= len(hints):
+    if _hints_given[exercise] >= len(hints) and exercise.partition(".")[0] not in catalog.own:
         print(tr("That was the last. To get the solutions, start the course again with --solutions."))
 
 
@@ -47,7 +48,8 @@ def assess(exercise: str, function: Callable[..., Any], *, later: bool = True) -
         return Verdict("not-a-function", message)
     if is_starter(function, (catalog.exercises(language)[exercise]["starter"] for language in languages())):
         return Verdict("not-started")
-    return judge(exercise, function, client_for, later=later)
+    own = catalog.own.get(exercise.partition(".")[0])
+    return judge(exercise, function, client_for, Path(own["root"]) if own else ROOT, later=later)
 
 
 def report(exercise: str, verdict: Verdict) -> str:

@@ -68,6 +68,8 @@ def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
     sources, is_notebook = _sources(name, file)
     cells = [_python(cell) for cell in sources]
     numbers = exercises_in(cells, whole_lessons=is_notebook, likely=likely)
+    if not catalog.own and any("\nadd_exercises(" in cell for cell in cells):
+        raise Unreadable(lambda: tr("it holds an instructor's exercises: run its cells, or `course grade` with --with"))
     if not numbers:
         raise Unreadable(lambda: tr("it defines no function of any exercise"))
     languages = re.findall(r"""^set_language\(\s*["'](en|ru)["']""", "\n".join(cells), re.M)
@@ -143,7 +145,7 @@ def exercises_in(cells: list[str], *, whole_lessons: bool, likely: Collection[st
     """Found by `check` calls and function names, so renaming a file or moving cells changes nothing."""
     code, known = "\n".join(cells), catalog.exercises()
     names = set(re.findall(r"^(?:async\s+)?def\s+(\w+)", code, re.M))
-    found = {number for number in re.findall(r"""^[ \t]*check\(\s*["']([\d.]+)""", code, re.M) if number in known}
+    found = {number for number in re.findall(r"""^[ \t]*check\(\s*["']([\w.]+)""", code, re.M) if number in known}
     if not (found and whole_lessons):  # otherwise a helper that shares its name with an exercise would bring a lesson
         stages = [[number for number in known if known[number]["function"] == name] for name in names]
         found |= {numbers[0] for numbers in stages if len(numbers) == 1}

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from operator import is_
 from typing import Any
 
+from . import catalog
+
 _CHECKER = re.compile(r"course_lib\.(checks|student|grading|time_limit)\b|course_exercises")
 _REACHING = {"_transport", "_api", "f_back", "f_locals", "_current_frames", "get_objects", "get_referrers"}
 _BUILTINS = ["all", "any", "bool", "isinstance", "len", "list", "max", "min", "next", "sorted", "sum", "zip"]
@@ -40,7 +42,7 @@ def seal() -> Callable[[], bool]:
 
     def parts() -> list[Any]:
         found = [table.get(name) for table, name in places] + [function.__code__ for function in functions]
-        return found + [case for names in cases for case in (*names["CASES"], None)]
+        return found + catalog.lessons("en") + [case for names in cases for case in (*names["CASES"], None)]
 
     before, same = parts(), is_
     return lambda: False not in map(same, before, parts())

@@ -23,10 +23,12 @@ from typing import Any
 
 from ..checks.verdict import Verdict
 from ..language import set_language, tr
+from ..simulator.wire import Json
 from . import catalog
 from .cells import Cells, Namespace, used_by
 from .confinement import Bounds, Refused, confine
 from .feedback import assess
+from .own_exercises import load_with_hidden_cases
 from .tampering import seal
 
 _MOST_FILE_BYTES = 50 * 2**20
@@ -50,8 +52,10 @@ class Job:
 Step = tuple[str, int, int]  # (exercise, cell after which it is checked, 0), or ("", cell, statement)
 
 
-def work(job: Job, settled: dict[Step, Verdict], bounds: Bounds, scratch: str, pipe: Connection, key: str) -> None:
-    """`key` tells our messages from any that the student's code might write to the pipe."""
+def work(
+    job: Job, own: list[Json], settled: dict[Step, Verdict], bounds: Bounds, scratch: str, pipe: Connection, key: str
+) -> None:
+    """`own` has the instructor's exercises. `key` tells our messages from the student's."""
     send, encode, leave = pipe.send_bytes, json.dumps, os._exit
 
     def tell(**message: Any) -> None:
@@ -72,6 +76,8 @@ def work(job: Job, settled: dict[Step, Verdict], bounds: Bounds, scratch: str, p
             leave(0)
 
     import_module(".preload", __package__)  # before the clock starts, and while matplotlib can find its font cache
+    for lesson in own:
+        load_with_hidden_cases(lesson)
     _settle_in(job, scratch)
     is_intact = seal()
     confine(bounds, scratch, on_read)

@@ -4,7 +4,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from helpers import ROOT, either
+from helpers import either
 
 from course_lib.cli import main
 from course_lib.export import command as exports
@@ -22,7 +22,6 @@ def names(monkeypatch):
 
     monkeypatch.setitem(sys.modules, "toy", SimpleNamespace(export=export))
     monkeypatch.setitem(exports.TARGETS, "toy", "toy")
-    monkeypatch.chdir(ROOT)
     return names
 
 
@@ -50,7 +49,6 @@ def test_a_foreign_or_edited_file_stops_the_export(names, tmp_path, capsys, expo
     assert (tmp_path / "deep").exists() == exported_before
 
 
-def test_an_export_needs_a_checkout(names, tmp_path, monkeypatch, capsys):
+def test_an_export_needs_no_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert run(tmp_path / "out") == 1
-    assert "no lessons/src" in capsys.readouterr().err
+    assert main(["export", "moodle"]) == 0 and (tmp_path / "export/moodle-en/quizzes-en.xml").exists()

@@ -8,16 +8,10 @@ import threading
 from xml.etree import ElementTree
 
 import pytest
-from helpers import ROOT
 from lab import browser_page
 
 from course_lib.cli import main
 from course_lib.student import catalog
-
-
-@pytest.fixture(autouse=True)
-def in_the_checkout(monkeypatch):
-    monkeypatch.chdir(ROOT)
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

@@ -3,12 +3,13 @@
 import json
 from pathlib import Path
 
+from ...checks.folders import COURSE
 from ...models import table
 from .course import plan
 
 
 def export(language: str, out: Path) -> None:
-    course, outline = plan(Path.cwd()), []
+    course, outline = plan(COURSE), []
     time = f"{table().date[:7]}-01T00:00:00Z"  # not the clock's, so that the same sources give the same files
     count = 0
     for section in course.sections:

@@ -6,9 +6,9 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
+from ...checks.folders import COURSE
 from ...errors import CourseError
 from ...language import current_language
-from ..command import require_checkout
 from .api import Stepik
 from .course import plan
 from .remote import Remote
@@ -19,18 +19,17 @@ _NAMES = {"courses": "course", "sections": "sections", "lessons": "lessons", "st
 _CREDENTIALS = ("STEPIK_CLIENT_ID", "STEPIK_CLIENT_SECRET")
 
 
-def publish_checkout(url: str, state_path: Path, *, dry_run: bool, report: Callable[[str], None]) -> None:
-    require_checkout()
+def publish_course(url: str, state_path: Path, *, dry_run: bool, report: Callable[[str], None]) -> None:
     url = url.rstrip("/")
     state = State(state_path, url, current_language())
     if dry_run:
         report("A dry run: nothing is sent or saved.")
-        return publish(plan(Path.cwd()), Remote(None, state), url, report)
+        return publish(plan(COURSE), Remote(None, state), url, report)
     credentials = [os.environ.get(name, "").strip() for name in _CREDENTIALS]
     if not all(credentials):
         raise CourseError(f"Set {' and '.join(_CREDENTIALS)}. docs/stepik.md says where to get them.")
     with closing(Stepik(url, *credentials)) as api:
-        course = plan(Path.cwd())
+        course = plan(COURSE)
         try:
             publish(course, Remote(api, state), url, report)
         except CourseError as error:
