@@ -14,25 +14,25 @@ PARTS = ("statement", "starter", "solution", "try", "hints")
 _INCLUDE = re.compile(r"^# include: (.*)$", re.M)
 
 
-def lesson_cells(root: Path, name: str, language: str) -> list[Cell]:
+def lesson_cells(root: Path, name: str, language: str, medium: str = "notebook") -> list[Cell]:
     """The cells of notebook.py, with the exercises after its `setup`. `name` is like 01_the_loop or hw1."""
     home = root / (f"lesson{name}" if name[0].isdecimal() else name)
-    frame = translated(home / "notebook.py", language)
+    frame = translated(home / "notebook.py", language, medium)
     if "setup" not in (ids := [cell.id for cell in frame]):
         raise CourseError(f'{home / "notebook.py"} needs a cell with id="setup". The exercises go after it.')
     folders = {number: folder for number, folder in exercise_folders(root).items() if folder.parent == home}
     if unchecked := sorted({path.parent for path in home.glob("*/exercise.py")} - set(folders.values())):
         raise CourseError(f"{unchecked[0]} has no check.py.")
-    tasks = [cell for number, folder in folders.items() for cell in _exercise_cells(number, folder, language)]
+    tasks = [cell for number, folder in folders.items() for cell in _exercise_cells(number, folder, language, medium)]
     shared = root / "snippets.py"
     snippets = {cell.id: cell.text for cell in translated(shared, language)} if shared.exists() else {}
     after = ids.index("setup") + 1
     return [_with_snippets(cell, snippets) for cell in (*frame[:after], *tasks, *frame[after:])]
 
 
-def _exercise_cells(number: str, folder: Path, language: str) -> list[Cell]:
+def _exercise_cells(number: str, folder: Path, language: str, medium: str) -> list[Cell]:
     source, name = folder / "exercise.py", name_of(folder).replace("_", "-")
-    cells = {cell.id: cell for cell in translated(source, language)}
+    cells = {cell.id: cell for cell in translated(source, language, medium)}
     if not {"statement", "solution", "hints"} <= cells.keys() <= set(PARTS):
         raise CourseError(f"{source}: the cells' ids are {', '.join(PARTS)}. Only starter and try may be left out.")
     statement = cells["statement"]

@@ -11,6 +11,9 @@ from ..checks.folders import SOURCES
 from ..errors import CourseError
 from .source import Cell, pieces, read_source
 
+_MEDIA = ("notebook", "site", "stepik")
+_WORDINGS = re.compile(r"\{\{([^{}]*\|\|[^{}]*)\}\}")
+
 
 def catalogue_path(source: Path, language: str) -> Path:
     """An exercise's folder has one catalogue, for its cells and for its check."""
@@ -32,7 +35,7 @@ def read_catalogue(path: Path) -> Catalog:
         return read_po(file)
 
 
-def translated(source: Path, language: str) -> list[Cell]:
+def translated(source: Path, language: str, medium: str = "notebook") -> list[Cell]:
     """Fails on a translation that is missing, was made for other English text, or changes the code."""
     cells, path = read_source(source), catalogue_path(source, language)
     entries, _ = _entries(source, cells, language)
@@ -52,8 +55,14 @@ def translated(source: Path, language: str) -> list[Cell]:
             if piece.before.startswith("f") and _fields(new) != _fields(piece.text):
                 raise CourseError(f"{path}: in {cell.id}, the translation changes the fields of {piece.text!r}.")
             text = text[: piece.start] + piece.before + new + piece.after + text[piece.end :]
-        result.append(replace(cell, text=text))
+        if cell.options.get("only", medium) == medium:
+            result.append(replace(cell, text=_worded(text, medium) if cell.kind == "markdown" else text))
     return result
+
+
+def _worded(text: str, medium: str) -> str:
+    """Of each `{{in a notebook||on the site||on Stepik}}`, the medium's own part, or else the last."""
+    return _WORDINGS.sub(lambda found: found[1].split("||")[: _MEDIA.index(medium) + 1][-1], text).strip("\n")
 
 
 def _fields(text: str) -> list[str]:
