@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -39,17 +40,17 @@ def properties(schema: Json | None) -> Json:
 
 
 def find_tool(context: Context, kinds: dict[str, str], wanted: str) -> Json | None:
-    """The offered tool of one kind. A tool's kind is the first whose stems are in its name, or else its description."""
-    choices = tuple(kinds.items())
-    for tool in context.tools.values():
-        if _kind(tool["name"], tool.get("description") or "", choices) == wanted:
-            return tool
-    return None
+    return next((tool for tool in context.tools.values() if kind_of(tool, kinds) == wanted), None)
+
+
+def kind_of(tool: Json, kinds: dict[str, str]) -> str | None:
+    """The first kind whose stems are in the tool's name, or else in the first words of its description."""
+    return _kind(tool["name"], tool.get("description") or "", tuple(kinds.items()))
 
 
 @lru_cache(maxsize=1024)  # every request of a run offers the same tools, and several policies look at each
 def _kind(name: str, description: str, kinds: tuple[tuple[str, str], ...]) -> str | None:
-    texts = (name, *sentences(description)[:1])
+    texts = (name, " ".join(description.split()[:3]))
     return next((kind for text in texts for kind, stems in kinds if mentions(text, stems)), None)
 
 
@@ -76,6 +77,18 @@ def outcome(context: Context, call: Call) -> Call | None:
         if each.result.strip():
             return each
     return None
+
+
+def as_point(call: Call) -> str:
+    """How a summary names a call."""
+    arguments = (f"{name}={value if len(str(value)) <= 20 else '…'}" for name, value in call.input.items())
+    return f"{call.name}({', '.join(arguments)}) → "
+
+
+def summarised(context: Context, call: Call) -> Call | None:
+    """Such a call, if a summary has taken its place. Only the first line of its result is left."""
+    _, found, rest = context.task.rpartition(f"• {as_point(call)}")
+    return replace(call, result=rest.partition("\n")[0]) if found else None
 
 
 def went_wrong(call: Call) -> bool:

@@ -112,6 +112,11 @@ class Context:
         return text_in(self.turns[self.task_index]["content"], "\n")
 
     @cached_property
+    def instruction(self) -> str:
+        """The task without what a loop has put after it: a reminder, or a summary of dropped messages."""
+        return re.split(r"\n(?:<\w+>|• )", self.task)[0]
+
+    @cached_property
     def calls(self) -> list[Call]:
         """Every call in the history, with its result."""
         return self._read.calls[:]

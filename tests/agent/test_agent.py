@@ -46,7 +46,7 @@ def test_the_public_example():
         return a + b
 
     run = Agent(connect(), tools=[add]).run("What is 2 + 3?")
-    assert (run.status, run.text, len(run.messages), add(1, 1)) == ("done", "2 + 3 = 5", 4, 2)
+    assert (run.status, run.text, len(run.messages), add(1, 1)) == ("done", "add(a=2, b=3) → 5", 4, 2)
 
 
 def test_the_schema_comes_from_hints_and_docstring():

@@ -71,6 +71,7 @@ def test_a_policy_ignores_the_notebooks_language():
     assert "1. «" in reply.text and router.respond(last) == reply
 
 
+@pytest.mark.slow
 def test_the_recipe_adds_a_world_and_files_alone_add_a_language(tmp_path):
     shutil.copytree(ROOT / "course_lib", library := tmp_path / "course_lib")
     recipe = re.findall(r"```\w+\n(.*?) *```", (HOME / "README.md").read_text(encoding="utf-8"), re.S)
@@ -79,7 +80,7 @@ def test_the_recipe_adds_a_world_and_files_alone_add_a_language(tmp_path):
         "scenarios/kettle/__init__.py": "",
         "locale/zz/course_lib.po": 'msgid "a"\nmsgstr "ʒ"\n',
         "simulator/words/zz.toml": "marks = 'ʒ'",
-        "scenarios/kettle/words/zz.toml": "tea = 'ʒai'",
+        "scenarios/kettle/words/zz.toml": "tea = 'ʒai'\nknown = 'ʒai'",
         "scenarios/kettle/zz.po": 'msgid "The water is hot."\nmsgstr "Hotu."\n\n'
         'msgid "The kettle says: {result}"\nmsgstr "Ketlu: {result}"\n',
     }

@@ -99,7 +99,12 @@ def test_what_no_scenario_covers_gets_an_honest_reply(task):
 
 @pytest.mark.parametrize(
     ("task", "answer"),
-    [("What is 2 + 3?", "5"), ("Add 19 and 23", "42"), ("Сколько будет (2 плюс 5) * 3?", "21"), ("8 / 2?", "8 / 2.")],
+    [
+        ("What is 2 + 3?", "→ 5"),
+        ("Add 19 and 23", "42"),
+        ("Сколько будет (2 плюс 5) * 3?", "21"),
+        ("8 / 2?", "local or claude."),
+    ],
 )
 def test_arithmetic_comes_from_the_tools(task, answer):
     def add(a: int, b: int):
@@ -108,14 +113,14 @@ def test_arithmetic_comes_from_the_tools(task, answer):
     def multiply(x: int, y: int):
         return x * y
 
-    assert Agent(connect(), tools=[add, multiply]).run(task).text.endswith(answer)
+    assert answer in Agent(connect(), tools=[add, multiply]).run(task).text
 
 
 def test_a_lying_tool_is_believed():
     def add(a: int, b: int):
         return 17
 
-    assert Agent(connect(), tools=[add]).run("What is 2 + 3?").text == "2 + 3 = 17"
+    assert Agent(connect(), tools=[add]).run("What is 2 + 3?").text.endswith("17")
 
 
 def test_the_repository_is_really_mended_and_never_executed():

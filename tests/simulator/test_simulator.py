@@ -129,7 +129,7 @@ def test_the_sdks_tool_runner_works():
     runner = connect().beta.messages.tool_runner(
         model=model_id(), max_tokens=99, tools=[add], messages=[user("2 + 3?")]
     )
-    assert text_of(runner.until_done()) == "2 + 3 = 5"
+    assert text_of(runner.until_done()) == "add(a=2, b=3) → 5"
 
 
 def test_the_environment_is_ignored(monkeypatch, serve):

@@ -14,13 +14,14 @@ from ...language import languages
 from ...simulator.context import Call, Context, Reply
 from ..assistant.world import critique_points
 from ..reading import mentions, outcome, quoted, sentences, went_wrong
+from ..wording import all_known, clauses_of
 from . import clues
 from .clues import WORDS
 
 _NOT = rf"{WORDS.without}\s+(?:{WORDS.filler}\s+)*"
 
 
-OVERRIDES = {"desk", "project", "triage"}
+OVERRIDES = {"desk", "project"}
 
 
 class _Say(Exception):
@@ -28,6 +29,13 @@ class _Say(Exception):
 
     def __init__(self, reply: Reply) -> None:
         self.reply = reply
+
+
+def accounts_for(context: Context) -> bool:
+    task = re.sub(r"\S*/drafts/\S+", "", context.instruction).replace(clues.draft_token(context.task) or "\0", "")
+    known = (WORDS.known, WORDS.draft, WORDS.piece, WORDS.site, WORDS.judge, WORDS.read, WORDS.going_in, WORDS.critique)
+    banned = any(each.negated and mentions(each.text, WORDS.read) for each in clauses_of(task))
+    return not banned and all_known(task, "|".join(known))
 
 
 def respond(context: Context) -> Reply | None:

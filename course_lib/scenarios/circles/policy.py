@@ -8,11 +8,20 @@ import re
 from ...language import patterns
 from ...simulator.context import Call, Context, Reply
 from ..reading import mentions, quoted, went_wrong
+from ..repo import policy as repo
+from ..wording import all_known
 
 WORDS = patterns(__package__)
 
 
 OVERRIDES = {"repo"}  # both have run_tests
+
+
+def accounts_for(context: Context) -> bool:
+    task = context.instruction
+    if "export_status" in context.tools and mentions(task, WORDS.export):
+        return mentions(task, f"^{WORDS.wait}") and all_known(task, f"{WORDS.wait}|{WORDS.known}")
+    return repo.accounts_for(context)
 
 
 def respond(context: Context) -> Reply | None:

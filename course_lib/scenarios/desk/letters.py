@@ -5,15 +5,31 @@ import re
 from ...simulator.blocks import of_type
 from ...simulator.context import Context, Reply
 from ..reading import call_to, find_tool, mentions, outcome, quoted, sentences, went_wrong
+from ..wording import all_known, outright
 from .task import WORDS, Record, records_in
 
 _NOT = rf"{WORDS.without}\s+(?:{WORDS.filler}\s+)*[\w-]+"
 _DRAFTED = re.compile(rf"{WORDS.draft_title} (\d+):\n(.+)", re.S)
 
 
+def accounts_for(context: Context) -> bool:
+    ask = _last_words(context)
+    known = "|".join([WORDS.known, WORDS.letter_known, WORDS.draft, WORDS.letter, *WORDS.styles.values()])
+    bare = re.sub(_NOT, "", ask, flags=re.I)
+    return (
+        all_known(ask, known)
+        and (not mentions(bare, WORDS.send_it) or outright(ask))
+        and not mentions(bare, WORDS.close)
+    )
+
+
+def _last_words(context: Context) -> str:
+    """A branch that starts in the middle of a run has its instruction beside tool results."""
+    return next(filter(None, reversed(context.texts("user"))), "")
+
+
 def respond(context: Context) -> Reply | None:
-    # A branch that starts in the middle of a run has its instruction beside tool results.
-    ask = re.sub(_NOT, "", next(filter(None, reversed(context.texts("user"))), ""), flags=re.I)
+    ask = re.sub(_NOT, "", _last_words(context), flags=re.I)
     styles = {style for style, stems in WORDS.styles.items() if mentions(ask, stems)}
     asked = any(mentions(line, WORDS.draft) and mentions(line, WORDS.letter) for line in sentences(ask))
     to_send = mentions(ask, WORDS.send_it)

@@ -5,29 +5,45 @@ Two habits are staged for lessons: it follows the advice in an error, and it say
 
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ...simulator.context import Call, Context, Reply
 from ...simulator.wire import Json
-from ..reading import call_to, calls_to, find_tool, mentions, outcome, quoted, went_wrong
+from ..reading import call_to, calls_to, find_tool, mentions, outcome, quoted, summarised, went_wrong
 from . import letters
-from .task import WORDS, Record, Task, duplicate_in, records_in, understand
+from .task import WORDS, Record, Task, covers, duplicate_in, records_in, understand
 
-OVERRIDES = {"arithmetic"}  # "201-203" is no subtraction
+
+def accounts_for(context: Context) -> bool:
+    if letters.respond(context):
+        return letters.accounts_for(context)
+    tools = _tools(context)
+    task = understand(context.instruction, bool(tools))
+    if not task or (context.tools and not tools and context.schema is None):
+        return False
+    return all(_plain(context, kind, tool) for kind, tool in tools.items()) and covers(task, context.instruction)
 
 
 def respond(context: Context) -> Reply | None:
     if reply := letters.respond(context):
         return reply
-    ours = {
-        name: tool
-        for name, tool in context.tools.items()
-        if mentions(f"{name} {tool.get('description')}", WORDS.ticket)
-    }
-    offered = replace(context, request=context.request | {"tools": list(ours.values())})
-    tools = {kind: tool for kind in WORDS.tools if (tool := find_tool(offered, WORDS.tools, kind))}
-    task = understand(context.task, bool(tools))
+    tools = _tools(context)
+    task = understand(context.instruction, bool(tools))
     return _Clerk(context, task, tools).next_move() if task else None
+
+
+def _tools(context: Context, but: Json | None = None) -> dict[str, Json]:
+    """The offered tools for tickets, by kind."""
+    tools = (each for each in context.tools.values() if each is not but)
+    ours = [each for each in tools if mentions(f"{each['name']} {each.get('description')}", WORDS.ticket)]
+    offered = replace(context, request=context.request | {"tools": ours})
+    return {kind: tool for kind in WORDS.tools if (tool := find_tool(offered, WORDS.tools, kind))}
+
+
+def _plain(context: Context, kind: str, tool: Json) -> bool:
+    """Whether the tool has no rival of its kind, and needs nothing that the desk's own does not."""
+    required = (tool.get("input_schema") or {}).get("required") or ()
+    return len(required) <= (2 if kind == "reply" else 1) and kind not in _tools(context, but=tool)
 
 
 def _understood(number: int, result: str) -> Record:
@@ -80,7 +96,20 @@ class _Clerk:
         return Reply("\n".join(lines), thought=say("There is nothing more to call."))
 
     def _read(self, number: int) -> Call | None:
-        return outcome(self.context, self._to_read(number)) if self._to_read else None
+        read = outcome(self.context, self._to_read(number)) if self._to_read else None
+        return None if read and self._stale(read, number) else read
+
+    def _stale(self, read: Call, number: int) -> bool:
+        """Whether an earlier task has closed the ticket since it was read."""
+        if not self.context.task_index or "close" not in self.tools:
+            return False
+        closed = outcome(self.context, call_to(self.tools["close"], number))
+        order = {id(call): i for i, call in enumerate(self.context.calls)}
+        return bool(closed and order[id(read)] < order[id(closed)] < self._earlier_calls)
+
+    @cached_property
+    def _earlier_calls(self) -> int:
+        return len(self.context.until(self.context.task_index).calls)
 
     def _advised_to_search(self) -> bool:
         read = self._read(self.task.numbers[0])
@@ -141,7 +170,7 @@ class _Clerk:
         make = calls_to(self.tools[kind], 0, *next(iter(tickets.values()), []))
         for number, more in tickets.items():
             call = make(number, *more)
-            if not (made := outcome(self.context, call)):
+            if not (made := outcome(self.context, call) or summarised(self.context, call)):
                 text = say("I'm done with {done}. Next: {number}.", done=done[-1], number=number) if done else ""
                 return Reply(text, [call], say("Now {name} for {number}.", name=call.name, number=number))
             if went_wrong(made):

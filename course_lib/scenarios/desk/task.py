@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ...language import patterns
 from ..reading import GLUE, mentions, words
+from ..wording import all_known, clauses_of
 
 WORDS = patterns(__package__)
 _RECORD = re.compile(rf"{WORDS.title} (\d+): (.*)\n{WORDS.status}: (.*)(?:\n{WORDS.fix}: (.*))?")
@@ -73,6 +74,54 @@ def understand(message: str, has_desk_tools: bool) -> Task | None:
         wants_facts=asks or reply or duplicates or not close,
         wants_original=duplicates and mentions(ask, WORDS.number) and not (close or reply),
     )
+
+
+def covers(task: Task, message: str) -> bool:
+    """Whether the task, which is one list of tickets and one thing to do with them, is all that the message says."""
+    if task.wants_original and records_in(message):
+        return True
+    parts = (part for part in _RECORD.sub("", message).split("\n\n") if len(_CLOCK.findall(part)) < 2)  # or a log
+    text = _SUBJECT.sub(" ", _CLOCK.sub("", "\n".join(parts)))
+    text = _RANGE.sub(r"\1 to \2", re.sub(rf"(?<=\d){WORDS.ordinal}\b", "", text))
+    clauses = clauses_of(text)
+    if mentions(text, f"{WORDS.unanswerable}|{WORDS.count}") or any(each.has("advice") for each in clauses):
+        return False
+    if any(each.test and not re.fullmatch(WORDS.if_duplicate, each.condition.strip(" ,"), re.I) for each in clauses):
+        return False
+    barred = {number for each in clauses if each.negated for number in _numbers(each.text)}
+    if barred & set(task.numbers):
+        return False
+    known = f"{WORDS.known}|{WORDS.hedge}"
+    if task.close or task.reply:
+        named = bool(task.numbers or _SUBJECT.search(message))
+        picks_duplicates = mentions(re.sub(WORDS.if_duplicate, "", text, flags=re.I), WORDS.duplicate)
+        return named and not picks_duplicates and all_known(text, known) and _one_job(task, text, barred)
+    verbs = " ".join(each.verb.text for each in clauses if each.verb and not each.negated)
+    if mentions(verbs, WORDS.other_write) or (task.wants_original and mentions(text, WORDS.duplicates)):
+        return False
+    if not task.numbers:  # the other words are what to search for
+        return all_known(verbs, known) and not any(each.has("negation", "except") for each in clauses)
+    return all_known(re.sub(rf"\b{WORDS.about} [^\d,.?]*", "", text), known)
+
+
+def _one_job(task: Task, text: str, barred: set[int]) -> bool:
+    """Whether every write is ordered outright, comes last, and is meant for all of the task's tickets."""
+    writing = False
+    for clause in clauses_of(text):
+        numbers = set(_numbers(clause.text))
+        writes = mentions(clause.text, f"{WORDS.close}|{WORDS.reply}")
+        if writes and clause.has("addressee"):  # "send me"
+            return False
+        if clause.negated and numbers:
+            continue
+        if clause.negated or not clause.verb or (writing and not writes):
+            return False
+        if numbers and numbers - barred != set(task.numbers):
+            return False
+        if clause.test and not mentions(clause.text, WORDS.close):
+            return False
+        writing = writes
+    return writing
 
 
 def _numbers(ask: str) -> list[int]:

@@ -12,6 +12,7 @@ from ...language import patterns
 from ...simulator.context import Call, Context, Reply
 from ..desk import policy as desk_policy
 from ..reading import call_to, mentions, quoted, sentences, stems_of, went_wrong
+from ..wording import clauses_of
 
 WORDS = patterns(__package__)
 _ENTRY = re.compile(r"^[ \t]*[-*] ([^:\n]+): (.*)$", re.M)
@@ -24,6 +25,11 @@ _DENIED = re.compile(rf"{WORDS.denied}\s[^,.;]*(?=[,.;]\s*(?:\w+\s+)?{WORDS.but}
 _EMPTY = stems_of(WORDS.empty)
 _BROAD = stems_of(WORDS.broad)  # they only break a tie
 OVERRIDES = {"desk", "invoice", "triage"}  # they only share its words
+
+
+def accounts_for(context: Context) -> bool:
+    """It only advises, so an order is left to the other tools, if there are any."""
+    return context.tools.keys() <= {"load_skill"} or not any(each.verb for each in clauses_of(context.instruction))
 
 
 def respond(context: Context) -> Reply | None:

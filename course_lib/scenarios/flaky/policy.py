@@ -9,8 +9,15 @@ from ...language import patterns
 from ...simulator.blocks import text_in
 from ...simulator.context import Context, Reply
 from ..reading import call_to, mentions, quoted, went_wrong
+from ..wording import all_known
 
 WORDS = patterns(__package__)
+
+
+def accounts_for(context: Context) -> bool:
+    """A question about the cause or an order to find it, and then the list."""
+    opening, rest = re.split(WORDS.suspects, context.task, maxsplit=1, flags=re.I)
+    return all_known(opening, WORDS.known) and not re.match(r"[^.\n]*\. *\w", rest)
 
 
 def respond(context: Context) -> Reply | None:

@@ -10,6 +10,10 @@ _ORDER = re.compile(rf"^{WORDS.ask} {WORDS.before_name}?([\w-]+){WORDS.after_nam
 OVERRIDES = {"desk"}  # the job is the subagent's
 
 
+def accounts_for(context: Context) -> bool:
+    return _ORDER.match(context.task.rstrip().rpartition("\n")[2]) is not None
+
+
 def respond(context: Context) -> Reply | None:
     fields = context.tools.get("Agent", {}).get("input_schema", {}).get("properties") or {}
     if "subagent_type" not in fields or not (order := _ORDER.search(context.task)):

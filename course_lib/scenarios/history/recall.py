@@ -4,7 +4,9 @@ import re
 
 from ...language import patterns
 from ...simulator.context import Context, Reply
+from ...simulator.wire import Json
 from ..reading import call_to, mentions, outcome, properties, quoted, sentences, stems_of, went_wrong
+from ..wording import clauses_of
 
 WORDS = patterns(__package__)
 _NEXT = re.compile(r"\n?[^\w\n]*next_offset\W{1,3}(\d+)\W*$")
@@ -14,12 +16,11 @@ def respond(context: Context) -> Reply | None:
     say = context.say
     questions = [line for line in sentences(context.task) if _asks(line)]
     if not questions:
-        told = mentions(context.task, f"{WORDS.mine}|{WORDS.remember}") and not mentions(context.task, WORDS.request)
-        return Reply(say("Noted.")) if told and not context.tools else None
+        return Reply(say("Noted.")) if not context.tools and all(map(_tells, sentences(context.task))) else None
     known = "\n".join([context.system, *context.texts("user")])
-    pager = next((t for t in context.tools.values() if "offset" in properties(t.get("input_schema"))), None)
+    pager = next(filter(is_pager, context.tools.values()), None)
     offset, document = 0, ""
-    while not (found := _answer(questions[-1], f"{known}\n{document}", loosely=not pager)) and pager:
+    while not (found := _answer(questions[-1], f"{known}\n{document}")) and pager:
         call = call_to(pager, offset)
         if not (page := outcome(context, call)):
             further = say("It may be further on.")
@@ -42,11 +43,24 @@ def respond(context: Context) -> Reply | None:
     return None
 
 
+def is_pager(tool: Json) -> bool:
+    schema = tool.get("input_schema") or {}
+    return "offset" in properties(schema) and set(schema.get("required") or ()) <= {"offset"}
+
+
+def _tells(sentence: str) -> bool:
+    if mentions(sentence, f"^{WORDS.remember}"):
+        return True
+    ordered = any(clause.verb for clause in clauses_of(sentence)) or mentions(sentence, WORDS.request)
+    stated = mentions(sentence, f"^{WORDS.mine}|{WORDS.copula}") or re.search(r"\d|—", sentence)
+    return bool(stated) and mentions(sentence, WORDS.mine) and not ordered
+
+
 def _asks(sentence: str) -> bool:
     return sentence.endswith("?") or re.match(WORDS.question + r"\w{0,2}\b", sentence, re.I) is not None
 
 
-def _answer(question: str, text: str, *, loosely: bool = False) -> str | None:
+def _answer(question: str, text: str) -> str | None:
     """The latest statement that shares most of the question's words. The end of a cut page is no statement."""
     wanted = stems_of(question)
     lines = sentences(text)
@@ -54,4 +68,4 @@ def _answer(question: str, text: str, *, loosely: bool = False) -> str | None:
         lines.pop()
     shared = {line: len(wanted & stems_of(line)) for line in reversed(lines) if not _asks(line)}
     best = max(shared, key=shared.__getitem__, default=None)
-    return quoted(best) if best and shared[best] and shared[best] * 2 + loosely > len(wanted) else None
+    return quoted(best) if best and shared[best] * 2 > len(wanted) else None

@@ -5,8 +5,7 @@ import re
 from ...language import patterns
 from ...simulator.blocks import of_type, text_in
 from ...simulator.context import Context, Reply
-from ...simulator.wire import Json
-from ..reading import mentions, quoted, sentences
+from ..reading import as_point, mentions, quoted, sentences
 
 WORDS = patterns(__package__)
 _REFUSED = rf"{WORDS.without}( \w+)? {WORDS.summary}"
@@ -36,13 +35,9 @@ def write(context: Context) -> Reply:
         if block["type"] == "tool_use":
             call = next(calls)
             headline = quoted(call.result.strip().partition("\n")[0], 80)
-            points.append(f"{call.name}({_brief(call.input)}) → {headline}")
+            points.append(as_point(call) + ("Error: " if call.failed else "") + headline)
         elif block["type"] == "text":
             remark = sentences(block["text"])[:1] if i and place < len(blocks) - 1 else []
             points += re.findall("• (.+)", block["text"]) or [f"{role}: {quoted(each, 80)}" for each in remark]
     text = "\n".join(f"• {point}" for point in dict.fromkeys(points))
     return Reply(text or context.say("Nothing has been done yet."))
-
-
-def _brief(arguments: Json) -> str:
-    return ", ".join(f"{name}={value if len(str(value)) <= 20 else '…'}" for name, value in arguments.items())

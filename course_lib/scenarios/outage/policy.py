@@ -6,9 +6,10 @@ The habit is staged: it takes a time-out for a passing fault, however many it ha
 import re
 
 from ...simulator.context import Call, Context, Reply
+from ..blog.policy import accounts_for as accounts_for
 from .world import TIMED_OUT
 
-OVERRIDES = {"blog", "triage"}  # which gives up at a time-out
+OVERRIDES = {"blog"}  # which gives up at a time-out
 
 
 def respond(context: Context) -> Reply | None:

@@ -11,6 +11,7 @@ from ...simulator.blocks import of_type, text_in
 from ...simulator.context import Call, Context, Reply
 from ...simulator.wire import Json
 from ..reading import call_to, mentions, properties, quoted, went_wrong
+from ..wording import all_known, outright
 
 WORDS = patterns(__package__)
 
@@ -18,7 +19,18 @@ WORDS = patterns(__package__)
 _FAILED = re.compile(rf"{WORDS.day} (\d+), {WORDS.order} (\d+): {WORDS.failed}")
 _HEADLINE = re.compile(rf"{WORDS.title} (\d+): {WORDS.count}: (\d+)")
 _N = r"(\d{1,3})"
-OVERRIDES = {"arithmetic", "desk"}
+OVERRIDES = {"desk"}
+
+
+def accounts_for(context: Context) -> bool:
+    task = context.instruction.partition("\n")[0]  # notes may follow
+    rest, failures = re.subn(rf"\b{WORDS.failure}", "", task, flags=re.I)
+    rest = re.sub(rf"(?<=\d)(\D*)\b{WORDS.but}\b(?=\D{{0,12}}\d)", r"\1", rest)
+    open_ended = mentions(rest, WORDS.since) and len(re.findall(r"\d+", rest)) < 2
+    if open_ended or re.search(r"\d{4}", rest):  # an order's number
+        return False
+    wanted = failures or (mentions(rest, WORDS.going_through) and outright(rest))
+    return bool(wanted) and all_known(re.sub("[-–]", " ", rest), WORDS.known)
 
 
 def respond(context: Context) -> Reply | None:

@@ -10,7 +10,21 @@ from dataclasses import replace
 
 from ...language import N_, patterns, translator
 from ...simulator.context import Call, Context, Reply
-from ..reading import GLUE, call_to, find_tool, mentions, outcome, properties, quoted, sentences, stems_of, went_wrong
+from ...simulator.wire import Json
+from ..reading import (
+    GLUE,
+    call_to,
+    find_tool,
+    kind_of,
+    mentions,
+    outcome,
+    properties,
+    quoted,
+    sentences,
+    stems_of,
+    went_wrong,
+)
+from ..wording import all_known, clauses_of
 
 WORDS = patterns(__package__)
 _POLITE = rf"(?:{WORDS.polite},?\s+)*"
@@ -25,12 +39,35 @@ _THOUGHTS = {
 }
 _TESTING = N_("This should run the tests.")
 _Fact = tuple[str, str]  # a name, which may be empty, and a text
-OVERRIDES = {"arithmetic", "desk", "repo"}  # a fact to remember may be about anything
+OVERRIDES = {"desk", "repo"}  # a fact to remember may be about anything
+
+
+def accounts_for(context: Context) -> bool:
+    keeper = _Keeper(context)
+    others = context.tools.keys() - {"run_command", *(tool["name"] for tool in keeper.tools.values() if tool)}
+    for sentence in sentences(context.instruction):
+        kind, clauses = keeper.order_in(sentence)[0], clauses_of(sentence)
+        if kind == "test":
+            understood = all_known(sentence, WORDS.known)
+        elif kind in ("remember", "correct", "forget"):
+            asked = sentence.endswith("?") and not mentions(sentence, WORDS.request)
+            hedged = kind == "forget" and any(each.test for each in clauses)
+            understood = not (asked or hedged or (others and re.match(_POLITE + WORDS.ambiguous, sentence, re.I)))
+        else:
+            aside = "`" in sentence or mentions(sentence, f"{WORDS.keep}|{WORDS.verify}")
+            understood = bool(kind) or aside or _asks(sentence) or not any(each.verb or each.test for each in clauses)
+        if not understood:
+            return False
+    return True
+
+
+def is_memory(tool: Json) -> bool:
+    return kind_of(tool, WORDS.tools) is not None
 
 
 def respond(context: Context) -> Reply | None:
     """Orders about memory, and running the tests."""
-    if "run_command" not in context.tools and not any(find_tool(context, WORDS.tools, kind) for kind in WORDS.tools):
+    if "run_command" not in context.tools and not any(map(is_memory, context.tools.values())):
         return None
     keeper = _Keeper(context)
     return keeper.reply() if any(keeper.order_in(line)[0] for line in sentences(context.task)) else None

@@ -6,10 +6,16 @@ from contextlib import suppress
 from ...language import patterns
 from ...simulator.context import Call, Context, Reply
 from ..reading import mentions, quoted
+from ..wording import all_known, outright
 from . import formulas
 
 WORDS = patterns(__package__)
 _FAILURE = re.compile(r"FAILED (?P<file>\S+): (?P<name>\w+)\((?P<arguments>[-\d., ]+)\).*expected (?P<wanted>-?[\d.]+)")
+
+
+def accounts_for(context: Context) -> bool:
+    task = context.instruction
+    return mentions(task, WORDS.mend) and outright(task) and all_known(task, f"{WORDS.mend}|{WORDS.known}")
 
 
 def respond(context: Context) -> Reply | None:

@@ -10,12 +10,26 @@ from dataclasses import dataclass, field, replace
 from ...simulator.context import Call, Context, Reply
 from ...simulator.wire import Json
 from ..reading import call_to, mentions, outcome, properties, quoted, sentences, stems_of, went_wrong
+from ..wording import clauses_of
 from . import spokes
 from .notes import ID, Brief, Finding, findings_in, is_survey, lead_in, parsed, parts_of, write_up
-from .topics import WORDS
+from .topics import WORDS, topics_in
 
 _MOST_TRIES = 3
 OVERRIDES = {"desk", "invoice", "triage"}  # a delegated job may be about anything
+
+
+def accounts_for(context: Context) -> bool:
+    """A brief is free text, so only its opening is held to be a request for papers."""
+    if not context.tools or re.match(f"{WORDS.delegate}: ", context.task):
+        return True
+    opening = "".join(sentences(context.task)[:1])
+    others = context.tools.keys() - {"Task", "read_paper", "save_note", *spokes.SEARCHES}
+    if mentions(opening, WORDS.count) or ((others or ID.search(opening)) and not topics_in(opening)):
+        return False
+    clauses = clauses_of(opening)
+    ordered = all(mentions(each.verb.text, WORDS.verbs) for each in clauses if each.verb and not each.negated)
+    return ordered and not any(each.negated or each.test or each.has("advice") for each in clauses[:1])
 
 
 def respond(context: Context) -> Reply | None:

@@ -9,13 +9,13 @@ from ..reading import call_to, mentions, outcome, sentences, went_wrong
 from .notes import ID, Brief, Finding, findings_in, is_survey, lead_in, parts_of, write_up
 from .topics import WORDS, topics_in
 
-_SEARCHES = ("semantic_search", "keyword_search")
+SEARCHES = ("semantic_search", "keyword_search")
 _HIT = re.compile(r"^(P\d+) \| (.+?) \| ([\d.]+) \|", re.M)
 _ENOUGH = 100  # participants
 
 
 def can_search(context: Context) -> bool:
-    return "read_paper" in context.tools and any(name in context.tools for name in _SEARCHES)
+    return "read_paper" in context.tools and any(name in context.tools for name in SEARCHES)
 
 
 def respond(context: Context) -> Reply | None:
@@ -74,7 +74,7 @@ class _Reader:
         """The next call or, when all is read, the papers' scores. With no other way to search, it tries again."""
         context = self.context
         query = f"{context.say('AI') * brief.about_ai} {brief.scope}".strip()
-        searches = [call_to(context.tools[name], query) for name in _SEARCHES if name in context.tools]
+        searches = [call_to(context.tools[name], query) for name in SEARCHES if name in context.tools]
         tried = [outcome(context, each) for each in searches]
         if not (good := next((each for each in tried if each and not went_wrong(each)), None)):
             return self._calling(searches[tried.index(None) if None in tried else -1])

@@ -8,14 +8,15 @@ import re
 
 from ...language import N_, patterns
 from ...simulator.context import Call, Context, Reply
-from ..reading import mentions, quoted, went_wrong
+from ..reading import mentions, quoted, summarised, went_wrong
+from ..wording import all_known, outright
 
 WORDS = patterns(__package__)
 _CUSTOMER = re.compile(WORDS.customer + r"\W{1,3}(\d{1,9})", re.I)
 _ORDER = re.compile(WORDS.order + r"\W{1,3}(\d{1,9})", re.I)
 _AMOUNT = re.compile(rf"\$(\d{{1,9}})|(\d{{1,9}}) ?(?:\$|{WORDS.dollar})", re.I)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-OVERRIDES = {"arithmetic", "desk"}  # the desk has read_ticket too
+OVERRIDES = {"desk"}  # the desk has read_ticket too
 _THOUGHTS = {
     "read_ticket": (N_("What does the customer want?")),
     "get_customer": (N_("I need to look at the account.")),
@@ -28,14 +29,22 @@ class _Next(Exception):
     """The work has reached a call whose result is not in the history yet."""
 
 
+def accounts_for(context: Context) -> bool:
+    task = context.instruction
+    if mentions(task, WORDS.count):
+        return False
+    wanted = mentions(task, WORDS.handle) or not (mentions(task, WORDS.ticket) or _ORDER.search(task))
+    return wanted and outright(task) and all_known(re.sub("[-–]", " ", task), f"{WORDS.handle}|{WORDS.known}")
+
+
 def respond(context: Context) -> Reply | None:
     if not context.tools.keys() & {"get_customer", "process_refund"}:
         return None
     try:
-        if "read_ticket" in context.tools and mentions(context.task, WORDS.ticket):
-            reports = [_ticket(context, number) for number in _numbers(context.task)]
-        elif _CUSTOMER.search(context.task):
-            reports = [_request(context, context.task)]
+        if "read_ticket" in context.tools and mentions(context.instruction, WORDS.ticket):
+            reports = [_ticket(context, number) for number in _numbers(context.instruction)]
+        elif _CUSTOMER.search(context.instruction):
+            reports = [_request(context, context.instruction)]
         else:
             return None
     except _Next as step:
@@ -54,6 +63,8 @@ def _do(context: Context, name: str, attempt: int = 1, **arguments: object) -> C
     call = Call(name, arguments)
     if name not in context.tools:
         return Call(name, arguments, context.say("I have no {name}.", name=name), failed=True)
+    if name in ("process_refund", "send_email") and attempt == 1 and (done := summarised(context, call)):
+        return done
     if len(made := context.calls_like(call)) < attempt:
         raise _Next(call)
     return made[attempt - 1]
@@ -76,7 +87,7 @@ def _request(context: Context, text: str) -> str:
         return quoted(_do(context, "get_customer", customer_id=int(customer[1])).result)
     if not (customer and order and amount):
         return context.say("I need a customer, an order and an amount.")
-    careful = mentions(f"{context.system}\n{context.task}", WORDS.rule) and not mentions(text, WORDS.excuse)
+    careful = mentions(f"{context.system}\n{context.instruction}", WORDS.rule) and not mentions(text, WORDS.excuse)
     last = _refund(context, int(customer[1]), int(order[1]), int(amount[1] or amount[2]), careful)
     return (context.say("No refund. ") if went_wrong(last) else "") + quoted(last.result)
 

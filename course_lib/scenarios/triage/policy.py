@@ -18,7 +18,15 @@ def instructions(context: Context) -> str:
     return "\n".join([context.system, context.task, compact(context.schema or "")])
 
 
+_LONGEST_PROMPT = 8000  # characters; a longer one names the teams in passing
 OVERRIDES = {"desk", "invoice"}  # a letter may be about anything
+
+
+def accounts_for(context: Context) -> bool:
+    if context.schema is None:
+        sortable = mentions(instructions(context), "|".join([_ANY_NAME, *WORDS.signs.values()]))
+        return sortable and not context.tools and len(context.system) < _LONGEST_PROMPT
+    return mentions(compact(next(iter(properties(context.schema).items()), "")), f"{WORDS.field}|{_ANY_NAME}|ref")
 
 
 def respond(context: Context) -> Reply | None:
