@@ -125,6 +125,8 @@ def _broke_off(error: BaseException) -> bool:
         return error.status_code == 200
     if isinstance(error, anthropic.APIConnectionError):
         return not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+    if isinstance(error, Wall):  # one from the client's middleware, such as a shared purse, comes before the request
+        return error.status == DEADLINE[0]
     return not isinstance(error, anthropic.AnthropicError)
 
 

@@ -13,7 +13,7 @@ from helpers import ROOT
 from scripted import calls, played, require_valid, says
 
 from course_lib import Agent
-from course_lib.agent import Ask, PreToolUse, retries
+from course_lib.agent import Ask, PreToolUse, Wall, retries
 from course_lib.memory import Conversation
 from course_lib.models import table
 from course_lib.testing import call, scripted
@@ -103,6 +103,14 @@ def test_a_reply_that_broke_off_counts_in_full_and_one_never_asked_for_does_not(
     monkeypatch.setattr(retries.time, "sleep", lambda seconds: None)
     run, _ = played([trouble, trouble, trouble, says()], max_dollars=0.1)
     assert run.status == status and run.dollars <= 0.1
+
+
+def test_a_request_that_middleware_stops_costs_nothing():
+    def empty_purse(request, send):
+        raise Wall("money_limit", "The purse is empty.")
+
+    run = Agent(scripted("Hello.").with_middleware(empty_purse)).run("Hi")
+    assert (run.status, run.dollars) == ("money_limit", 0)
 
 
 def test_the_agent_stays_an_evenings_read():
