@@ -6,6 +6,7 @@ A set of exercises need not belong to a lesson: ROOT/hw1/ex2_refund is exercise 
 import re
 import sys
 import zlib
+from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
@@ -34,6 +35,9 @@ def exercise_folders(root: Path = ROOT) -> dict[str, Path]:
     return {f"{lesson}.{number}": found[lesson, number] for lesson, number in sorted(found)}
 
 
+_found_once = cache(exercise_folders)  # looking takes as long as a short check
+
+
 def name_of(folder: Path) -> str:
     return folder.name.partition("_")[2]
 
@@ -51,7 +55,7 @@ def load_check(folder: Path) -> ModuleType:
 
 def stages_of(exercise: str, root: Path = ROOT) -> dict[str, Path]:
     """The exercise alone or, if its check says `STAGE = True`, all the exercises whose folders have its name."""
-    folders = exercise_folders(root)
+    folders = _found_once(root)
     if not getattr(load_check(own := folders[exercise]), "STAGE", False):
         return {exercise: own}
     return {number: folder for number, folder in folders.items() if name_of(folder) == name_of(own)}

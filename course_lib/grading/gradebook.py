@@ -5,6 +5,7 @@ import re
 import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
+from typing import Literal
 
 from ..language import tr
 from .marks import Mark
@@ -38,7 +39,7 @@ def fill(sheet: Sheet, marks: list[Mark], folder: Path, *, replace: bool) -> lis
             kept.append(tr("{name} has {old}, and would get {new}", name=name, old=old, new=points))
     path = folder / (SHEET + (".xls" if sheet.delimiter == "\t" else ".csv"))  # as Blackboard names its text
     with path.open("w", encoding=sheet.encoding, newline="") as file:
-        quoting = csv.QUOTE_ALL if sheet.platform == "Blackboard" else csv.QUOTE_MINIMAL
+        quoting: Literal[0, 1] = csv.QUOTE_ALL if sheet.platform == "Blackboard" else csv.QUOTE_MINIMAL
         csv.writer(file, delimiter=sheet.delimiter, quoting=quoting).writerows(sheet.rows)
     title = sheet.rows[0][sheet.column]
     lines = [

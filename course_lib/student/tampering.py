@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from operator import is_
+from operator import attrgetter, getitem, is_
 from typing import Any
 
 from . import catalog
@@ -40,9 +40,12 @@ def seal() -> Callable[[], bool]:
     functions = [table[name] for table, name in places if hasattr(table[name], "__code__")]
     cases = [names for names in modules if "CASES" in names]
 
-    def parts() -> list[Any]:
-        found = [table.get(name) for table, name in places] + [function.__code__ for function in functions]
-        return found + catalog.lessons("en") + [case for names in cases for case in (*names["CASES"], None)]
+    owners, keys = zip(*places, strict=True)
+    same, item, code_of = is_, getitem, attrgetter("__code__")
 
-    before, same = parts(), is_
+    def parts() -> list[Any]:
+        listed = (case for names in cases for case in (*names["CASES"], None))
+        return [*map(item, owners, keys), *map(code_of, functions), *catalog.lessons("en"), *listed]
+
+    before = parts()
     return lambda: False not in map(same, before, parts())

@@ -75,11 +75,12 @@ def work(
             tell(remark="checker", line="")
             leave(0)
 
-    import_module(".preload", __package__)  # before the clock starts, and while matplotlib can find its font cache
+    # Before the clock starts, and while matplotlib can find its font cache.
+    preload = import_module(".preload", __package__)
     for lesson in own:
         load_with_hidden_cases(lesson)
     _settle_in(job, scratch)
-    is_intact = seal()
+    is_intact = seal() if own else preload.is_intact
     confine(bounds, scratch, on_read)
     set_language(job.language)
     module = sys.modules["student"] = ModuleType("student")
