@@ -136,7 +136,9 @@ def _moodle(words: dict[str, str], rows: list[list[str]], wanted: str | None, de
 
 
 def _canvas(rows: list[list[str]], wanted: str | None, delimiter: str) -> Sheet:
-    points = next((row for row in rows if "points possible" in row[0].casefold()), [""] * len(rows[0]))
+    points = next((row for row in rows if re.search(r"(?i)points\spossible", "".join(row))), None)
+    if not points:
+        raise CourseError(tr("The sheet has lost Canvas's row Points Possible. Download it again."))
     assignments = {place: points[place] for place, title in enumerate(rows[0]) if re.search(r"\(\d+\)$", title)}
     column, most = _chosen(rows[0], assignments, wanted)
     students = [
@@ -149,7 +151,7 @@ def _canvas(rows: list[list[str]], wanted: str | None, delimiter: str) -> Sheet:
             locked=row[column].strip().upper() in ("EX", "N/A"),  # excused, or not assigned
         )
         for row in rows[1:]
-        if (id := _cells(rows, row, "id")[0])
+        if (id := _cells(rows, row, "id")[0].removesuffix(".0"))
     ]
     mark = "," if re.search(r",\d\d?$", points[column]) else "."
     return Sheet("Canvas", rows, column, students, mark, delimiter.replace("\t", ","), "utf-8")

@@ -124,11 +124,12 @@ def test_plain_files_are_matched_by_name_or_login_but_never_guessed(tmp_path):
     [
         (CANVAS.encode(), r"Add --column.*\n  Loop \(71\)\n  Loop 2 \(72\)$"),
         (MOODLE.replace("Maximum Grade", "Scale").encode(), "not on a scale"),
+        (CANVAS.replace("Points Possible", "").encode(), "lost Canvas's row"),
         (b"PK\x03\x04", "Save the sheet as CSV"),
         (b"name,score\n", "is not Moodle's"),
         (b"", "is not Moodle's"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_sheet_that_is_unclear_is_refused(tmp_path, raw, cause):
     with pytest.raises(CourseError, match=cause):
