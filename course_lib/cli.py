@@ -61,16 +61,18 @@ def _check(arguments: argparse.Namespace) -> bool:
 
 
 def _progress(arguments: argparse.Namespace) -> bool:
-    from .student import catalog, progress
+    from .student import catalog, first_answers, progress
 
     place = _folder(arguments)
     if (home := progress.home(place)) is None:
         print(tr("There is no course in {place} yet: run `course start`.", place=place))
-    passed = progress.load(home)
+    passed, first = progress.load(home), first_answers.load(place)
     for lesson in catalog.lessons():
         print(lesson["title"])
         for each in lesson["exercises"]:
             print(f"  {progress.mark(passed, each['id'])} {each['id']} {each['title']}")
+        if answered := first_answers.summary(lesson, first):
+            print(f"  {answered}")
     print(progress.summary(passed))
     return True
 

@@ -19,7 +19,7 @@ from ..errors import CourseError
 from ..language import languages, speaking
 from ..progress_bar import progress_bar
 from ..simulator.wire import Json
-from . import layout, messages
+from . import layout, messages, questions
 from .exercises import lesson_cells
 from .kernels import own_sockets
 from .source import Cell
@@ -52,15 +52,15 @@ def _plan_language(root: Path, language: str, notebooks: dict[Path, Any]) -> lis
     solutions: dict[str, str] = {}
     for source in sorted((root / "lessons" / "src").glob("*.py")):
         name, cells = source.stem, translated(source, language)
-        parts = {"lessons": [cell for cell in cells if cell.options.get("role") not in layout.STAND_INS]}
+        parts = {"lessons": questions.with_widgets(cells, name[:2])}
         if name[0].isdecimal():
             tasks = lesson_cells(root / "solutions" / "src", name, language)
             entries = layout.exercises_in(tasks, name, solutions)
             about = {"number": name[:2], "name": name, "title": layout.title_of(cells), "terms": layout.terms_in(cells)}
-            lessons.append(about | {"quiz": layout.quiz_key(cells), "exercises": entries})
+            lessons.append(about | questions.questions_in(cells) | {"exercises": entries})
             for part, solved in (("exercises", False), ("solutions", True)):
                 laid_out = layout.exercise_cells(tasks, entries, solved=solved)
-                parts[part] = layout.with_answer_sheet(laid_out, lessons[-1], solved=solved)
+                parts[part] = questions.with_answer_sheet(laid_out, lessons[-1], solved=solved)
         notebooks |= {Path(part, language, f"{name}.ipynb"): notebook_of(each) for part, each in parts.items()}
     return lessons
 

@@ -1,18 +1,12 @@
-"""From a source's cells to a notebook's: quizzes, glossaries, starters, checks and links. See docs/authoring.md."""
+"""From a source's cells to a notebook's: glossaries, starters, checks and links. See docs/authoring.md."""
 
 import ast
 import re
 from dataclasses import replace
-from html import escape
-from string import ascii_lowercase
 
-from ..errors import CourseError
 from ..language import current_language, tr
 from ..simulator.wire import Json
 from .source import Cell
-
-STAND_INS = ("number", "sorting", "matching")  # questions in place of a widget or a prediction, where no code runs
-_OPTION = re.compile(r"^- \[([ x])\] (.+?) :: (.+)$", re.M)
 
 
 def _items(cell: Cell) -> list[str]:
@@ -70,60 +64,12 @@ def exercise_cells(cells: list[Cell], entries: list[Json], *, solved: bool) -> l
     return result
 
 
-def quiz_key(cells: list[Cell]) -> list[str]:
-    """The letter of the right option of each of a lesson's questions."""
-    return [_right_letter(cell) for cell in cells if cell.options.get("role") == "quiz"]
-
-
-def with_answer_sheet(cells: list[Cell], lesson: Json, *, solved: bool) -> list[Cell]:
-    """An exercise notebook with a cell for the lesson's quiz answers, which `course grade` reads."""
-    if not lesson["quiz"]:
-        return cells
-    link = f"lesson:{lesson['name']}#quiz-1"
-    about = tr(
-        "## Quiz answers\n\nOnly if you hand this notebook in: for each question of [the lesson's quiz]({link}), put "
-        "the letter that you chose first between the quotes. The letters don't count toward your score. "
-        "They show your instructor what to explain again.",
-        link=link,
-    )
-    letters = ", ".join(f'{number}: "{letter * solved}"' for number, letter in enumerate(lesson["quiz"], 1))
-    sheet = [
-        Cell("answer-sheet-intro", "markdown", about, {}),
-        Cell("answer-sheet", "code", f"quiz_{lesson['number']} = {{{letters}}}", {}),
-    ]
-    end = len(cells) - (cells[-1].id == "next")
-    return [*cells[:end], *sheet, *cells[end:]]
-
-
 def finished(cell: Cell) -> Cell:
     if cell.kind != "markdown":
         return cell
-    text = _quiz(cell) if cell.options.get("role") == "quiz" else cell.text
-    return replace(cell, text=re.sub(r"\]\((lesson|exercise):(\w+)(?:#([\w-]+))?\)", _link, text))
+    return replace(cell, text=re.sub(r"\]\((lesson|exercise):(\w+)(?:#([\w-]+))?\)", _link, cell.text))
 
 
 def _link(found: re.Match[str]) -> str:
     anchor = f"#cell-id={found[3]}" if found[3] else ""
     return f"](../../{found[1]}s/{current_language()}/{found[2]}.ipynb{anchor})"
-
-
-def _right_letter(cell: Cell) -> str:
-    marks = [found[1] for found in _OPTION.finditer(cell.text)]
-    if marks.count("x") != 1:
-        raise CourseError(f"{cell.id}: a quiz question needs exactly one right option")
-    return ascii_lowercase[marks.index("x")]
-
-
-def _quiz(cell: Cell) -> str:
-    right, letters = _right_letter(cell), iter(ascii_lowercase)
-
-    def inline(text: str) -> str:
-        return re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text, quote=False))
-
-    def folded(found: re.Match[str]) -> str:
-        letter = next(letters)
-        verdict = tr("✓ Right.") if letter == right else tr("✗ No.")
-        reason = f"<blockquote><b>{verdict}</b> {inline(found[3])}</blockquote>"
-        return f"<details><summary>{letter}) {inline(found[2])}</summary>{reason}</details>"
-
-    return _OPTION.sub(folded, cell.text)

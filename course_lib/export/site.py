@@ -21,6 +21,7 @@ from ..student import catalog
 _LINK = re.compile(r"\]\(\.\./\.\./(\w+)/\w+/(\w+)\.ipynb(?:#cell-id=([\w-]+))?\)")
 _STYLE = """.md-grid { max-width: 72rem }
 .md-typeset .output code { white-space: pre-wrap; background: none; border-left: 3px solid gray }
+.md-typeset .question { border-left: 3px solid gray; padding-left: 1em }
 """
 
 
@@ -114,6 +115,8 @@ def _prose(cell: Any) -> str:
 def _cell(cell: Any, docs: Path, page: str) -> str:
     if cell.cell_type == "markdown":
         return _prose(cell)
+    if cell.source.startswith(("show_question(", "show_quiz(")):
+        return f'<div id="{cell.id}" class="question">{cell.outputs[0].data["text/html"]}</div>'
     parts = [f'<a id="{cell.id}"></a>', _fenced(cell.source, "python")]
     for number, output in enumerate(cell.outputs):
         data = output.get("data", {})

@@ -20,7 +20,7 @@ def _languages() -> Any:
 
 
 def lessons(language: str | None = None) -> list[Json]:
-    """Each has `number`, `name`, `title`, `terms`, `quiz` (the right letters) and `exercises`."""
+    """Each has `number`, `name`, `title`, `terms`, `quiz` (the right letters), `questions` and `exercises`."""
     return [*_languages()[language or current_language()], *own.values()]
 
 

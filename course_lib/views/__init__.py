@@ -8,6 +8,7 @@ from .growth import plot_context, plot_cost
 from .layers import plot_facts
 from .pages import show_contents, show_cost, show_glossary
 from .plots import plot_bars, plot_shares
+from .questions import show_question, show_quiz
 from .refund_desk import open_ticket, plot_scorecard
 from .retry_storms import plot_steps, wall_widget
 from .routes import routes_widget
@@ -20,5 +21,5 @@ __all__ = [
     "bill_widget", "cache_widget", "flip_through", "open_ticket", "open_trace", "plot_bars", "plot_cache",
     "plot_context", "plot_cost", "plot_facts", "plot_scorecard", "plot_shares", "plot_steps", "plot_timeline",
     "plot_tree", "plot_trials", "replay", "routes_widget", "show", "show_contents", "show_cost", "show_glossary",
-    "step_through", "wall_widget", "with_approval",
+    "show_question", "show_quiz", "step_through", "wall_widget", "with_approval",
 ]  # fmt: skip

@@ -34,8 +34,8 @@ def play(count: int, frame: Callable[[int], str], picture: Picture, interval: in
     show_widget(build(count, frame, interval), picture)
 
 
-def show_widget(widget: widgets.Widget, still: Picture | str) -> None:
+def show_widget(widget: widgets.Widget, still: Picture | str, *, html: str = "") -> None:
     """Jupyter shows the widget. `course build` saves only the still, which is what a code host can show."""
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
-    pixels = {"image/png": still.png} if isinstance(still, Picture) else {}
-    display({_WIDGET_TYPE: view, **pixels, "text/plain": str(still)}, raw=True)
+    rich = {"image/png": still.png} if isinstance(still, Picture) else {"text/html": html} if html else {}
+    display({_WIDGET_TYPE: view, **rich, "text/plain": str(still)}, raw=True)

@@ -57,9 +57,8 @@ def test_a_quiz_cannot_be_guessed_by_length_or_position(language):
     letters, lengths = Counter(), Counter()
     for lesson in CATALOG[language]:
         assert not re.search(r"(.)\1\1", "".join(lesson["quiz"])), lesson["name"]
-        cells = cells_of(f"lessons/{language}/{lesson['name']}.ipynb")
         for number, letter in enumerate(lesson["quiz"], 1):
-            options = dict(re.findall(r"<summary>(\w)\) (.*?)</summary>", cells[f"quiz-{number}"]))
+            options = dict(zip("abc", lesson["questions"][f"quiz-{number}"]["options"], strict=True))
             sizes = {key: len(re.sub("<.*?>", "", text)) for key, text in options.items()}
             ranks = [rank for rank, size in enumerate(sorted(sizes.values())) if size == sizes[letter]]
             lengths.update(dict.fromkeys(ranks, 1 / len(ranks)))
@@ -70,11 +69,12 @@ def test_a_quiz_cannot_be_guessed_by_length_or_position(language):
 @pytest.mark.parametrize("language", CATALOG)
 def test_the_answer_sheet_has_the_letters_that_the_lesson_calls_right(language):
     for lesson, english in zip(CATALOG[language], CATALOG["en"], strict=True):
-        text, blank, filled = (
+        blank, filled = (
             {cell.id: cell.source for cell in NOTEBOOKS[Path(part, language, f"{lesson['name']}.ipynb")].cells}
-            for part in ("lessons", "exercises", "solutions")
+            for part in ("exercises", "solutions")
         )
-        right = re.findall(r"<summary>(\w)\) .*</summary><blockquote><b>✓", "\n".join(text.values()))
+        text = (ROOT / f"lessons/src/{lesson['name']}.py").read_text(encoding="utf-8")
+        right = ["abc"[place % 3] for place, mark in enumerate(re.findall(r"# - \[(.)\] ", text)) if mark == "x"]
         assert right == lesson["quiz"] == english["quiz"]
         name = f"quiz_{lesson['number']}"
         assert define(filled["answer-sheet"], {})[name] == dict(enumerate(right, 1))

@@ -13,8 +13,8 @@ from helpers import ROOT, cells_of, define
 from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, template
 
 from course_lib import set_language
-from course_lib.authoring.layout import STAND_INS
 from course_lib.authoring.messages import messages_in
+from course_lib.authoring.questions import ROLES
 from course_lib.authoring.source import Cell, read_source
 from course_lib.checks.folders import stages_of
 from course_lib.cli import main
@@ -114,7 +114,7 @@ def test_every_prediction_and_widget_has_a_question_in_its_place(source):
     cells, widgets = read_source(source), widget_functions()
     for cell, after in zip(cells, cells[1:], strict=False):
         if "**Predict" in cell.text or (cell.kind == "code" and widgets & set(re.findall(r"(\w+)\(", cell.text))):
-            assert after.options.get("role") in STAND_INS, cell.id
+            assert after.options.get("role") in set(ROLES) - {"quiz"}, cell.id
 
 
 @cache

@@ -11,6 +11,7 @@ from textwrap import shorten
 import nbformat
 
 from ...authoring import layout
+from ...authoring.questions import ROLES
 from ...authoring.source import Cell
 from ...errors import CourseError
 from ...language import tr
@@ -35,12 +36,12 @@ def _steps(cells: list[Cell], notebook: Path) -> list[Step]:
     built = {cell.id: cell for cell in nbformat.read(notebook, 4).cells} if notebook.exists() else {}
     steps: list[Step] = []
     for cell, after in zip(cells, [*cells[1:], cells[0]], strict=True):
-        if cell.options.get("role") in ("quiz", *layout.STAND_INS):
+        if cell.options.get("role") in ROLES:
             steps.append(question(cell))
         elif cell.kind == "markdown":
             _add_prose(steps, cell)
         elif cell.id in built and built[cell.id].source == cell.text:
-            widget = after.options.get("role") in layout.STAND_INS
+            widget = after.options.get("role") in ROLES and after.options["role"] != "quiz"
             _add_code(_open_step(steps, cell), cell, built[cell.id].outputs, widget=widget)
         else:
             raise CourseError(f"{notebook} is missing or older than its source. Run `course build` first.")
