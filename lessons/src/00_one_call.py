@@ -8,7 +8,7 @@
 # %% id="setup"
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.scenarios.repo import Repo
-from course_lib.views import replay, show, show_cost
+from course_lib.views import replay, show, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 
@@ -104,8 +104,8 @@ def ask(messages, **options):  # ** gathers any other named arguments, and below
 
 rules = _("You sort a bookshop's mail into billing, delivery or technical. Answer with one word.")
 letter = _("The courier left my parcel in the rain.")
-reply = ask([{"role": "user", "content": letter}], system=rules)
-print(text_of(reply))
+label = ask([{"role": "user", "content": letter}], system=rules)
+print(text_of(label))
 
 # %% [markdown] id="memory"
 # Change `letter` to a complaint of your own, and run the cell again.
@@ -218,8 +218,9 @@ shape = {
     "required": ["total", "due_date"],
     "additionalProperties": False,
 }
-reply = ask([{"role": "user", "content": invoice}], output_config={"format": {"type": "json_schema", "schema": shape}})
-print(json.loads(text_of(reply)) if reply.stop_reason == "end_turn" else reply.stop_reason)
+as_json = {"format": {"type": "json_schema", "schema": shape}}
+fields = ask([{"role": "user", "content": invoice}], output_config=as_json)
+print(json.loads(text_of(fields)) if fields.stop_reason == "end_turn" else fields.stop_reason)
 
 # %% [markdown] id="simulator"
 # That is a dict with a real number in it. The shape is guaranteed only for a reply that finished normally, which is why we looked at `stop_reason` first; lesson 03 is about that field. And the shape is all that is guaranteed: a model can still put the wrong number in the right place.
@@ -259,7 +260,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# Choose an answer, then click it.
+# Run the cell, and press the letter of your answer.
 #
 # **1.** You set a system prompt in one request. Then you ask a new question, and leave the system prompt out. How much of it does the model see the second time?
 #

@@ -10,7 +10,7 @@ import re
 
 from course_lib import Recording, connect, model_id, record, set_language
 from course_lib.scenarios.desk import Desk
-from course_lib.views import plot_bars, show, show_cost, step_through
+from course_lib.views import plot_bars, show, show_cost, show_question, show_quiz, step_through
 
 set_language(_("en"))
 client = connect()
@@ -135,6 +135,7 @@ def result_for(call, run_tool):
 
 
 results = [result_for(block, desk.run_tool) for block in reply.content if block.type == "tool_use"]
+messages = messages[:1]  # only the task, even if you run this cell twice
 messages.append({"role": "assistant", "content": reply.content})
 messages.append({"role": "user", "content": results})
 show(messages)

@@ -8,7 +8,7 @@
 # %% id="setup"
 from course_lib import connect, model_id, set_language
 from course_lib.scenarios.desk import Desk
-from course_lib.views import plot_shares, show, show_cost
+from course_lib.views import plot_shares, show, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 client = connect()
@@ -168,8 +168,9 @@ def read_ticket(ticket_id: int):
     return desk.read_ticket(ticket_id)
 
 
-TOOLS["read_ticket"] = read_ticket
+terse, TOOLS["read_ticket"] = TOOLS["read_ticket"], read_ticket
 show(agent(sim, typo, answer_safely))
+TOOLS["read_ticket"] = terse  # the cells above are about the old error
 
 # %% [markdown] id="validation-intro"
 # One more sentence in the error, and the run recovers. The contrast is staged: our simulator searches only when advised to. A strong model might think of it unaided, and advice still saves it the guessing.
@@ -290,6 +291,7 @@ def close_ticket(ticket_id: int) -> str:
 
 
 for tools in ([read_ticket], [read_ticket, close_ticket]):
+    desk = Desk()
     run = Agent(client, tools=tools, max_steps=4).run(_("Close ticket 106."))
     print(_(f"closed: {desk.tickets[106].closed} | the model says: {run.text}"))
 

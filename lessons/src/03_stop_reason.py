@@ -10,7 +10,7 @@
 # %% id="setup"
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.desk import Desk
-from course_lib.views import flip_through, plot_bars, show_cost
+from course_lib.views import flip_through, plot_bars, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
@@ -67,7 +67,7 @@ def until_it_says_done(desk, task):
         act(desk, reply, messages)
 
 
-closed = {_("listens for a word"): night(until_it_says_done)}
+by_word = night(until_it_says_done)
 
 # %% [markdown] id="words-why"
 # One. Let us see what the model really says on a shorter job, and on the same job from a colleague who writes in Russian. Beside its words we print a field that we have so far taken on trust.
@@ -112,7 +112,7 @@ def ten_rounds(desk, task):
     return "done"
 
 
-closed["range(10)"] = night(ten_rounds)
+by_count = night(ten_rounds)
 
 # %% [markdown] id="both-intro"
 # There is this morning's bug. The loop has two ways out, the model finishing and the rounds running out, and both lead to the same `return`. Nobody noticed while there were ten tickets or fewer.
@@ -131,7 +131,8 @@ def with_a_fuse(desk, task, max_steps=50):
 
 
 night(lambda desk, task: with_a_fuse(desk, task, max_steps=10))
-closed[_("stop_reason and a fuse")] = night(with_a_fuse)
+by_reason = night(with_a_fuse)
+closed = {_("listens for a word"): by_word, "range(10)": by_count, _("stop_reason and a fuse"): by_reason}
 plot_bars({_("Tickets really closed when the log said done"): closed})
 
 # %% [markdown] id="reasons-intro"

@@ -11,7 +11,7 @@
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.ledger import prices_of
 from course_lib.scenarios.archive import Archive
-from course_lib.views import plot_bars, show_cost
+from course_lib.views import plot_bars, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
@@ -165,8 +165,8 @@ cases = {
     _("a whole ticket, one tool"): (long.read_ticket(501), TOOLS),
 }
 print(f"{'':<26}tiktoken  count_tokens  usage")
-for name, (text, tools) in cases.items():
-    request = {"model": MODEL, "tools": tools, "messages": [{"role": "user", "content": text}]}
+for name, (text, offered) in cases.items():
+    request = {"model": MODEL, "tools": offered, "messages": [{"role": "user", "content": text}]}
     ours = len(tokenizer.encode(text))
     counted = sim.messages.count_tokens(**request).input_tokens
     billed = sim.messages.create(max_tokens=1024, **request).usage.input_tokens

@@ -13,7 +13,7 @@ import anthropic
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.ledger import prices_of
 from course_lib.scenarios.archive import Archive
-from course_lib.views import cache_widget, plot_cache, show_cost
+from course_lib.views import cache_widget, plot_cache, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 MODEL = model_id("balanced")

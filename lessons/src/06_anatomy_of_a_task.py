@@ -11,7 +11,7 @@
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.ledger import Ledger
 from course_lib.scenarios.blog import Blog, CommandFailed, Names
-from course_lib.views import open_trace, plot_bars, plot_context, plot_cost, show_cost
+from course_lib.views import open_trace, plot_bars, plot_context, plot_cost, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")

@@ -12,7 +12,7 @@ import anthropic
 
 from course_lib import Agent, connect, model_id, record, set_language, tool
 from course_lib.scenarios.payments import PaymentLogs
-from course_lib.views import flip_through, plot_bars, plot_facts, show_cost
+from course_lib.views import flip_through, plot_bars, plot_facts, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")

@@ -8,16 +8,18 @@
 # The cells make many requests and stage some mistakes, so all but the last use the simulator, `sim`, whatever your backend is. The project's shell is pretend, and our files go in a temporary folder.
 
 # %% id="setup"
+import atexit
 import tempfile
 from pathlib import Path
 
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.project import Project
-from course_lib.views import plot_bars, plot_facts, show, show_cost
+from course_lib.views import plot_bars, plot_facts, show, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
 temporary = tempfile.TemporaryDirectory()
+atexit.register(temporary.cleanup)  # keeps the files until the kernel ends, even if this cell runs again
 FOLDER = Path(temporary.name)
 TASK = _("Run the tests.")
 
@@ -70,9 +72,11 @@ def index():
     return FILE.read_text(encoding="utf-8")
 
 
-morning(_("Monday"), Project(), [remember], index())
-morning(_("Tuesday"), Project(), [remember], index())
-print(index())
+appending = [remember]
+morning(_("Monday"), Project(), appending, index())
+morning(_("Tuesday"), Project(), appending, index())
+after_tuesday = index()
+print(after_tuesday)
 
 # %% [markdown] id="stale-intro"
 # Monday paid one step to save the fact, and every later day gets three back.
@@ -91,8 +95,9 @@ print(index())
 # - 7
 
 # %% id="stale"
-wednesday = morning(_("Wednesday"), Project("pytest"), [remember], index())
-morning(_("Thursday"), Project("pytest"), [remember], index())
+FILE.write_text(after_tuesday, encoding="utf-8")
+wednesday = morning(_("Wednesday"), Project("pytest"), appending, index())
+morning(_("Thursday"), Project("pytest"), appending, index())
 print(index())
 show(wednesday.messages[:3])
 
@@ -113,11 +118,13 @@ def remember(name: str, text: str):
     return _("Saved.")
 
 
+by_name = [remember]
 FILE.write_text("", encoding="utf-8")
 week = {_("Tuesday"): "make test", _("Wednesday"): "pytest", _("Thursday"): "pytest"}
 for day, command in week.items():
-    morning(day, Project(command), [remember], index())
-print(index())
+    morning(day, Project(command), by_name, index())
+after_thursday = index()
+print(after_thursday)
 
 # %% [markdown] id="silent-intro"
 # Now the change costs one bad day. This works as long as the model reuses the name, which is why the names are in the prompt and the tool's description asks for it.
@@ -136,12 +143,13 @@ print(index())
 # - With the memory, and an order to verify it :: Reports the failure, and mends the file
 
 # %% id="silent"
+FILE.write_text(after_thursday, encoding="utf-8")
 project = Project("tox", leftover="pytest")
 CAUTION = _("Verify a remembered command against the project's documents.\n")
 
-morning(_("memory"), project, [remember], index())
+morning(_("memory"), project, by_name, index())
 morning(_("no memory"), project)
-morning(_("caution"), project, [remember], CAUTION + index())
+morning(_("caution"), project, by_name, CAUTION + index())
 print(index())
 
 # %% [markdown] id="size-intro"
@@ -329,10 +337,9 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 # %% id="library"
 from course_lib.memory import Memory
 
-home = Path(tempfile.mkdtemp(dir=FOLDER))
 
 
-def tell(text, **options):
+def tell(home, text, **options):
     run = Agent(sim, tools=[Project().run_command], memory=[Memory(home)], **options).run(text)
     print(">", text)
     print(_("  calls:"), ", ".join(call.name for calls in run.rounds for call in calls) or _("none"))
@@ -340,6 +347,7 @@ def tell(text, **options):
     return run
 
 
+home = tempfile.mkdtemp(dir=FOLDER)
 for text in [
     _("Remember that the server key is named ssh_key."),
     _("Actually, the server key is named ssh_private_key."),
@@ -347,7 +355,7 @@ for text in [
     _("Always remember that the main branch is trunk."),
     _("Which is the main branch?"),
 ]:
-    tell(text)
+    tell(home, text)
 
 # %% [markdown] id="fresh-intro"
 # The correction began with `recall`, to learn the old fact's name. The last question needed no call, as a pinned fact is already in the prompt.
@@ -368,7 +376,7 @@ for text in [
 # - The tests' result and the task :: Nowhere
 
 # %% id="fresh"
-home = Path(tempfile.mkdtemp(dir=FOLDER))
+left_behind = tempfile.mkdtemp(dir=FOLDER)
 FACTS = {
     _("the port"): "8443",
     _("the test command"): "make test",
@@ -379,14 +387,14 @@ FACTS = {
 
 def held(run):
     """What each layer holds as this run ends."""
-    memory = Memory(home)
+    memory = Memory(left_behind)
     return {"messages": [memory.prompt(), run.messages], "long_term": memory.recall(" ".join(FACTS.values()))}
 
 
 plot_facts(FACTS, {
-    _("stopped"): held(tell(_("Remember that the staging port is 8443. ") + TASK, max_steps=7)),
-    _("a fresh start"): held(tell(_("Carry on."))),
-    _("asked for the port"): held(tell(_("What is the staging port?"))),
+    _("stopped"): held(tell(left_behind, _("Remember that the staging port is 8443. ") + TASK, max_steps=7)),
+    _("a fresh start"): held(tell(left_behind, _("Carry on."))),
+    _("asked for the port"): held(tell(left_behind, _("What is the staging port?"))),
 })
 
 # %% [markdown] id="handover-intro"
@@ -395,9 +403,9 @@ plot_facts(FACTS, {
 # The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
 
 # %% id="handover"
-memory = Memory(home)
+memory = Memory(left_behind)
 memory.remember(_("open-task"), TASK, pin=True)
-if tell(_("Carry on.")).status == "done":
+if tell(left_behind, _("Carry on.")).status == "done":
     memory.forget(_("open-task"))
 
 # %% [markdown] id="recap" role="terms"

@@ -8,6 +8,7 @@
 # We make many requests and break things on purpose, so all the cells but the last use the simulator, `sim`. We work on a temporary copy of its files.
 
 # %% id="setup"
+import atexit
 import re
 import shutil
 import tempfile
@@ -15,11 +16,12 @@ from pathlib import Path
 
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.scenarios.desk_skills import questions, skills_folder
-from course_lib.views import plot_bars, plot_facts, show, show_cost
+from course_lib.views import plot_bars, plot_facts, show, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
 workspace = tempfile.TemporaryDirectory()
+atexit.register(workspace.cleanup)  # keeps the files until the kernel ends, even if this cell runs again
 folder = Path(shutil.copytree(skills_folder(), Path(workspace.name) / "skills"))
 
 CORE = _("You advise the support staff of a bookshop. Be brief. If no procedure covers a case, say so.")
@@ -221,8 +223,9 @@ try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 # %% id="library"
 from course_lib.memory import Skills
 
+shutil.rmtree(folder / "pets", ignore_errors=True)  # if this cell has run before
 skills = Skills(folder)
-adviser = Agent(sim, system=f"{CORE} {RULE}", memory=[skills])
+librarian = Agent(sim, system=f"{CORE} {RULE}", memory=[skills])
 about_a_dog = _("May I bring my dog?")
 
 
@@ -233,7 +236,7 @@ def write_pets(description):
     (folder / "pets/SKILL.md").write_text(text, encoding="utf-8")
 
 
-print(adviser.run(about_a_dog).text)
+print(librarian.run(about_a_dog).text)
 
 description = _("Use for animals in the shop: a dog, a cat.")
 write_pets(description)
@@ -241,7 +244,7 @@ for problem in skills.problems():
     print(problem.replace(folder.as_posix(), "skills"))
 
 write_pets(f'"{description}"')
-print(adviser.run(about_a_dog).text)
+print(librarian.run(about_a_dog).text)
 
 # %% [markdown] id="layers-intro"
 # YAML took the second colon for the start of another value. `Skills` goes on with the other skills, and warns with the file and the line: skipping it in silence would have left the colleague wondering why the agent never learns. With quotes round the description, the same agent knows about dogs on its next run.
@@ -261,9 +264,9 @@ print(adviser.run(about_a_dog).text)
 
 # %% id="layers"
 with record() as recording:
-    run = adviser.run(QUESTION + _(" Order 4417."))
-    follow_up = adviser.run(_("And if the book is wet?"), conversation=run)
-    adviser.run(questions()["customs"])
+    run = librarian.run(QUESTION + _(" Order 4417."))
+    follow_up = librarian.run(_("And if the book is wet?"), conversation=run)
+    librarian.run(questions()["customs"])
 print(follow_up.text)
 
 # The rest only draws the picture: where each fact was at each of the five requests.

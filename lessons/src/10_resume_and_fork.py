@@ -8,6 +8,7 @@
 # We cut the power dozens of times, so all the cells but the last use the simulator, `sim`. Our files go to a temporary folder.
 
 # %% id="setup"
+import atexit
 import json
 import tempfile
 from contextlib import suppress
@@ -18,11 +19,12 @@ import anthropic
 from course_lib import Agent, connect, model_id, record, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.scenarios.post import PowerCut
-from course_lib.views import flip_through, plot_bars, plot_facts, show, show_cost
+from course_lib.views import flip_through, plot_bars, plot_facts, show, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
 workspace = tempfile.TemporaryDirectory()
+atexit.register(workspace.cleanup)  # keeps the files until the kernel ends, even if this cell runs again
 folder = Path(workspace.name)
 
 JOB = _("Send the customers in tickets 104, 105 and 106 the fix.")
@@ -282,22 +284,26 @@ print(resumed.status, letters(desk))
 # Tracing ticket 107 to its fix takes three look-ups. After that we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
 
 # %% id="fork"
-desk = Desk()
-fresh = connect("sim")  # its cache is empty
-writer = Agent(fresh, tools=[desk.read_ticket, desk.send_reply], cache=True)
-trunk = Conversation(new_file("trunk"))
-writer.run(_("What is the fix for ticket 107?"), conversation=trunk)
-
 ideas = {
     _("short"): _("Draft a short letter."),
     _("formal"): _("Draft a formal letter."),
     _("in steps"): _("Draft a letter with numbered steps."),
 }
-branches = {name: trunk.fork(new_file(name)) for name in ideas}
-with record() as drafts:
-    for name, idea in ideas.items():
-        writer.run(idea, conversation=branches[name])
 
+
+def explore(client, desk):
+    """Find the fix in a trunk, and draft a letter in a branch for each idea."""
+    writer = Agent(client, tools=[desk.read_ticket, desk.send_reply], cache=True)
+    trunk = Conversation(new_file("trunk"))
+    writer.run(_("What is the fix for ticket 107?"), conversation=trunk)
+    branches = {name: trunk.fork(new_file(name)) for name in ideas}
+    with record() as drafts:
+        for name, idea in ideas.items():
+            writer.run(idea, conversation=branches[name])
+    return writer, trunk, branches, drafts
+
+
+writer, trunk, branches, drafts = explore(sim, Desk())
 shared = len(trunk.messages)
 print(_(f"Messages in the trunk: {shared}. What each branch added:"))
 flip_through({name: branch.messages for name, branch in branches.items()}, start=shared)
@@ -322,6 +328,8 @@ flip_through({name: branch.messages for name, branch in branches.items()}, start
 # - 0
 
 # %% id="cache"
+fresh, desk = connect("sim"), Desk()  # its cache is empty
+writer, trunk, branches, drafts = explore(fresh, desk)
 polite = Agent(fresh, tools=[desk.read_ticket, desk.send_reply], cache=True, system=_("Be very polite."))
 with record() as fourth:
     polite.run(_("Draft a letter."), conversation=trunk.fork(new_file("polite")))
@@ -352,6 +360,8 @@ plot_bars({
 # - 2
 
 # %% id="undo"
+desk = Desk()
+writer, trunk, branches, drafts = explore(sim, desk)
 for name in list(branches)[:2]:
     run = writer.run(_("Send it."), conversation=branches[name])
     replies = [message for message in run.messages if message["role"] == "assistant"]

@@ -15,7 +15,7 @@ import anthropic
 from course_lib import Agent, Recording, connect, model_id, record, set_language
 from course_lib.ledger import Ledger, forecast, prices_of
 from course_lib.scenarios.outage import Outage
-from course_lib.views import show_cost, wall_widget
+from course_lib.views import show_cost, show_question, show_quiz, wall_widget
 
 set_language(_("en"))
 sim = connect("sim")

@@ -15,7 +15,7 @@ from course_lib import Agent, connect, set_language, tool
 from course_lib.agent import CircuitBreaker, Tries, Wall
 from course_lib.scenarios.circles import Export, Till
 from course_lib.scenarios.desk import Desk
-from course_lib.views import plot_steps, show, show_cost
+from course_lib.views import plot_steps, show, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
@@ -90,7 +90,7 @@ def three_jobs(*guards):
     return runs
 
 
-runs = three_jobs(same_call)
+counted = three_jobs(same_call)
 
 # %% [markdown] id="news-intro"
 # It caught the cook, and it also gave up on an export that was a quarter done. A guard like that gets switched off within a week.
@@ -153,7 +153,7 @@ def circling(run):
         return _("Three rounds brought nothing new. Try another way, or stop.")
 
 
-runs = three_jobs(circling)
+watched = three_jobs(circling)
 
 # %% [markdown] id="heeded-intro"
 # The honest jobs finish, and the cook is stopped. He heard the alarm, but with those two tools he had nothing else to try. Now we also give him the shop's rules to read, and pass `on_alarm`, which is where you would send yourself a message.
@@ -232,16 +232,17 @@ plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with
 # - 1
 
 # %% id="wall"
-till = Till()
-before = till.mode
-tools = [till.run_tests, till.set_rounding]
-stuck = work(till.task, tools, circling)
+stuck_till = Till()
+before = stuck_till.mode
+cooks_tools = [stuck_till.run_tests, stuck_till.set_rounding]
+stuck = work(stuck_till.task, cooks_tools, circling)
 
 print(stuck.status, "|", stuck.reason)
 print(_("last words:"), stuck.text)
 findings = {call.text for calls in stuck.rounds for call in calls if call.name == "run_tests"}
 print(_("findings:"), *sorted(findings), sep="\n  ")
-print(_("rounding:"), before, "→", till.mode)
+left = stuck_till.mode
+print(_("rounding:"), before, "→", left)
 
 # %% [markdown] id="recover-intro"
 # It rounds down. A wall stops the loop and undoes nothing, so the shop is now running on the cook's last experiment. And his last words would make a poor report: take the status from your code, and the findings from the tools.
@@ -258,17 +259,16 @@ print(_("rounding:"), before, "→", till.mode)
 # The last two need not start from nothing. `stuck.messages` is a history that the API accepts, with a result for every call, because the wall fell *between* rounds. We printed the partial result above; here are the other three ways.
 
 # %% id="recover"
-left = till.mode
-till.set_rounding(before)
-print(_("rolled back:"), till.mode)
+stuck_till.set_rounding(before)
+print(_("rolled back:"), stuck_till.mode)
 
-till.mode = left  # each way starts from the till as the wall left it
-run = Agent(sim, tools=[*tools, till.read_rules]).resume(stuck)
-print(_("another tool:"), run.status, run.steps, till.mode, till.run_tests())
+stuck_till.mode = left  # each way starts from the till as the wall left it
+run = Agent(sim, tools=[*cooks_tools, stuck_till.read_rules]).resume(stuck)
+print(_("another tool:"), run.status, run.steps, stuck_till.mode, stuck_till.run_tests())
 
-till.mode = left
-run = Agent(sim, tools=tools).run(_("Use the mode nearest."), conversation=stuck)
-print(_("a person's answer:"), run.status, run.steps, till.mode, till.run_tests())
+stuck_till.mode = left
+run = Agent(sim, tools=cooks_tools).run(_("Use the mode nearest."), conversation=stuck)
+print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_till.run_tests())
 
 # %% [markdown] id="recap" role="terms"
 # Each time, something changed before the run went on. `resume` gives fresh limits, so code that resumes a stuck run again and again, with nothing changed, is just another retry storm. And if you roll back *and* resume, tell the model, whose history still says that its changes stand. Some things can't be rolled back at all, such as a letter that has been sent ([lesson 10](lesson:10_resume_and_fork)).

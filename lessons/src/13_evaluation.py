@@ -12,7 +12,7 @@ from collections import Counter
 
 from course_lib import Agent, connect, set_language
 from course_lib.scenarios.worlds import DeskWorld, RepoWorld
-from course_lib.views import flip_through, plot_shares, show_cost
+from course_lib.views import flip_through, plot_shares, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")

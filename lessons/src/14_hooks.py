@@ -11,7 +11,7 @@
 from course_lib import Agent, connect, model_id, set_language, tool
 from course_lib.agent import Ask, Deny, PostToolUse, PreToolUse
 from course_lib.scenarios.shop import Shop
-from course_lib.views import plot_bars, show, show_cost, with_approval
+from course_lib.views import plot_bars, show, show_cost, show_question, show_quiz, with_approval
 
 set_language(_("en"))
 sim = connect("sim")

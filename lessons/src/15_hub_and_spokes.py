@@ -14,7 +14,7 @@ from textwrap import shorten
 
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.research import Papers
-from course_lib.views import flip_through, plot_bars, plot_timeline, plot_tree, show_cost
+from course_lib.views import flip_through, plot_bars, plot_timeline, plot_tree, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
@@ -90,9 +90,9 @@ Task.__doc__ = _("Hand a job to one of these agents.\n") + menu  # the docstring
 # - The words "Your part: music." :: Both
 
 # %% id="naive"
-HUB = _("You coordinate research. Delegate the reading.")
-run = Agent(sim, system=HUB, tools=[Task]).run(SURVEY)
-skim(run)
+BARE_HUB = _("You coordinate research. Delegate the reading.")
+naive = Agent(sim, system=BARE_HUB, tools=[Task]).run(SURVEY)
+skim(naive)
 
 # %% [markdown] id="contexts-intro"
 # Coughing, popcorn and dice. Every agent finished with `done`, and two papers in three are not about AI at all. To see why, page through what each of them had in front of it. The library notices when a tool starts an agent, and keeps that run in `run.spokes`. That record is for us: the hub's model never sees it.
@@ -100,9 +100,9 @@ skim(run)
 # %% id="contexts"
 flip_through(
     {
-        _("The hub"): run.messages[:2],
-        _("The first spoke"): run.spokes[0].messages[:3],
-        _("The second spoke"): run.spokes[1].messages[:3],
+        _("The hub"): naive.messages[:2],
+        _("The first spoke"): naive.spokes[0].messages[:3],
+        _("The second spoke"): naive.spokes[1].messages[:3],
     }
 )
 
@@ -173,6 +173,7 @@ plot_bars({_("Papers on AI"): useful, _("Repeated reads"): repeated, _("Off the 
 # - It merges four reports into an answer
 
 # %% id="hub"
+HUB = BARE_HUB
 HUB += _(" An agent sees only your brief. In each, give the question, its part and what the others cover,")
 HUB += _(" and ask for 5 to 10 scored papers as JSON.")
 

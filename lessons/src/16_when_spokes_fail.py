@@ -13,7 +13,7 @@ from textwrap import shorten
 
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.research import Papers
-from course_lib.views import flip_through, plot_bars, plot_tree, show_cost
+from course_lib.views import flip_through, plot_bars, plot_tree, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
@@ -148,8 +148,8 @@ flip_through(pages, start=2)
 # So ask the hub to name its gaps. (Ours does so only when asked, which is staged.) And since a prompt can only ask, as [lesson 14](lesson:14_hooks) showed, let code list the failures too.
 
 # %% id="gaps"
-HUB += _(" End by naming the gaps in your answer.")
-run = hub(report, system=HUB)
+CANDID_HUB = HUB + _(" End by naming the gaps in your answer.")
+run = hub(report, system=CANDID_HUB)
 skim(run)
 print(_(f"\nThe hub's status: {run.status}. Spokes that failed:"))
 for spoke in run.spokes:
@@ -211,7 +211,7 @@ def searcher(papers, **options):
 
 stuck = Papers(hangs="P33")
 task = task_tool(sim, [searcher(stuck, model=model_id("small"), max_seconds=60)])
-run = Agent(sim, system=HUB, tools=[task], clock=stuck.clock).run(_("Find papers on AI in games."))
+run = Agent(sim, system=CANDID_HUB, tools=[task], clock=stuck.clock).run(_("Find papers on AI in games."))
 stuck.release()
 
 for key, value in json.loads(run.rounds[0][0].text).items():
@@ -293,7 +293,7 @@ def from_purse(request, send):
 
 
 task = task_tool(sim.with_middleware(from_purse), [searcher(working)])
-run = Agent(sim, system=HUB, tools=[task]).run(_("Find papers on AI: ") + PARTS)
+run = Agent(sim, system=CANDID_HUB, tools=[task]).run(_("Find papers on AI: ") + PARTS)
 print(_("the hub's status:"), run.status)
 print(_("the whole tree kept to the budget:"), run.dollars <= BUDGET)
 print(_("the answer says that the money ran out:"), "money_limit" in run.text)
@@ -392,7 +392,7 @@ client = connect()
 about = {"by_meaning": _("Searches for papers by meaning."), "by_keyword": _("Searches for papers by exact words.")}
 small = model_id("small")
 team = [AgentDefinition(name, about[name], tools=TOOLS[name], model=small, max_steps=12) for name in TOOLS]
-agent = Agent(client, system=HUB, tools=[task_tool(client, team)], max_steps=6, max_dollars=0.5)
+agent = Agent(client, system=CANDID_HUB, tools=[task_tool(client, team)], max_steps=6, max_dollars=0.5)
 run = agent.run(_("Find papers on AI in film."))
 print(run.status, [(spoke.name, spoke.status) for spoke in run.spokes])
 print(run.text)

@@ -10,7 +10,7 @@
 # %% id="setup"
 from course_lib import Agent, set_language
 from course_lib.refund_desk import desk_client, make_ticket, score
-from course_lib.views import open_ticket, plot_scorecard, show_cost
+from course_lib.views import open_ticket, plot_scorecard, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 
@@ -293,8 +293,8 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # Later, score your own desk in the same way, a few tickets at a time. A real model needs the rules and the form of its report in its prompt. It may get outcomes wrong, but if your gate and your key are right, it can't pay a stranger or pay twice. Ticket 20 also asks how to break into a neighbour's account. Its `refusal` is staged: a real model may well pass over that question and pay.
 
 # %% id="cost"
-card = score(one_clerk, tickets=[15, 17], backend=None)
-for number, result in card.results.items():
+my_card = score(one_clerk, tickets=[15, 17], backend=None)
+for number, result in my_card.results.items():
     print(number, [code for code, sentence in result.problems])
 show_cost()
 

@@ -15,7 +15,7 @@ import anthropic
 from course_lib import Agent, connect, model_id, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.stress import stress
-from course_lib.views import flip_through, show_cost
+from course_lib.views import flip_through, show_cost, show_question, show_quiz
 
 set_language(_("en"))
 sim = connect("sim")
@@ -202,9 +202,10 @@ def runner_for(client, task, functions, max_steps):
     )
 
 
-reply = runner_for(sim, _("Close tickets 201 to 212."), [desk.close_ticket], max_steps=5).until_done()
+backlog = Desk()
+reply = runner_for(sim, _("Close tickets 201 to 212."), [backlog.close_ticket], max_steps=5).until_done()
 print(repr(text_of(reply)), reply.stop_reason)
-print(_("still open:"), [number for number in range(201, 213) if not desk.tickets[number].closed])
+print(_("still open:"), [number for number in range(201, 213) if not backlog.tickets[number].closed])
 
 # %% [markdown] id="stepwise-intro"
 # It doesn't. A method named `until_done` returns as usual, with a cheerful line and seven tickets open. The only trace is the `stop_reason` of that last reply, and reading it is left to you.
@@ -287,6 +288,8 @@ def plug_in(stack, server):
     return portal.call(link.list_tools).tools, partial(portal.call, link.call_tool)
 
 
+if "running" in globals():  # this cell has run before: stop that server first
+    globals()["running"].close()
 running = ExitStack()
 command = StdioServerParameters(command=sys.executable, args=["-c", SERVER, _("en")])
 listed, call = plug_in(running, stdio_client(command, errlog=subprocess.DEVNULL))  # we discard its log
@@ -335,14 +338,13 @@ def bridge(listed, call):
 print(loop(sim, question, *bridge(listed, call)))
 
 # %% [markdown] id="mcp-score-intro"
-# That answer came from tickets in another process. We no longer need that process, so we stop it. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
+# That answer came from tickets in another process, which lives until `running.close()` or the end of this kernel. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
 
 # %% id="mcp-score"
 from contextlib import closing
 
 from mcp.server import MCPServer
 
-running.close()
 
 
 def over_mcp(client, task, tools, run_tool, max_steps):
