@@ -13,7 +13,8 @@ from .vocabulary import GET, is_known, nouns, stem, verbs
 
 _VAGUE = frozenset({"writes.add", "writes.set", "writes.start"})  # verbs that say little without their object
 _LONGEST_CHAIN = 3
-_LONGEST_LIST = 60  # tokens; a longer clause is not searched for halves
+LONGEST_CLAUSE = 100  # tokens, a quotation being one
+_MOST_HALVES = 6
 _NAME, _DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
 
 
@@ -51,9 +52,8 @@ def choose(clause: Clause, tools: Sequence[Tool], recent: Call | None = None) ->
 
 def parts(clause: Clause, tools: Sequence[Tool]) -> list[Clause]:
     """A clause in several, if its halves name different tools or each has arguments of its own."""
-    for i, token in enumerate(clause.tokens[1:-1] if len(clause.tokens) < _LONGEST_LIST else (), 1):
-        if clause.negated or not (token.has("and") or token.text == ","):
-            continue
+    joins = [(i, each) for i, each in enumerate(clause.tokens[1:-1], 1) if each.has("and") or each.text == ","]
+    for i, token in [] if clause.negated else joins[:_MOST_HALVES]:
         left, right = replace(clause, tokens=clause.tokens[:i]), replace(clause, tokens=clause.tokens[i + 1 :])
         if not (first := choose(left, tools)):
             continue
@@ -113,7 +113,8 @@ def _assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -
     if tool.delegates:
         return _delegation(clause, tool)
     match = min((_scored(each, tool) for each in _readings(clause)), key=lambda each: (len(each.missing), -each.score))
-    for parameter in tool.parameters if depth < _LONGEST_CHAIN else ():
+    promising = match.hits or match.filled.used or (depth == 1 and not match.left)  # else no source can save it
+    for parameter in tool.parameters if promising and depth < _LONGEST_CHAIN else ():
         _find_source(match, parameter, tools, depth)
     match.score -= 0.7 * sum(each.name not in match.sources for each in match.missing)
     return match
@@ -122,7 +123,11 @@ def _assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -
 def _readings(clause: Clause) -> list[Clause]:
     """What follows a colon may be one text, or several values."""
     opened = [t for each in clause.tokens for t in (tokenize(each.text) if each.kind == "dictated" else [each])]
-    return [clause, replace(clause, tokens=tuple(opened))] if clause.has("saying") else [clause]
+    return (
+        [clause, replace(clause, tokens=tuple(opened))]
+        if clause.has("saying") and len(opened) <= LONGEST_CLAUSE
+        else [clause]
+    )
 
 
 def _scored(clause: Clause, tool: Tool) -> Match:

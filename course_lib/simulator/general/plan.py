@@ -9,7 +9,7 @@ from ..blocks import text_in
 from ..context import Context
 from . import guards, results
 from .calls import Calls, Unsure, Waiting, shown
-from .choice import Match, choose, parts
+from .choice import LONGEST_CLAUSE, Match, choose, parts
 from .clauses import Clause, read_clauses
 from .conditions import Conditions
 from .formulas import work_out
@@ -39,6 +39,11 @@ class Plan:
 
     def _work(self) -> None:
         say = self.context.say
+        if any(len(each.tokens) + len(each.test) > LONGEST_CLAUSE for each in self.clauses):
+            self.gaps.append(
+                say("I read sentences of up to {most} words. Put a longer text in quotes.", most=LONGEST_CLAUSE)
+            )
+            return
         telling = [
             each
             for each in self.clauses
@@ -46,6 +51,7 @@ class Plan:
         ]
         told = [each for each in telling if not choose(each, self.tools, self.calls.recent)]
         background = tuple(token for each in told for token in (*each.tokens, Token(".", "mark", ".", "")))
+        background = background[-LONGEST_CLAUSE:]
         unmatched = list(told)
         with suppress(Waiting):
             for whole in (each for each in self.clauses if each not in told):

@@ -8,7 +8,7 @@ from ..context import Call
 from ..wire import compact
 from . import results
 from .arguments import Filled, as_type, fill
-from .choice import Match
+from .choice import LONGEST_CLAUSE, Match
 from .tokens import Token, senses_in, tokenize
 from .tools import Parameter, Tool
 from .vocabulary import verbs
@@ -95,7 +95,7 @@ def nearby(
 
 
 def earlier_words(texts: Sequence[str]) -> list[list[Token]]:
-    return [tokenize(each[:2000]) for each in texts]
+    return [tokenize(each[:2000])[:LONGEST_CLAUSE] for each in texts]
 
 
 def comes_first(match: Match, parameter: Parameter) -> bool:

@@ -226,7 +226,7 @@ def test_compaction_does_not_make_it_repeat_a_write():
 
 @pytest.mark.parametrize(
     "task",
-    ["?", "…", "if", "and then", ":", "'", "Add 1/0", "9" * 500, "( " * 900, "a " * 3000],
+    ["?", "…", "if", "and then", ":", "'", "Add 1/0", "9" * 500, "( " * 900, "a " * 3000, "Oslo, " * 600],
     ids=lambda task: task[:8],
 )
 def test_nonsense_gets_an_answer(task):
