@@ -151,6 +151,9 @@ def _suit(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[T
     another = not cue and nouns(senses_in(before[-1:])) & tool.subject
     if another and "code" in parameter.roles and len(parameter.senses) > 1:  # "order 15" is no user_id
         return 0
+    counts = after and after[0].senses & tool.subject and after[0].text.isascii() and after[0].text.endswith("s")
+    if mention.kind == "number" and (("code" in parameter.roles and counts) or (parameter.kind == "place" and not cue)):
+        return 0  # "2 tickets" is no ticket, and a bare number is no place
     if "letter" in parameter.senses and parameter.kind != "number":
         cue += 3 if len(str(mention.value)) == 1 else -0.5
     cue += 1.5 * bool(after and unit_factor(after[0].senses, parameter.senses))

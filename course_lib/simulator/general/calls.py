@@ -53,6 +53,9 @@ class Calls:
         """The call with its final result, after any retries. One that has yet to be made is noted as pending."""
         call, writes = Call(tool.name, arguments), tool.effect == "writes"
         for attempt in range(1, _ATTEMPTS + 1):
+            if not self._answered[_key(call)] and (summarised := self._summarised(call)):
+                call = summarised
+                break
             if not self._answered[_key(call)]:
                 self.pending.append(call)
                 return call
@@ -68,6 +71,12 @@ class Calls:
                 break
         self.done.append(call)
         return call
+
+    def _summarised(self, call: Call) -> Call | None:
+        """The call as a summary of dropped messages has it, with the first line of its result."""
+        arguments = ", ".join(f"{key}={value!r}" for key, value in call.input.items())
+        _, found, rest = self.context.task.rpartition(f"• {call.name}({arguments}) → ")
+        return Call(call.name, call.input, rest.partition("\n")[0]) if found else None
 
     def note_step(self, calls: list[Call]) -> None:
         if calls:

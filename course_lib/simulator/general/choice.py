@@ -94,7 +94,10 @@ def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *,
     ready = [
         each
         for each in ready
-        if each.hits or each.filled.used - each.filled.guessed or len({each.tool for each in ready}) == 1
+        if each.hits
+        or each.filled.used - each.filled.guessed
+        or len(readers) == 1
+        or (each.filled.used and len({one.tool for one in ready}) == 1)
     ]
     return max(ready, key=lambda each: (bool(each.filled.used & {*words} and not each.left), each.score), default=None)
 
@@ -112,7 +115,9 @@ def _weight(token: Token, tool: Tool) -> float:
 def _assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -> Match:
     if tool.delegates:
         return _delegation(clause, tool)
-    match = min((_scored(each, tool) for each in _readings(clause)), key=lambda each: (len(each.missing), -each.score))
+    match = min(
+        (_scored(each, tool) for each in _readings(clause, tool)), key=lambda each: (len(each.missing), -each.score)
+    )
     promising = match.hits or match.filled.used or (depth == 1 and not match.left)  # else no source can save it
     for parameter in tool.parameters if promising and depth < _LONGEST_CHAIN else ():
         _find_source(match, parameter, tools, depth)
@@ -120,8 +125,12 @@ def _assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -
     return match
 
 
-def _readings(clause: Clause) -> list[Clause]:
+def _readings(clause: Clause, tool: Tool) -> list[Clause]:
     """What follows a colon may be one text, or several values."""
+    if not any(each.has("saying") and each.text == ":" for each in clause.tokens) and any(
+        each.kind == "text" for each in tool.parameters
+    ):
+        return [clause]
     opened = [t for each in clause.tokens for t in (tokenize(each.text) if each.kind == "dictated" else [each])]
     return (
         [clause, replace(clause, tokens=tuple(opened))]
@@ -143,6 +152,7 @@ def _scored(clause: Clause, tool: Tool) -> Match:
     said = senses_in(clause.tokens)
     score = sum(_weight(each, tool) for each in hits) + 1.5 * filled.evidence
     score += 0.5 * len([each for each in filled.used - filled.guessed if each.content][:3])
+    score -= 1.5 * any(each.kind == "number" for each in filled.guessed if tool.effect == "reads")
     score += 0.3 * min(sum(_weight(each, tool) for each in clause.background), _NAME)
     score -= sum(1 if each.literal else 0.5 for each in left) + 0.3 * sum(not each & said for each in tool.nouns)
     score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(
@@ -220,7 +230,12 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
     about = nouns(parameter.senses) - {"~id", "number"}
     if not about or not (parameter.kind == "number" or "code" in parameter.roles):
         about |= match.tool.subject
-    picks = parameter.kind != "number" or "code" in parameter.roles or "number" in parameter.senses or parameter.many
+    picks = (
+        parameter.kind not in ("number", "date", "time")
+        or "code" in parameter.roles
+        or "number" in parameter.senses
+        or parameter.many
+    )
     found = []
     for tool in others:
         if tool.effect == "unknown" and not unexplained:
@@ -235,7 +250,7 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
         lists = picks and related and not source.filled.used and not source.sources
         if (
             all(each.name in source.sources for each in source.missing)
-            and (named or lists or (takes and (related or not source.filled.guessed)))
+            and (named or lists or (takes and (related or not source.filled.guessed) and parameter.kind != "date"))
             and (tool.effect == "reads" or named or related)
         ):
             found.append((related + bool(takes) + named + source.score / 100, source))

@@ -16,11 +16,16 @@ def doubts(match: Match) -> list[Token]:
     tokens = match.clause.tokens
     spare = [each for each in tokens if each not in filled.used]
     found = [each for each in spare if each.has("limit", "without", "above", "below")]
+    reason = next((i for i, each in enumerate(tokens) if each.has("because", "that") or each.text == ","), len(tokens))
+    found += [each for each in tokens[:reason] if each.has("copula") and each in spare]  # "Exploding would be bad"
+    texts = [each for each in match.tool.parameters if each.kind == "text" and "topic" not in each.roles]
+    said = {token for each in texts for token in filled.tokens.get(each.name, ())} & filled.guessed
     found += [each for each in tokens if each.has("or") and each not in filled.guessed]
     for before, token in zip(tokens, tokens[1:], strict=False):
         relative = before.has("maker") and token.kind == "number" and "writes.set" in match.tool.verbs  # "up by 2"
         described = before.has("about") and token in filled.guessed and not harmless  # "the notes about Python"
-        found += [before] * (relative or described)
+        asked_for = before.has("article") and before not in said and token in said  # "Send a poem" gives no text
+        found += [before] * (relative or described) + [token] * (asked_for and "writes.send" in match.tool.verbs)
     if not match.sources:  # with a source, the spare words pick among its records
         strict = not harmless or not (match.on_subject or filled.used - filled.guessed)
         found += [each for each in match.left if strict or each.kind in ("number", "sum", "time", "email", "path")]

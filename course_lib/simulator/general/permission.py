@@ -28,7 +28,7 @@ def permits(clause: Clause, tool: Tool, again: bool) -> bool:
     if tool.effect == "reads":
         return (
             not verbs(asked, "writes")
-            or GET in asked
+            or (GET in asked and ("writes.open" not in asked or GET in tool.verbs))
             or bool(asked & tool.vocabulary)
             or (again and "writes.set" in asked)
         )

@@ -25,7 +25,7 @@ class Plan:
         self.gaps: list[str] = []  # what was not understood
         self.tools = read_tools(list(context.tools.values()))
         own = frozenset().union(*(each.own_verbs for each in self.tools))
-        self.clauses = read_clauses(_with_names_as_words(context.task, context.tools), own)
+        self.clauses = read_clauses(_with_names_as_words(context.instruction, context.tools), own)
         if context.task_index > 1 and _is_bare(self.clauses) and not Calls(context).recent:  # "Which city?" "Oslo."
             asked = text_in(context.turns[context.task_index - 2]["content"])[:1000]
             self.clauses = read_clauses(asked, own) + self.clauses

@@ -15,9 +15,9 @@ _LONGEST_QUOTE = 2000
 
 
 def respond(context: Context) -> Reply:
-    if len(context.task) > _LONGEST_TASK:
+    if len(context.instruction) > _LONGEST_TASK:
         return _decline(context, [context.say("I read tasks of up to {most} characters.", most=_LONGEST_TASK)])
-    opening = tokenize(context.task)[:4]
+    opening = tokenize(context.instruction)[:4]
     if context.task_index and any(each.has("explain") for each in opening):
         return _explain(context.until(context.task_index))
     if context.tools and any(each.has("abilities") for each in opening):
@@ -63,7 +63,7 @@ def _forced(context: Context, name: str) -> Reply:
 
 def _typed(context: Context, calls: list[Call]) -> Reply:
     schema = context.schema or {}
-    data, missing = typed_answer(schema, context.task, calls)
+    data, missing = typed_answer(schema, context.instruction, calls)
     if not missing and fits(data, schema):
         return Reply(data=data)
     gap = context.say("Neither the task nor a result gives a value for: {fields}.", fields=", ".join(missing))

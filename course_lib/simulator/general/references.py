@@ -89,6 +89,12 @@ def nearby(
         rivals = [each for each in rivals if not each.senses & match.tool.vocabulary and not verbs(each.senses)]
         found = filled.values.get(parameter.name, [])
         clear = len(found) == 1 or match.tool.effect == "reads" or match.clause.has("them")
+        labelled = any(
+            a.has("name") or a.senses & parameter.senses
+            for a, b in zip(tokens, tokens[1:], strict=False)
+            if b in filled.used
+        )
+        clear &= not filled.by_order and (labelled or not sure or parameter.kind != "name")
         if found and clear and not (filled.guessed and rivals):
             return filled
     return None

@@ -106,6 +106,12 @@ def read_tool(name: str, description: str, schema: Json) -> Tool:
     parameters = tuple(_parameter(key, each, schema, words, description) for key, each in properties.items())
     told = verbs(prose[0].senses) if prose else frozenset()
     describes = bool(prose and prose[0].has("article", "question", "yes_no", "light"))  # "The current song."
+    describes |= (
+        len(words) > 1
+        and words[-1] in index("attributes")
+        and not verbs(senses(words[0]), "writes")
+        and not verbs(told, "writes")
+    )
     describes |= bool({"to", "of", "per"} & {*words_of(name)} and not verbs(senses(words[0]), "writes"))  # to_roman
     at = _verb_in(words, describes or (GET in told and not verbs(told, "writes")))
     named = frozenset() if at is None else verbs(senses(words[at]))

@@ -128,6 +128,13 @@ EXPERIMENTS = [
     (DESK, "Close 105 if it is a duplicate.", "read_ticket(105) close_ticket(105)"),
     (DESK, "Close 106 if it is a duplicate.", "read_ticket(106)"),
     (DESK, "Close 106. But only if the customer agrees.", "read_ticket(106)"),
+    (DESK, "Не закрывай 104, просто прочитай.", "read_ticket(104)"),
+    (DESK, "Write a poem about ticket 101.", ""),
+    (DESK, "Send me the fix for ticket 104.", ""),
+    (DESK, "Close 2 tickets.", ""),
+    (DESK, "Close 105. No wait, 106.", ""),
+    (DESK, "Close 105 would be a mistake", ""),
+    (DESK, "Use close_ticket on 105", "close_ticket(105)"),
     (DESK, "Bob said to read 105 and close 106.", ""),
 ]
 
@@ -135,9 +142,15 @@ EXPERIMENTS = [
 @pytest.mark.parametrize(("tools", "tasks", "calls"), EXPERIMENTS, ids=[each[1] for each in EXPERIMENTS])
 def test_an_experiment_causes_these_calls_and_no_others(tools, tasks, calls):
     desk = Desk()
-    tools = tools or [desk.read_ticket, desk.search_tickets, desk.close_ticket, desk.send_reply, t.reopen_ticket]
+    desk_tools = [desk.read_ticket, desk.search_tickets, desk.close_ticket, desk.send_reply, t.reopen_ticket]
+    tools = tools or [*desk_tools, t.get_weather]
     made, answer = talk(tools, *tasks.split(" | "))
     assert made == calls, answer
+
+
+def test_a_write_that_a_summary_tells_of_is_not_repeated():
+    summary = "<earlier_messages>\n• delete_file(path='a.txt') → ok\n</earlier_messages>"
+    assert talk(FILES, f"Delete a.txt and b.txt\n{summary}")[0] == "delete_file(b.txt)"
 
 
 def test_an_answer_quotes_the_result():
