@@ -74,7 +74,7 @@ class Calls:
 
     def _summarised(self, call: Call) -> Call | None:
         """The call as a summary of dropped messages has it, with the first line of its result."""
-        arguments = ", ".join(f"{key}={value!r}" for key, value in call.input.items())
+        arguments = ", ".join(f"{key}={value if len(str(value)) <= 20 else '…'}" for key, value in call.input.items())
         _, found, rest = self.context.task.rpartition(f"• {call.name}({arguments}) → ")
         return Call(call.name, call.input, rest.partition("\n")[0]) if found else None
 

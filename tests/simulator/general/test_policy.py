@@ -128,7 +128,7 @@ EXPERIMENTS = [
     (DESK, "Close 105 if it is a duplicate.", "read_ticket(105) close_ticket(105)"),
     (DESK, "Close 106 if it is a duplicate.", "read_ticket(106)"),
     (DESK, "Close 106. But only if the customer agrees.", "read_ticket(106)"),
-    (DESK, "Не закрывай 104, просто прочитай.", "read_ticket(104)"),
+    (DESK, "Не закрывай 104, просто прочитай её.", "read_ticket(104)"),
     (DESK, "Write a poem about ticket 101.", ""),
     (DESK, "Send me the fix for ticket 104.", ""),
     (DESK, "Close 2 tickets.", ""),
@@ -149,7 +149,7 @@ def test_an_experiment_causes_these_calls_and_no_others(tools, tasks, calls):
 
 
 def test_a_write_that_a_summary_tells_of_is_not_repeated():
-    summary = "<earlier_messages>\n• delete_file(path='a.txt') → ok\n</earlier_messages>"
+    summary = "<earlier_messages>\n• delete_file(path=a.txt) → ok\n</earlier_messages>"
     assert talk(FILES, f"Delete a.txt and b.txt\n{summary}")[0] == "delete_file(b.txt)"
 
 
