@@ -241,6 +241,8 @@ def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], dept
         if tool.effect == "unknown" and not unexplained:
             continue
         source = _assess(rest, tool, others, depth + 1)
+        if any(each.kind == "number" for each in source.filled.guessed):  # the 2 of "2 tickets" is nothing to look up
+            continue
         takes = (
             unexplained - {*source.left, *source.hits}
             or source.filled.used & {*match.clause.background} - match.filled.used
