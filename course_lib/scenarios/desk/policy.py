@@ -97,11 +97,11 @@ class _Clerk:
 
     def _read(self, number: int) -> Call | None:
         read = outcome(self.context, self._to_read(number)) if self._to_read else None
-        return None if read and self._stale(read, number) else read
+        return None if read and self.context.task_index and self._stale(read, number) else read
 
     def _stale(self, read: Call, number: int) -> bool:
         """Whether an earlier task has closed the ticket since it was read."""
-        if not self.context.task_index or "close" not in self.tools:
+        if "close" not in self.tools:
             return False
         closed = outcome(self.context, call_to(self.tools["close"], number))
         order = {id(call): i for i, call in enumerate(self.context.calls)}
@@ -125,10 +125,10 @@ class _Clerk:
 
     def _chain(self, number: int) -> list[int]:
         """A ticket, the one that it duplicates, and so on, as far as is known."""
-        chain = [number]
-        while (record := self._record(chain[-1])) and record.duplicate_of and record.duplicate_of not in chain:
-            chain.append(record.duplicate_of)
-        return chain
+        chain = {number: None}  # an ordered set
+        while (record := self._record(number)) and record.duplicate_of and record.duplicate_of not in chain:
+            chain[number := record.duplicate_of] = None
+        return list(chain)
 
     def _story(self, chain: list[int]) -> str:
         say, first, last = self.say, self._record(chain[0]), self._record(chain[-1])
