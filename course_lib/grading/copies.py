@@ -17,7 +17,7 @@ from .intake import Submission
 from .marks import UNTRIED, Mark
 
 # In expressions that the student was not given; a full line has about 12. Short honest answers often coincide.
-_TELLING, _TELLING_TOGETHER = 50, 70
+_TELLING, _TELLING_TOGETHER = 40, 70
 _MOST_NAMED = 5
 _QUOTED = N_("{number}: the solution, run from a string, earns nothing.")
 

@@ -43,6 +43,7 @@ def test_from_the_example_to_the_marks(exercise, tmp_path, capsys):
     assert main(["grade", "class", "--with", "private", "--lessons", "hw1"]) == 0
     rows = table(tmp_path)
     assert {name: row["ex_hw1.1"] for name, row in rows.items()} == {"right": "1", "hasty": "0", "reads": "0"}
+    assert rows["right"]["review"] == "hw1.1: the same code as the solution."
     assert "was refused" in rows["reads"]["note"] and "tried to open" in rows["reads"]["review"]
     assert main(["grade", "class"]) == 0 and "--with" in table(tmp_path)["right"]["note"]
 
