@@ -8,6 +8,7 @@ its notes say before what a skill says.
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NoReturn
 
 from ...language import languages
@@ -195,7 +196,10 @@ class _Walk:
             opening = quoted(" ".join(sentences(text)[:4]), 400)
             return Reply(self.say("I have read it. It begins: ") + opening, thought=thought)
         seen = " ".join(text.split())
-        written = dict(point for language in languages() for point in critique_points(language))
+        written: dict[str, str] = {}
+        for language in languages():
+            with suppress(FileNotFoundError):  # a step on Stepik carries the draft of one language
+                written.update(critique_points(language))
         points = [point for point in written.items() if " ".join(point[0].split()) in seen]
         label = self.say(
             "[Pre-written for the simulator: it makes a remark only if the words quoted are in its context.]"
