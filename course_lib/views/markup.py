@@ -39,5 +39,11 @@ def history(lines: list[Line], new_from: int | None = None) -> str:
     return "".join(rows)
 
 
+def latest(body: str, height: int) -> str:
+    """No higher than this many pixels, and scrolled to its end, where the news is."""
+    style = f"max-height:{height}px;overflow:auto;display:flex;flex-direction:column-reverse"
+    return f'<div style="{style}"><div>{body}</div></div>'
+
+
 def pane(title: str, body: str) -> str:
     return f'<div style="flex:1 1 420px;min-width:0;padding:0 8px 8px 0">{pre(title, "font-weight:bold")}{body}</div>'

@@ -16,7 +16,8 @@ def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBo
     back = widgets.Button(description=tr("Back"), icon="chevron-left", layout={"width": "100px"})
     forward = widgets.Button(description=tr("Next"), icon="chevron-right", layout={"width": "100px"})
     play = widgets.Play(1, min=1, max=count, interval=interval, show_repeat=False)
-    page, place = widgets.HTML(), widgets.Label()
+    page = widgets.HTML(layout={"max_height": "600px", "overflow": "auto"})  # with its buttons, on a laptop's screen
+    place = widgets.Label(layout={"margin": "2px 8px"})
     widgets.link((play, "value"), (slider, "value"))
     back.on_click(lambda button: setattr(slider, "value", slider.value - 1))
     forward.on_click(lambda button: setattr(slider, "value", slider.value + 1))

@@ -3,11 +3,14 @@
 import io
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
+import matplotlib
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 _COLUMNS = 108
+_ROW = 19  # pixels
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,10 +20,9 @@ class Picture:
 
     @classmethod
     def of(cls, figure: Figure, description: str) -> "Picture":
-        full, small = io.BytesIO(), io.BytesIO()
+        full = io.BytesIO()
         figure.savefig(full, format="png", dpi=100, facecolor="white")
-        Image.open(full).convert("RGB").quantize(32, Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
-        return cls(small.getvalue(), description)
+        return cls(_small(Image.open(full)), description)
 
     def _repr_png_(self) -> bytes:
         return self.png
@@ -33,18 +35,22 @@ def still(panes: dict[str, str], description: str) -> Picture:
     """Titled blocks of text, one under another. A line that begins with ▶ is highlighted."""
     rows = []
     for title, text in panes.items():
-        rows.append((title, "bold", "#dddddd"))
+        rows.append((" ".join(title.split()), "bold", "#dddddd"))
         for line in text.splitlines():
             parts = textwrap.wrap(line, _COLUMNS, subsequent_indent=" " * 23, max_lines=3, placeholder=" …") or [""]
             rows += [(part, "normal", "#ffe9a8" if line.startswith("▶") else "") for part in parts]
         rows.append(("", "normal", ""))
-    figure = Figure(figsize=(8.4, 0.19 * len(rows)))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(len(rows), 0))
-    axes.set_axis_off()
+    fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    plain, bold = (ImageFont.truetype(fonts / f"DejaVuSansMono{weight}.ttf", 12) for weight in ("", "-Bold"))
+    image = Image.new("RGB", (840, _ROW * len(rows)), "white")
+    draw = ImageDraw.Draw(image)
     for y, (text, weight, background) in enumerate(rows):
-        if background:
-            axes.axhspan(y, y + 1, color=background, linewidth=0)
-        axes.text(
-            0.01, y + 0.75, text, family="DejaVu Sans Mono", size=8.5, weight=weight, color="black", parse_math=False
-        )
-    return Picture.of(figure, description)
+        draw.rectangle((0, _ROW * y, image.width, _ROW * (y + 1)), background or "white")
+        draw.text((8, _ROW * y + 2), text, "black", bold if weight == "bold" else plain)
+    return Picture(_small(image), description)
+
+
+def _small(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.convert("RGB").quantize(32, Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+    return file.getvalue()

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from html import unescape
 from pathlib import Path
 from string import ascii_lowercase
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -42,7 +43,7 @@ def _show(lesson: str, questions: dict[str, Json]) -> None:
 
 
 def _rows(lesson: str, cell: str, question: Json) -> list[widgets.Widget]:
-    place, verdict = Path.cwd(), widgets.HTML()
+    place, verdict = Path.cwd(), widgets.HTML(**_looks(widgets.HTML, margin="2px 2px 14px"))
 
     def take(answer: str, missing: str = "") -> None:
         if missing:
@@ -62,29 +63,43 @@ def _rows(lesson: str, cell: str, question: Json) -> list[widgets.Widget]:
         verdict.value = _block(text, COLOURS["result" if right else "error"])
 
     controls = {"quiz": _letters, "number": _number}.get(question["role"], _lists)(question, take)
-    return [widgets.HTML(_block(_wording(question))), *controls, verdict]
+    return [_html(_block(_wording(question))), *controls, verdict]
+
+
+@cache
+def _looks(kind: Any, **layout: str) -> Json:
+    """Widgets of one look share their layout and style, which are widgets too, and as slow to make."""
+    return {"layout": widgets.Layout(**layout)} | ({"style": kind.style.klass()} if hasattr(kind, "style") else {})
+
+
+def _html(html: str) -> widgets.HTML:
+    return widgets.HTML(html, **_looks(widgets.HTML))
+
+
+def _row(parts: list[widgets.Widget]) -> widgets.HBox:
+    return widgets.HBox(parts, **_looks(widgets.HBox))
 
 
 def _button(label: str, action: Callable[[], None], width: str = "110px") -> widgets.Button:
-    button = widgets.Button(description=label, layout={"width": width})
+    button = widgets.Button(description=label, **_looks(widgets.Button, width=width))
     button.on_click(lambda button: action())
     return button
 
 
 def _letters(question: Json, take: Callable[..., None]) -> list[widgets.Widget]:
     letters = ascii_lowercase[: len(question["options"])]
-    return [widgets.HBox([_button(letter, partial(take, letter), "60px") for letter in letters])]
+    return [_row([_button(letter, partial(take, letter), "60px") for letter in letters])]
 
 
 def _number(question: Json, take: Callable[..., None]) -> list[widgets.Widget]:
-    box = widgets.Text(continuous_update=False, layout={"width": "140px"})
+    box = widgets.Text(continuous_update=False, **_looks(widgets.Text, width="140px"))
 
     def submit(change: object = None) -> None:
         number = read_number(box.value)
         take(number, "" if number else tr("Type one number, such as 12 or 2.5."))
 
     box.on_msg(lambda *message: box.observe(submit, "value"))  # Enter, which the browser reports before the text
-    return [widgets.HBox([box, _button(tr("Answer", "button"), submit)])]
+    return [_row([box, _button(tr("Answer", "button"), submit)])]
 
 
 def read_number(text: str) -> str:
@@ -96,17 +111,18 @@ def read_number(text: str) -> str:
 
 def _lists(question: Json, take: Callable[..., None]) -> list[widgets.Widget]:
     options = ["", *ascii_lowercase[: len(question["options"])]]
-    lists = [widgets.Dropdown(options=options, layout={"width": "60px", "flex": "none"}) for _ in question["prompts"]]
+    looks = _looks(widgets.Dropdown, width="60px", flex="none")
+    lists = [widgets.Dropdown(options=options, **looks) for _ in question["prompts"]]
 
     def submit() -> None:
         answer = "".join(each.value for each in lists)
         take(answer, "" if len(set(answer)) == len(lists) else tr("Choose each letter once."))
 
-    pairs = [[widgets.HTML(prompt), each] for prompt, each in zip(question["prompts"], lists, strict=True)]
+    pairs = [[_html(prompt), each] for prompt, each in zip(question["prompts"], lists, strict=True)]
     button = _button(tr("Answer", "button"), submit)
     if question["role"] == "sorting":
-        return [widgets.HBox([*(part for pair in pairs for part in pair), button])]
-    return [*(widgets.HBox(pair[::-1]) for pair in pairs), button]
+        return [_row([*(part for pair in pairs for part in pair), button])]
+    return [*(_row(pair[::-1]) for pair in pairs), button]
 
 
 def _wording(question: Json, *, prompts: bool = False) -> str:
@@ -127,6 +143,7 @@ def _solution(question: Json, *, every_reason: bool = True) -> str:
         arrow = " →" * (question["role"] == "matching")
         chosen = [f"{letter}) {question['options'][ascii_lowercase.index(letter)]}" for letter in key]
         lines = [f"{prompt}{arrow} {option}" for prompt, option in zip(question["prompts"], chosen, strict=True)]
+        lines.insert(0, tr("The answer is:"))
     return "<p>" + "<br>".join(lines) + "</p>"
 
 

@@ -43,7 +43,9 @@ def routes_widget() -> None:
 
 def build() -> widgets.VBox:
     boxes = {
-        switch: widgets.Checkbox(False, description=name, indent=False, layout={"width": "auto"})
+        switch: widgets.Checkbox(
+            False, description=name, indent=False, layout={"width": "auto", "margin": "2px 16px 2px 2px"}
+        )
         for switch, name in _changes().items()
     }
     page = widgets.HTML()
@@ -54,7 +56,7 @@ def build() -> widgets.VBox:
     for box in boxes.values():
         box.observe(redraw, "value")
     redraw()
-    return widgets.VBox([*boxes.values(), page])
+    return widgets.VBox([widgets.HBox([*boxes.values()], layout={"flex_flow": "row wrap"}), page])
 
 
 def _changes() -> dict[str, str]:

@@ -66,7 +66,7 @@ class Steps:
         history = markup.history(self.moments[i].messages, before[-1].index + 1 if before else 0)
         title, text = self.wire(i)
         boxed = f'<div style="padding:4px;background-color:rgba({markup.GREY},0.12)">{markup.pre(text)}</div>'
-        panes = markup.pane("messages", history) + markup.pane(title, boxed)
+        panes = markup.pane("messages", markup.latest(history, 200)) + markup.pane(title, markup.latest(boxed, 150))
         return markup.pane(_code_title(), code) + f'<div style="display:flex;flex-wrap:wrap">{panes}</div>'
 
 

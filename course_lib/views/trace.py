@@ -49,7 +49,8 @@ def replay(source: Any) -> None:
     lines, title = _lines(source), _origin(source) or tr("The run")
 
     def frame(index: int) -> str:
-        return markup.pane(title, markup.history([line for line in lines if line.index <= index], index))
+        so_far = markup.history([line for line in lines if line.index <= index], index)
+        return markup.pane(title, markup.latest(so_far, 500))
 
     count = lines[-1].index + 1 if lines else 1
     pager.play(count, frame, still({title: as_text(lines, 200)}, f"{title}\n{as_text(lines, 200)}"), interval=4000)

@@ -122,7 +122,8 @@ def test_the_library_s_agent_does_a_reworded_task():
 
 
 def test_the_widget_sets_the_changed_route_beside_the_first():
-    key, sqlite, address, page = routes.build().children
+    switches, page = routes.build().children
+    key, sqlite, address = switches.children
     skipped = either("not made", "вызова не было")
     assert page.value.count("✗") == 6 and skipped not in page.value
     key.value = True

@@ -28,7 +28,7 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
         expect(notebook).to_contain_text("On Claude this lesson")
         expect(notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
-        widget = notebook.locator(".widget-vbox")
+        widget = notebook.locator(".widget-vbox", has=page.locator(".widget-play"))
         expect(widget).to_contain_text("No request yet")
         for _ in range(8):
             widget.get_by_role("button", name="Next").click()
@@ -36,7 +36,7 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
         expect(widget).to_contain_text("duplicate of 104")
         expect(widget).to_contain_text("▶ reply = ask(messages, tools=tools)")
         if SCREENSHOT:
-            notebook.locator(".jp-Cell", has=page.locator(".widget-vbox")).screenshot(path=SCREENSHOT)
+            notebook.locator(".jp-Cell", has=page.locator(".widget-play")).screenshot(path=SCREENSHOT)
 
         notebook.get_by_role("link", name="exercise 01.2").click()
         notebook = opened(page, "exercises/en/01")

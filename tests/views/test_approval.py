@@ -64,7 +64,7 @@ def test_a_person_approves_one_refund_and_denies_another(tmp_path):
         notebook = opened(page, "lessons/en/14")
         run_all(page, notebook)
         expect(notebook).to_contain_text("On Claude this lesson")  # Run All has ended with the question still open
-        panel = notebook.locator(".widget-vbox").first
+        panel = notebook.locator(".widget-vbox", has=page.get_by_role("button", name="Approve")).first
         expect(panel).to_contain_text("amount=95")
         panel.get_by_role("button", name="Approve").dblclick()
         expect(panel).to_contain_text("amount=30")
