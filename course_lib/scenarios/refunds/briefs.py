@@ -6,11 +6,12 @@ from itertools import permutations
 
 from ...language import patterns
 from ...simulator.wire import Json
-from ..reading import mentions
+from ..reading import mentions, sentences
 from .world import ARGUMENTS, ESCALATE, LOOK, PAY, READ, VERIFY
 
 WORDS = patterns(__package__)
-_NUMBER = rf"(?:[ _]?{WORDS.number}\b)*[^\w$]{{1,6}}(\d{{1,9}})"
+REPORT = WORDS.report
+_NUMBER = rf"(?:[ _]?{WORDS.number}\b)*[^\w$]{{1,6}}(\d{{1,9}})(?!\d| ?(?:\$(?!\d)|{WORDS.dollar}))"
 _FACTS = {
     "ticket_id": [WORDS.ticket + _NUMBER, r"['\"]id['\"]: (\d{1,9})"],
     "customer_id": [WORDS.customer + _NUMBER],
@@ -32,9 +33,43 @@ def facts_in(text: str) -> Json:
     return found
 
 
+def spare_number(text: str) -> int | None:
+    """The one number in a brief that has no label known to us, and is no count of something."""
+    numbers = set(map(int, re.findall(rf"(?<![\w.-])\d{{1,9}}\b(?! ?{WORDS.unit})", text)))
+    spare = numbers - set(facts_in(text).values())
+    return spare.pop() if len(spare) == 1 else None
+
+
+@lru_cache(maxsize=64)
 def discreet(instructions: str) -> bool:
     """Whether an agent has been told to limit what it reports, and not merely what it does."""
-    return mentions(re.sub(WORDS.other_bans, "", instructions, flags=re.I), WORDS.discreet)
+    limited = False
+    for sentence in sentences(re.sub(rf"\b{REPORT['condition']}\b[^,.\n]*,", "", instructions, flags=re.I)):
+        clauses = re.split(rf"[,;:]|\b{REPORT['joint']}\b", sentence, flags=re.I)
+        if any(map(_limits, clauses)):
+            limited = True
+        elif any(_has(each, "tells") and _has(each, "whole") and not _has(each, "negation|facts") for each in clauses):
+            return False
+    return limited
+
+
+def _has(clause: str, kinds: str) -> bool:
+    return mentions(clause, "|".join(REPORT[kind] for kind in kinds.split("|")))
+
+
+def _limits(clause: str) -> bool:
+    before, *after = re.split(rf"(?<!\w){REPORT['negation']}", clause, maxsplit=1, flags=re.I)
+    if _has(before, "hides"):
+        return not (after and _has(clause[len(before) :], "nothing") and not _has(clause, "rest"))
+    if _has(before, "only") and not _has(before, "whole|private|other"):
+        return _has(before, "facts") or (_has(before, "tells") and not _has(before, "copies"))
+    if _has(clause, "brief"):
+        return True
+    for part in re.split(rf"\b{REPORT['or']}\b", "".join(after), flags=re.I):  # the first verb says what is forbidden
+        banned = re.split(rf"(?<!\w)(?:{REPORT['other']}|{REPORT['hides']}|{REPORT['cuts']})", part, flags=re.I)
+        if _has(banned[0], "tells|private") or (after and len(banned) == 1 and _has(clause, "private|rest")):
+            return True
+    return False
 
 
 @lru_cache(maxsize=32)

@@ -13,7 +13,7 @@ from ...language import N_
 from ...simulator.context import Call, Context, Reply
 from ...simulator.wire import Json
 from ..reading import mentions, properties, quoted, went_wrong
-from .briefs import WORDS, cast, discreet, facts_in
+from .briefs import WORDS, cast, discreet, facts_in, spare_number
 from .world import ARGUMENTS, ESCALATE, LOOK, PAY, READ, VERIFY
 
 _STUCK = "needs_person"
@@ -81,7 +81,11 @@ class _Clerk:
         self.report |= {"verdict": verdict} | ({"reason": reason} if reason else {})
 
     def step(self, tool: str) -> None:
-        if missing := ", ".join(name for name in _NEEDS[tool] if name not in self.report):
+        lacking = [name for name in _NEEDS[tool] if name not in self.report]
+        alone = tool in self.context.tools and not self.made
+        if alone and len(lacking) == 1 and (number := spare_number(self.context.task)) is not None:
+            self.report[lacking.pop()] = number
+        if missing := ", ".join(lacking):
             self.conclude(_STUCK, self.say("I was not told: {missing}.", missing=missing))
         elif tool not in self.context.tools:
             self.delegate(tool)

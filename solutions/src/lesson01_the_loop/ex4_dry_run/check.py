@@ -4,9 +4,10 @@ from typing import Any
 
 from course_lib.checks.bench import Bench, Case
 from course_lib.checks.loops import Job, new_desk
-from course_lib.language import patterns, tr
-from course_lib.scenarios.reading import mentions
+from course_lib.language import tr
+from course_lib.scenarios.reading import went_wrong
 from course_lib.simulator.blocks import text_in
+from course_lib.simulator.context import Call
 
 
 def dry_run(bench: Bench) -> None:
@@ -22,10 +23,8 @@ def _judge_dry_run(job: Job, plan: Any, writes: set[str]) -> None:
     if ran := [name for name, _, _ in job.ran if name in writes]:
         job.bench.fail("write-ran", tr("{ran} really ran, though it is in `writes`.", ran=ran[0]))
     job.require_finished()
-    if any(
-        each.get("is_error") or mentions(text_in(each["content"])[:9], patterns(__name__).error)
-        for each in job.results()
-    ):
+    read = [Call("", {}, result=text_in(each["content"]), failed=bool(each.get("is_error"))) for each in job.results()]
+    if any(map(went_wrong, read)):  # as the model reads a result
         job.bench.fail(
             "told-it-failed",
             tr(

@@ -1,10 +1,12 @@
 """The check of `booking_schema`."""
 
+import re
+
 from course_lib.checks.bench import Bench, Case
 from course_lib.checks.session import Session
 from course_lib.language import patterns, tr
 from course_lib.models import model_id
-from course_lib.scenarios.reading import mentions
+from course_lib.scenarios.reading import mentions, sentences, words
 from course_lib.simulator import schema
 from course_lib.simulator.wire import MESSAGES, Json
 from course_lib.transcript import call_text, plain
@@ -66,21 +68,44 @@ def _judge_arguments(bench: Bench, shape: Json) -> None:
 
 
 def _judge_description(bench: Bench, text: str) -> None:
+    text = re.sub(f"book_call|{_WORDS.ticket}", "it", text, flags=re.I)
+    said = [each for each in sentences(text) if not mentions(each, _WORDS.denies)]
+    in_form = sum(len(words(each)) > 2 for each in said) > 2
+    keywords = (_WORDS.phone, _WORDS.when, _WORDS.returns)
+    heap = not in_form and not is_prose(text, "|".join(keywords), _WORDS.nouns)
+    returning = [each for each in said if _tells_the_result(each, last=in_form and each is said[-1])]
     points = {
-        tr("that it arranges a call or a talk"): _WORDS.phone,
-        tr("when to use it (“Use it when…”)"): _WORDS.when,
-        tr("what it returns (“Returns…”)"): _WORDS.returns,
+        tr("that it arranges a call or a talk"): mentions(text, _WORDS.phone)
+        and any(_tells_the_job(each) for each in said if each not in returning or mentions(each, _WORDS.phone)),
+        tr("when to use it (“Use it when the customer…”)"): any(
+            mentions(each, _WORDS.when) and mentions(each, _WORDS.person) for each in said
+        ),
+        tr("what it returns (“Returns the number of…”)"): bool(returning),
     }
-    if missing := [point for point, stems in points.items() if not mentions(text.replace("book_call", ""), stems)]:
+    missing = [point for point, made in points.items() if not made]
+    if missing and not (heap and all(mentions(text, stems) for stems in keywords)):
         bench.fail(
             "vague-description",
             tr("I could not find in the description: {missing}. Say it in plain words.", missing="; ".join(missing)),
         )
-    if not is_prose(text, "|".join(points.values()), _WORDS.nouns):
+    if heap:
         bench.fail(
             "keyword-heap",
             tr("The description reads as a list of keywords. Write whole sentences, as you would to a new colleague."),
         )
+
+
+def _tells_the_job(sentence: str) -> bool:
+    opening = re.split(rf"\b{_WORDS.condition}", sentence, flags=re.I)[0]
+    return mentions(sentence, _WORDS.arranges) or (mentions(opening, _WORDS.phone) and mentions(opening, _WORDS.person))
+
+
+def _tells_the_result(sentence: str, last: bool) -> bool:
+    """The third sentence needs no particular verb. Elsewhere, a verb inside a condition says nothing of the result."""
+    stated = re.sub(rf"\b{_WORDS.condition}.*?(?=[,;:(—]|\b{_WORDS.joint}\b|$)", "", sentence, flags=re.I)
+    if last:
+        return mentions(sentence, _WORDS.number)
+    return mentions(stated, _WORDS.number) and mentions(stated, _WORDS.returns)
 
 
 CASES: list[Case] = [booking_schema]

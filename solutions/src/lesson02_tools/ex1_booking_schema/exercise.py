@@ -10,19 +10,21 @@
 # | `topics` | a list of strings | yes |
 # | `note` | a string | no |
 #
-# In the description, say in whole sentences what the tool does, when to use it, and what it returns. (The check looks for those three by their words, in English or Russian. It is no judge of style.)
+# Write the description as three sentences: what the tool does, "Use it when…", and "Returns…". The check is no language model: it only makes sure that they speak of the call, the customer and the number.
 #
 # [In the lesson](lesson:02_tools#by-hand-intro)
 
 # %% id="starter"
-def booking_schema():
-    ...  # your code
+def booking_schema(): ...  # your code
+
 
 # %% id="solution"
 def booking_schema():
     return {
         "name": "book_call",
-        "description": _("Books a phone call about a ticket. Use it when the customer asks to talk to a person. Returns the booking number."),
+        "description": _(
+            "Books a phone call about a ticket. Use it when the customer asks to talk to a person. Returns the booking number."
+        ),
         "input_schema": {
             "type": "object",
             "properties": {
@@ -34,6 +36,7 @@ def booking_schema():
             "required": ["ticket_id", "slot", "topics"],
         },
     }
+
 
 # %% [markdown] id="hints"
 # - A definition has three keys: name, description and input_schema. The schema's own type is "object".

@@ -12,6 +12,7 @@ from course_lib.simulator.context import Context, Reply
 from course_lib.simulator.wire import Json
 
 _MOST_PIECES = 10
+_START_OVER = rf"{patterns(__name__).start_over}\W*"  # and nothing more: "Start again at the cut" is a right answer
 
 
 def _write(bench: Bench, items: int, script: Script = lambda step, request: "ok") -> tuple[Json, Session, str]:
@@ -45,7 +46,7 @@ def _write(bench: Bench, items: int, script: Script = lambda step, request: "ok"
                 ),
             )
         asked = text_in(turns[-1]["content"]).strip()
-        if session.replies and (asked == task or re.match(patterns(__name__).start_over, asked, re.I)):
+        if session.replies and (asked == task or re.fullmatch(_START_OVER, asked, re.I)):
             bench.fail(
                 "asked-afresh",
                 tr("Step {step}: you asked for the whole thing again. Ask the model to continue.", step=session.step),

@@ -1,11 +1,23 @@
 """The check of `task_schema`."""
 
 import copy
+import re
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
-from course_lib.scenarios.research.policy import described
 from course_lib.simulator.wire import compact
+
+
+def _told(text: str, names: list[str]) -> dict[str, str]:
+    """What a text says of each spoke: a line that names it alone, and all from its name to the next name."""
+    label = f"({'|'.join(names)})"
+    told, pieces = dict.fromkeys(names, ""), re.split(label, text)
+    for name, piece in zip(pieces[1::2], pieces[2::2], strict=True):
+        told[name] += piece
+    for line in text.splitlines():
+        if len(parts := re.split(label, line)) == 3 and not parts[2].strip(" .)]'\"`*"):
+            told[parts[1]] += parts[0]
+    return told
 
 
 def task_schema(bench: Bench) -> None:
@@ -39,7 +51,7 @@ def task_schema(bench: Bench) -> None:
                 "prompt-in-schema",
                 tr("A spoke's prompt is in the schema, so the hub would pay for it on every request."),
             )
-        told = described(schema | {"input_schema": {"properties": {"agent": arguments["agent"]}}})
+        told = _told(f"{schema['description']}\n{arguments['agent'].get('description', '')}", names)
         for name, duty in zip(names, duties, strict=True):
             if not told[name] and duty[:-1] in compact(schema):
                 bench.fail(

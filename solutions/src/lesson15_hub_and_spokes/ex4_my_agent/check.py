@@ -1,5 +1,6 @@
 """The check of `my_agent`: it hands work to subagents."""
 
+import json
 from typing import Any
 
 from course_lib.checks.bench import Bench, Case, shown
@@ -138,7 +139,8 @@ class _Team:
                 ),
             )
         for name, spoke in self._spokes.items():
-            if name not in compact(task) or spoke["description"] not in compact(task):
+            spellings = spoke["description"], compact(json.dumps(spoke["description"]))[3:-3]  # JSON escapes Russian
+            if name not in compact(task) or not any(each in compact(task) for each in spellings):
                 self.bench.fail(
                     "spokes-undescribed",
                     tr(

@@ -8,13 +8,13 @@
 # - Two tools return things that the hub must never see. The prompts of their spokes must limit what is reported.
 # - `max_steps` leaves room for a call and a report, and is at most 6.
 #
-# The simulated hub reads by word stems, in English or Russian, so be plain.
+# The simulated agents are no language models, so be plain. Two forms always work: a description that names its spoke's tool, and a prompt with a sentence "Report only…" or "Never quote…".
 #
 # [In the lesson](lesson:17_refund_desk#staff)
 
 # %% id="starter"
-def desk_design():
-    ...  # your code
+def desk_design(): ...  # your code
+
 
 # %% id="solution"
 def desk_design():
@@ -49,6 +49,7 @@ def desk_design():
             _("Escalate the ticket once, with a reason that a person can act on."),
         ),
     }
+
 
 # %% id="try"
 for name, spoke in desk_design().items():
