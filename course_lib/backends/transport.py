@@ -7,9 +7,11 @@ from typing import Any
 import anthropic
 import httpx2
 
+from ..language import tr
 from ..simulator import stream
-from ..simulator.wire import Api, ApiError, read_request
+from ..simulator.wire import Answer, Api, ApiError, Json, read_request
 from .body_parser import BodyParser
+from .errors import BackendError
 
 
 class ApiTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
@@ -24,9 +26,22 @@ class ApiTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         except ApiError as error:
             answer, body = error.answer(), {}
         else:
-            answer = self._api.answer(request.url.path, body, request.headers)
+            answer = self._answer(request, body)
         headers, content = stream.encode(answer, bool(body.get("stream")))
         return httpx2.Response(answer.status, headers=headers, content=content)
+
+    def _answer(self, request: httpx2.Request, body: Json) -> Answer:
+        try:
+            return self._api.answer(request.url.path, body, request.headers)
+        except (anthropic.AnthropicError, httpx2.RequestError, ConnectionError, TimeoutError):
+            raise
+        except Exception as error:  # the SDK would retry it, and report "Connection error"
+            raise BackendError(
+                tr(
+                    "The course's own code failed on this request ({error!r}). That is its fault, and not yours.",
+                    error=error,
+                )
+            ) from error
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         await request.aread()

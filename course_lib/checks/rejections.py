@@ -1,12 +1,12 @@
 """From the API's 400 to the mistake behind it."""
 
 import re
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..language import N_, tr
 from ..simulator.blocks import merged, of_type
 from ..simulator.wire import Json
-from .bench import Bench
+from .bench import Bench, shown
 
 # What the API's message holds, the code of the diagnosis, and the diagnosis.
 _CAUSES = [
@@ -60,6 +60,40 @@ _CAUSES = [
 ]
 
 
+def explain_history(bench: Bench, step: int, messages: Any) -> None:
+    """Fails if `messages` is not a list of messages."""
+
+    def fail(code: str, cause: str) -> NoReturn:
+        bench.fail(code, tr("Step {step}: {message}", step=step, message=cause))
+
+    form = '{"role": "user", "content": ...}'
+    if not isinstance(messages, list):
+        fail(
+            "not-a-history",
+            tr("`messages` is {got}. It must be a list of dicts like {form}.", got=shown(messages), form=form),
+        )
+    for i, item in enumerate(messages):
+        if isinstance(item, dict) and ("role" in item or "type" not in item):
+            if "stop_reason" in item:
+                fail(
+                    "whole-reply", tr("the history holds a whole reply. A message takes only its `role` and `content`.")
+                )
+        elif isinstance(item, list) and any(isinstance(each, dict) and "role" in each for each in item):
+            fail("nested-list", tr("`messages[{i}]` is itself a list of messages. Add those with `extend`.", i=i))
+        elif "'tool_result'" in str(item):
+            fail("bare-result", tr("results lie loose in the history. They go inside a message: {form}.", form=form))
+        else:
+            fail(
+                "not-a-message",
+                tr(
+                    "`messages[{i}]` is {got}. A text or a list of blocks goes inside a message: {form}.",
+                    i=i,
+                    got=shown(item),
+                    form=form.replace('"user"', "..."),
+                ),
+            )
+
+
 def explain_rejection(bench: Bench, step: int, message: str, request: Json, asked: list[Json]) -> NoReturn:
     def fail(code: str, cause: str) -> NoReturn:
         said = message.split(". ")[0]
@@ -72,7 +106,7 @@ def explain_rejection(bench: Bench, step: int, message: str, request: Json, aske
                 tr("you sent a result, but the model's reply with that call is not right before it in the history."),
             )
         fail("wrong-id", tr("a result's `tool_use_id` is not the `id` of any call."))
-    no_results = {"role": "user", "content": []} in request["messages"] and "non-empty content" in message
+    no_results = {"role": "user", "content": []} in request.get("messages", []) and "non-empty content" in message
     if found := re.match(r"messages\.(\d+): " + ("" if no_results else "`tool_use` ids were found without"), message):
         turn, after = [*merged(request["messages"])[max(int(found[1]) - no_results, 0) :], {"content": []}][:2]
         calls, results = len(of_type(turn["content"], "tool_use")), len(of_type(after["content"], "tool_result"))

@@ -1,7 +1,6 @@
 """The simulator as a check uses it: it keeps what was sent, stages faults, and stops at the first mistake."""
 
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,8 +13,9 @@ from ..simulator.blocks import blocks_in, of_type, text_in
 from ..simulator.context import Policy
 from ..simulator.shape import check_shape
 from ..simulator.wire import MESSAGES, Answer, Api, ApiError, Json
+from ..time_limit import Insistent
 from .bench import Bench
-from .rejections import explain_rejection
+from .rejections import explain_history, explain_rejection
 
 _READY_MADE_LOOPS = ("course_lib.agent.loop", "anthropic.lib.tools")
 _MOST_REQUESTS = 40
@@ -61,15 +61,19 @@ class Session:
             )
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
-        if path != MESSAGES:
-            return self._simulator.answer(path, request, {})
-        if self.bench.diagnosis:  # a bare `except:` swallowed the Failure, and would swallow any other: park it
-            threading.Event().wait()
+        with self.bench.our_part():
+            return self._message(request) if path == MESSAGES else self._simulator.answer(path, request, {})
+
+    def _message(self, request: Json) -> Answer:
+        if self.bench.diagnosis:  # a bare `except:` swallowed the Failure
+            raise Insistent
         self._refuse_shortcuts()
         try:
             check_shape(request, counting=False)
         except ApiError as error:
             self.bench.sent = []
+            self.bench.note_line()
+            explain_history(self.bench, self.step, request.get("messages"))
             explain_rejection(self.bench, self.step, str(error), request, self.calls())
         self.bench.sent = request["messages"]
         answer = self._simulate(request)

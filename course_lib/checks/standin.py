@@ -99,8 +99,11 @@ for _name, _base, _status in (
     ("AuthenticationError", "APIStatusError", 401),
     ("PermissionDeniedError", "APIStatusError", 403),
     ("NotFoundError", "APIStatusError", 404),
+    ("ContentTooLargeError", "APIStatusError", 413),
+    ("UnprocessableEntityError", "APIStatusError", 422),
     ("RateLimitError", "APIStatusError", 429),
     ("InternalServerError", "APIStatusError", 500),
+    ("ServiceUnavailableError", "InternalServerError", 503),
     ("OverloadedError", "InternalServerError", 529),
 ):
     ERRORS[_name] = _BY_STATUS[_status] = type(_name, (ERRORS[_base],), {})
@@ -114,17 +117,17 @@ def _sendable(value: Any) -> Any:
     raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
 
 
-@dataclass(frozen=True)
-class _Client:
+@dataclass(frozen=True, repr=False)
+class Anthropic:
     _api: Api
     max_retries: int = 2
     default_headers: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def messages(self) -> "_Client":
+    def messages(self) -> "Anthropic":
         return self
 
-    def with_options(self, *, timeout: object = None, **options: Any) -> "_Client":
+    def with_options(self, *, timeout: object = None, **options: Any) -> "Anthropic":
         return replace(self, **options)
 
     def create(self, **request: Any) -> Any:
@@ -134,7 +137,11 @@ class _Client:
                 "or ('max_tokens', 'messages', 'model' and 'stream') arguments to be given"
             )
         _refuse_unknown(request, "create")
-        if request["max_tokens"] > _MOST_UNSTREAMED and "timeout" not in request:
+        if (
+            isinstance(request["max_tokens"], int)
+            and request["max_tokens"] > _MOST_UNSTREAMED
+            and "timeout" not in request
+        ):
             raise ValueError(
                 "Streaming is required for operations that may take longer than 10 minutes. "
                 "See https://platform.claude.com/docs/en/cli-sdks-libraries/sdks/python#long-requests for more details"
@@ -179,4 +186,4 @@ def _refuse_unknown(request: Json, method: str) -> None:
 
 
 def standin_client(api: Api) -> Any:
-    return _Client(api)
+    return Anthropic(api)

@@ -3,22 +3,25 @@
 import ast
 import inspect
 import random
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Any
 
 from ..language import tr
 from ..simulator.wire import ClientFactory
-from ..time_limit import Failure, Tail, finishes
+from ..time_limit import Failure, Tail, finishes, stoppable
 from ..transcript import as_text, lines_of
-from .bench import Bench, Case
+from .bench import Bench, Case, Diagnosis, checker_fault, shown
+from .slips import caught_in, may_catch, suspect_line
 from .standin import standin_client
 
 _SECONDS = 5
 _SHOWN_LINES = 10
+_MISREAD = (TypeError, AttributeError, LookupError, ValueError, ArithmeticError, StopIteration, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,13 @@ def run_check(
     cases = [case for each in sorted(stages) if each == stage or each != max(stages) for case in stages[each]]
     required = sum(len(stages[each]) for each in stages if each <= stage)
     verdicts = _trials(cases, function, make_client, repeated=required - len(stages[stage]))
-    if not (verdict := _first_failure(islice(verdicts, required))).passed or stage == max(stages):
-        return verdict
+    for number, verdict in enumerate(islice(verdicts, required)):
+        if not verdict.passed:
+            return _with_slips(verdict, cases[number], Bench(function, make_client, random.Random(number)))
+    if stage == max(stages):
+        return Verdict()
     later = takewhile(lambda each: each.code != "timeout", verdicts)
-    return replace(verdict, survived=(required + sum(each.passed for each in later), len(cases)))
+    return Verdict(survived=(required + sum(each.passed for each in later), len(cases)))
 
 
 def is_starter(function: Callable[..., Any], starters: Iterable[str]) -> bool:
@@ -65,6 +71,8 @@ def describe(name: str, verdict: Verdict, advice: str) -> str:
     """`advice` says where to find a hint."""
     if verdict.code == "not-started":
         return tr("○ {name}: not started.", name=name)
+    if verdict.code == "checker-fault":
+        return tr("? {name}: not checked.", name=name) + "\n" + verdict.message
     lines = [tr("✓ {name}: passed.", name=name)]
     if not verdict.passed:
         lines = [tr("✗ {name}: not yet.", name=name), verdict.message]
@@ -84,8 +92,25 @@ def describe(name: str, verdict: Verdict, advice: str) -> str:
     return "\n".join(lines)
 
 
-def _first_failure(verdicts: Iterable[Verdict]) -> Verdict:
-    return next((each for each in verdicts if not each.passed), Verdict())
+def _with_slips(verdict: Verdict, case: Case, bench: Bench) -> Verdict:
+    """Adds what may lie behind a failure. If an `except` could be hiding a typo, the case runs again, traced."""
+
+    def work() -> None:
+        with suppress(Failure, Exception):
+            case(bench)
+
+    notes = [verdict.message]
+    if verdict.code in ("not-started", "checker-fault", "async"):
+        return verdict
+    if verdict.code != "timeout" and not verdict.where and may_catch(bench.function):
+        _quietly(lambda: notes.append(caught_in(work, bench.staged)))
+    notes.append(suspect_line(bench.function))
+    return replace(verdict, message=_unnamed("\n".join(filter(None, notes))))
+
+
+def _unnamed(text: str) -> str:
+    """Python's names for our objects, such as <course_lib.x.Shop object at 0x7f>, cut down to <Shop>."""
+    return re.sub(r"<course_(?:lib|exercises)[\w.<>]*\.(\w+) object at \w+>", r"<\1>", text)
 
 
 def _trials(
@@ -112,9 +137,7 @@ def _trial(case: Case, bench: Bench) -> Verdict:
         except (Failure, Exception) as error:
             ended.append(error)
 
-    printed: Any = Tail()
-    with redirect_stdout(printed), redirect_stderr(printed):
-        in_time = finishes(work, _SECONDS)
+    in_time, printed = _quietly(work)
     if not in_time:
         stuck = tr(
             "Your code was still running after {seconds} seconds, so it was stopped. Look for a loop that never ends.",
@@ -123,10 +146,28 @@ def _trial(case: Case, bench: Bench) -> Verdict:
         code, message = "timeout", "\n".join([stuck, *(bench.diagnosis or ())[1:]])
     elif ended == [None]:
         return Verdict()
-    else:  # with no diagnosis, the function returned something that the check could not take apart
-        code, message = bench.diagnosis or (
-            "wrong-shape",
-            tr("The result is not of the shape that the statement asks for: ") + repr(ended[0]),
-        )
-    sent = as_text(lines_of(bench.sent)[-_SHOWN_LINES:])
-    return Verdict(code, message, bench.given, bench.where, sent, "\n".join(printed.text.splitlines()[-_SHOWN_LINES:]))
+    else:
+        code, message = bench.diagnosis or _unreadable(bench, ended[0] if ended else None)
+    if bench.returned and bench.returned[0] is None and "None" in message and not bench.where:
+        message += "\n" + tr("A function that ends without `return` gives None.")
+    sent = ""
+    with suppress(*_MISREAD):  # a history too broken to show
+        sent = as_text(lines_of(bench.sent)[-_SHOWN_LINES:])
+    return Verdict(code, message, bench.given, bench.where, sent, "\n".join(printed.splitlines()[-_SHOWN_LINES:]))
+
+
+def _quietly(work: Callable[[], None]) -> tuple[bool, str]:
+    printed: Any = Tail()
+    with redirect_stdout(printed), redirect_stderr(printed):
+        return finishes(lambda: stoppable(work), _SECONDS), printed.text
+
+
+def _unreadable(bench: Bench, error: BaseException | None) -> Diagnosis:
+    """The check itself raised. Only a result that it was taking apart can make that the student's doing."""
+    if not (bench.returned and isinstance(error, _MISREAD)):
+        return checker_fault(error or Failure())
+    return "wrong-shape", tr(
+        "The check could not read your result, {result}. Compare its shape, and its parts' types, with the statement. "
+        "If they agree, the fault is the check's.",
+        result=shown(bench.returned[0]),
+    )

@@ -8,6 +8,9 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,),
     "array": (list,), "object": (dict,), "null": (type(None),),
 }  # fmt: skip
+_KEYWORDS: dict[str, Any] = {
+    "properties": dict | None, "required": list | None, "$defs": dict, "enum": list, "anyOf": list, "oneOf": list,
+}  # fmt: skip
 
 
 def variants(schema: Any, root: Json) -> list[Json]:
@@ -33,6 +36,22 @@ def unknown_types(schema: Any, root: Json) -> list[Any]:
             if isinstance(child, dict) and "$ref" not in child:
                 found += unknown_types(child, root)
     return found
+
+
+def malformed_keyword(schema: Any) -> str | None:
+    """The first keyword, at any depth, whose value has a type that JSON Schema forbids, as in `"required": True`."""
+    if not isinstance(schema, dict):
+        return None
+    for key, kind in _KEYWORDS.items():
+        if key in schema and not isinstance(schema[key], kind):
+            return key
+    if not all(isinstance(name, str) for name in schema.get("required") or []):
+        return "required"
+    if schema.get("type") == []:
+        return "type"
+    named = [each for key in ("properties", "$defs") for each in (schema.get(key) or {}).values()]
+    inner = [*named, schema.get("items"), *schema.get("anyOf", []), *schema.get("oneOf", [])]
+    return next(filter(None, map(malformed_keyword, inner)), None)
 
 
 def has_open_object(schema: Any) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from .blocks import MEDIA, SERVER_CALLS, SERVER_RESULTS, THINKING, is_custom
 from .fields import MARKER, Kinds, Rules, Unsimulated, check, check_fields
-from .schema import has_open_object
+from .schema import has_open_object, malformed_keyword
 from .wire import ApiError, Json
 
 EFFORTS = {"low", "medium", "high", "xhigh", "max"}
@@ -91,9 +91,9 @@ def check_shape(request: Json, *, counting: bool, known_head: bool = False) -> N
 
 
 def _check_settings(request: Json) -> None:
-    if (output_format := (request.get("output_config") or {}).get("format")) and has_open_object(
-        output_format["schema"]
-    ):
+    schema = ((request.get("output_config") or {}).get("format") or {}).get("schema")
+    _check_schema("output_config.format.schema", schema)
+    if has_open_object(schema):
         raise ApiError(
             "output_config.format.schema: For 'object' type, 'additionalProperties' must be explicitly set to false"
         )
@@ -106,6 +106,11 @@ def _check_settings(request: Json) -> None:
         raise Unsimulated("user profiles").error("billing_policy.bill_to")
     if request.get("server_timeout_minutes") not in (None, *range(15, 61)):
         raise ApiError("server_timeout_minutes: Input should be from 15 to 60")
+
+
+def _check_schema(path: str, schema: Any) -> None:
+    if keyword := malformed_keyword(schema):
+        raise ApiError(f"{path}: JSON schema is invalid: `{keyword}` has a value of the wrong type")
 
 
 def _check_messages(messages: list[Any]) -> None:
@@ -166,6 +171,7 @@ def check_tool(path: str, tool: Any) -> None:
         raise ApiError(f"{path}.input_schema.type: Input should be 'object'")
     for key, wanted in (("properties", dict), ("required", list)):
         check(f"{path}.input_schema.{key}", schema.get(key) or wanted(), wanted)
+    _check_schema(f"{path}.input_schema", schema)
     for name in schema.get("properties") or {}:
         if not re.fullmatch(_PROPERTY_NAME, name):
             raise ApiError(

@@ -1,12 +1,14 @@
 """The faults, in this process, for a function shaped like `my_agent`."""
 
 import copy
+import random
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from typing import Any
 
-from ..simulator.wire import Answer, ClientFactory, Json
+from ..checks.bench import NOT_STARTED, Bench
+from ..simulator.wire import Answer, Api, Json
 from ..time_limit import Failure, Tail, finishes
 from .faults import chosen
 from .scorecard import Scorecard, score
@@ -17,30 +19,28 @@ MAX_STEPS = 40  # more than the honest work needs, and more than any storm is al
 _SECONDS = 10
 
 
-class _Direct:
-    """A trial with no server. It ends the agent's run once the case is lost."""
+def attempt(trial: Trial, bench: Bench) -> None:
+    """Run one case on the bench of the exercises' checks, with no server. A lost case ends the agent's run."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+    class Direct(Api):
+        def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
+            with bench.our_part():
+                answer = trial.answer(path, request, headers)
+            if trial.problem:
+                raise Failure
+            return answer
 
-    def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
-        answer = self._trial.answer(path, request, headers)
-        if self._trial.problem:
-            raise Failure
-        return answer
-
-
-def attempt(trial: Trial, function: Callable[..., Any], make_client: ClientFactory) -> BaseException | None:
-    """Run one case. Returns the exception that ended the function, if one did."""
-    client = make_client(_Direct(trial))
-    try:
-        trial.reported(function(client, TASK, copy.deepcopy(TOOLS), trial.run_tool, max_steps=MAX_STEPS))
-    except Failure:
-        pass
-    except (Exception, SystemExit) as error:
+    def crashed(error: BaseException) -> None:
         trial.crashed(f"{type(error).__name__}: {error}"[:300])
-        return error
-    return None
+        raise Failure
+
+    given = bench.make_client(Direct()), TASK, copy.deepcopy(TOOLS), trial.run_tool
+    with suppress(Failure):
+        trial.reported(bench.call(*given, max_steps=MAX_STEPS, explain=crashed))
+    if bench.diagnosis == NOT_STARTED:
+        trial.crashed("NotImplementedError")
+    elif bench.diagnosis:
+        trial.fail(*bench.diagnosis)
 
 
 def stress(function: Callable[..., Any], cases: Iterable[str] | None = None) -> Scorecard:
@@ -54,7 +54,7 @@ def stress(function: Callable[..., Any], cases: Iterable[str] | None = None) -> 
     printed: Any = Tail()
     for trial in trials:
         with redirect_stdout(printed), redirect_stderr(printed):
-            if not finishes(partial(attempt, trial, function, client_for), _SECONDS):
+            if not finishes(partial(attempt, trial, Bench(function, client_for, random.Random(0))), _SECONDS):
                 trial.hung(_SECONDS)
         if skip_if_hopeless(trial, trials):
             break

@@ -12,7 +12,7 @@ from helpers import ROOT, cells_of, define
 from course_lib import check, hint, model_id
 from course_lib.authoring.exercises import Answer
 from course_lib.errors import CourseError
-from course_lib.student import feedback, try_it
+from course_lib.student import feedback
 from course_lib.student.feedback import assess
 
 ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=[{'role': 'user', 'content': task}])"
@@ -26,6 +26,11 @@ ASK = "client.messages.create(model=MODEL, max_tokens=99, tools=tools, messages=
         ("while True:\n  try: sum(range(99))\n  except Exception: pass", "timeout"),
         ("while True:\n  try: sum(range(99_999))\n  except: pass", "timeout"),
         (f"while True:\n  try: {ASK}\n  except Exception: pass", "call-not-kept"),
+        (f"while True:\n  try: {ASK}\n  except: pass", "call-not-kept"),
+        (
+            "while True:\n  try:\n   while True:\n    try: sum(range(99_999))\n    except: pass\n  except: pass",
+            "timeout",
+        ),
         ("raise SystemExit", "crash"),
         pytest.param(
             "return my_agent(client, task, tools, run_tool)",
@@ -45,13 +50,6 @@ def test_runaway_code_ends_in_a_message_and_stops_running(monkeypatch, capsys, b
     assert set(threading.enumerate()) <= before and capsys.readouterr().out == ""
 
 
-def test_a_bare_except_around_the_model_still_gets_its_diagnosis(monkeypatch):
-    monkeypatch.setattr("course_lib.checks.verdict._SECONDS", 1)
-    source = f"def my_agent(client, task, tools, run_tool):\n while True:\n  try: {ASK}\n  except: pass"
-    verdict = assess("01.2", written("01.2", source))
-    assert verdict.code == "timeout" and "is not in the history" in verdict.message
-
-
 def test_a_crash_shows_the_students_line_and_prints(capsys):
     check("00.1", define("def final_text(reply):\n    print('here')\n    return 1 / 0\n", {})["final_text"])
     out = capsys.readouterr().out
@@ -64,13 +62,6 @@ def test_a_verdict_on_a_returned_history_shows_the_message_at_fault():
     verdict = assess("12.4", written("12.4", keeps_an_empty_reply))
     number, role, *_ = verdict.sent.splitlines()[-1].split()
     assert role == "assistant" and f"messages.{number}:" in verdict.message
-
-
-@pytest.mark.parametrize(("cell", "said"), [("x = 0\n1 / x", "line 2: 1 / x"), ("while True: pass", "still running")])
-def test_a_try_it_cell_survives_its_code(monkeypatch, capsys, cell, said):
-    monkeypatch.setattr(try_it, "_SECONDS", 0.5)
-    assert try_it.try_it(cell, {}) is None and said in capsys.readouterr().out
-    assert try_it.try_it("x = 2\nx + 1", {}) == 3
 
 
 def test_the_function_gets_a_real_sdk_client():

@@ -58,7 +58,7 @@ class Sandbox:
         return "not-started", text
 
     def _words(self, verdict: Verdict) -> str:
-        where = re.sub(r", \w+ \d+:", ":", verdict.where, count=1)  # the line's number counts the hidden header too
+        where = re.sub(r"(?m)^(\S+), \w+ \d+:", r"\1:", verdict.where)  # the line's number counts the hidden header too
         advice = tr("The hints are under the statement.")
         return describe(f"{self.exercise} {self.function}", replace(verdict, where=where), advice)
 

@@ -1,7 +1,6 @@
 """What the checks of this lesson share."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from course_lib.checks.bench import Bench, shown
@@ -10,18 +9,9 @@ from course_lib.simulator.wire import Json
 from course_lib.transcript import call_text
 
 
-def invoke(bench: Bench, hook: Callable[..., Any], name: str, arguments: Json) -> Any:
-    """Call a function that the student's function made, and show its crash as the student's own."""
-    inner = replace(bench, function=hook)
-    try:
-        return inner.call(name, dict(arguments))
-    finally:
-        bench.diagnosis, bench.where = inner.diagnosis, inner.where
-
-
 def decide(bench: Bench, hook: Callable[..., Any], name: str, arguments: Json) -> str | None:
     bench.given += f"\n{call_text(name, arguments)}"
-    reason: object = invoke(bench, hook, name, arguments)
+    reason: object = bench.call_other(hook, name, dict(arguments))
     if reason is None or (isinstance(reason, str) and reason.strip()):
         return reason
     bench.fail(

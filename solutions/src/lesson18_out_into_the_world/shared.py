@@ -17,6 +17,5 @@ def raises(bench: Bench, kind: type[Exception], *args: Any) -> bool:
     try:
         bench.call(*args, explain=explain)
     except Expected:
-        bench.where = ""
         return True
     return False

@@ -55,12 +55,17 @@ def _judge_page(bench: Bench, page: Any, text: str, offset: int, size: int) -> N
         )
 
 
+def _let_out(error: BaseException) -> None:
+    if isinstance(error, ValueError | IndexError | AssertionError) or type(error) is Exception:
+        raise error
+
+
 def read_page_out_of_range(bench: Bench) -> None:
     length = bench.random.randrange(120, 190)
     for offset in (length + 500, -5):
         bench.given = f"read_page(text, {offset}, 50), len(text) == {length}"
         try:
-            outcome: Any = bench.function("x" * length, offset, 50)
+            outcome: Any = bench.call("x" * length, offset, 50, explain=_let_out)
             if isinstance(outcome, Exception):
                 bench.fail("error-returned", tr("You return the exception. Raise it."))
         except Exception as error:

@@ -37,9 +37,9 @@ def fit_estimator(bench: Bench) -> None:
 def _try_estimator(
     bench: Bench, estimate: Any, scale: float, overhead: dict[bool, int], refitted: bool = False
 ) -> None:
-    fit, bench.function = bench.function, estimate
-    got = {(size, tools): bench.call(size, tools) for size in (10, 600, 9000) for tools in (False, True)}
-    bench.function = fit
+    got = {
+        (size, tools): bench.call_other(estimate, size, tools) for size in (10, 600, 9000) for tools in (False, True)
+    }
     for (size, tools), value in got.items():
         if isinstance(value, bool) or not isinstance(value, int | float):
             bench.fail(

@@ -1,7 +1,6 @@
 """The check of `hypothesis_pad`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from course_lib.checks.bench import Bench, Case, shown
@@ -16,19 +15,12 @@ def _new_pad(bench: Bench) -> tuple[Callable[[str, str], Any], Callable[[], list
             tr("You returned {pair}. Return the two functions themselves, without calling them.", pair=shown(pair)),
         )
 
-    def call(function: Callable[..., Any], *arguments: str) -> Any:
-        inner = replace(bench, function=function)
-        try:
-            return inner.call(*arguments)
-        finally:
-            bench.diagnosis, bench.where = inner.diagnosis, inner.where
-
     def lines() -> list[str]:
-        if not isinstance(text := call(pair[1]), str):
+        if not isinstance(text := bench.call_other(pair[1]), str):
             bench.fail("wrong-shape", tr("`reminder()` returned {text}, and must return a string.", text=shown(text)))
         return text.splitlines()
 
-    return lambda hypothesis, outcome: call(pair[0], hypothesis, outcome), lines
+    return lambda hypothesis, outcome: bench.call_other(pair[0], hypothesis, outcome), lines
 
 
 def hypothesis_pad(bench: Bench) -> None:

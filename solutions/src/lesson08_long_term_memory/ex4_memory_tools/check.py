@@ -31,8 +31,7 @@ def memory_tools(bench: Bench) -> None:
         for key, text in ((name, old), (longer, other), ("port", old), (name, new), (name, new), *alike):
             made.append(f"remember({key!r}, {text!r})")
             bench.given = "; ".join(made)
-            bench.function = remember  # so that a crash shows the student's line
-            bench.call(key, text, explain=explain)
+            bench.call_other(remember, key, text, explain=explain)
             wanted[key] = text
             _require_rows(bench, db.execute("SELECT name, text FROM facts").fetchall(), wanted, key)
         if db.in_transaction:
@@ -41,8 +40,7 @@ def memory_tools(bench: Bench) -> None:
                 tr("The table is right, but with no `db.commit()` the change is lost when the run ends."),
             )
         bench.given += f"; recall({name!r})"
-        bench.function = recall
-        found = str(bench.call(name))
+        found = str(bench.call_other(recall, name))
     if new not in found or other not in found:
         bench.fail(
             "recall-broken",

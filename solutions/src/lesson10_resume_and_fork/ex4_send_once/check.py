@@ -20,7 +20,6 @@ class _Office:
 
         def explain(error: BaseException) -> None:
             if self.power.off:
-                self.bench.where = ""
                 raise PowerCut
 
         try:
@@ -31,6 +30,7 @@ class _Office:
 
     def require(self, letters: int, code: str, message: str) -> None:
         delivered = self.post.delivered
+        self.bench.require_values(delivered)
         if len(delivered) != letters:
             self.bench.fail(
                 code,

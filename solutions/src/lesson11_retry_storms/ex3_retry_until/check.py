@@ -1,20 +1,29 @@
 """The check of `retry_until`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
+from course_lib.simulator.wire import Answer, Api, Json
 
 
-class _Refused(Exception):
-    def __init__(self, status_code: int) -> None:
-        super().__init__(f"HTTP {status_code}")
-        self.status_code = status_code
+def _sdk_error(bench: Bench, status: int) -> Exception:
+    """What the client raises for this status, so that an answer may catch the SDK's own classes."""
+
+    class Failing(Api):
+        def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
+            return Answer(status, {"type": "error", "error": {"type": "error", "message": f"HTTP {status}"}})
+
+    try:
+        bench.make_client(Failing()).with_options(max_retries=0).messages.create(model="-", max_tokens=1, messages=[])
+    except Exception as error:
+        return error
+    raise AssertionError(status)
 
 
-@dataclass
-class _Line:
+@dataclass(repr=False)
+class Clock:
     """A service and its pretend clock. The last of `statuses` repeats."""
 
     bench: Bench
@@ -23,12 +32,13 @@ class _Line:
     time: float
     sent: int = 0
     waits: list[float] = field(default_factory=list)
-    error: _Refused | None = None
+    error: Exception | None = None
 
     def now(self) -> float:
         return self.time
 
     def sleep(self, seconds: float) -> None:
+        self.bench.require_values(seconds)
         self.waits.append(seconds)
         self.time += seconds
 
@@ -39,7 +49,7 @@ class _Line:
             self.bench.fail("endless", tr("40 attempts, and no end in sight."))
         if status == 200:
             return f"receipt {self.time}"
-        self.error = _Refused(status)
+        self.error = _sdk_error(self.bench, status)
         raise self.error
 
 
@@ -55,7 +65,7 @@ def _rule(code: str) -> str:
 
 
 def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits: list[int], code: str) -> None:
-    line = _Line(bench, statuses, takes, bench.random.randrange(1000, 9000))
+    line = Clock(bench, statuses, takes, bench.random.randrange(1000, 9000))
     bench.given = tr(
         "Answers: {statuses}, the last for ever. An attempt takes {takes} s. seconds={seconds}. "
         "The clock starts at {time}.",
@@ -64,19 +74,16 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
         seconds=seconds,
         time=line.time,
     )
-    student = bench.function
 
-    def outcome() -> Any:
-        try:
-            return student(line.send, seconds, line)
-        except _Refused as error:
-            return error
+    def let_out(error: BaseException) -> None:
+        if error in bench.staged:
+            raise error
 
-    bench.function = outcome
+    raised = None
     try:
-        got = bench.call()
-    finally:
-        bench.function = student
+        got = bench.call(line.send, seconds, line, explain=let_out)
+    except Exception as error:
+        got = raised = error
     if not line.sent:
         bench.fail("no-request", tr("Your function never called `send`."))
     if line.waits != waits or line.sent != len(waits) + 1:
@@ -95,7 +102,7 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
         )
     if statuses[-1] == 200 and got != f"receipt {line.time}":
         bench.wrong_result(got, f"receipt {line.time}")
-    if statuses[-1] != 200 and got is not line.error:
+    if statuses[-1] != 200 and raised is not line.error:
         bench.fail(
             "error-swallowed",
             tr("You gave up and returned {got}. Raise the last error, so that the caller knows.", got=shown(got)),

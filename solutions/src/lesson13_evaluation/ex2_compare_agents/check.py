@@ -10,14 +10,14 @@ from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
 
 
-@dataclass
-class _World:
+@dataclass(repr=False)
+class World:
     seed: int
     visitors: list[str] = field(default_factory=list)
     lock: Any = field(default_factory=threading.Lock)  # like a database connection, it can't be deep-copied
 
 
-class _BrokenJudge(Exception):
+class BrokenJudge(Exception):
     pass
 
 
@@ -25,8 +25,8 @@ def _compare(bench: Bench, plan: dict[int, tuple[str, str]], code: str, note: st
     """The plan says, for each seed, whether each agent is to "pass", "fail" or "crash" after doing the job."""
     ran: Counter[tuple[int, int]] = Counter()
 
-    def agent(index: int) -> Callable[[_World], None]:
-        def work(world: _World) -> None:
+    def agent(index: int) -> Callable[[World], None]:
+        def work(world: World) -> None:
             if world.visitors:
                 bench.fail(
                     "dirty-world",
@@ -42,7 +42,7 @@ def _compare(bench: Bench, plan: dict[int, tuple[str, str]], code: str, note: st
 
         return work
 
-    def make_world(seed: int) -> _World:
+    def make_world(seed: int) -> World:
         if seed not in plan:
             bench.fail(
                 "not-paired",
@@ -51,9 +51,9 @@ def _compare(bench: Bench, plan: dict[int, tuple[str, str]], code: str, note: st
                     seed=shown(seed),
                 ),
             )
-        return _World(seed)
+        return World(seed)
 
-    def judge(world: _World) -> list[str]:
+    def judge(world: World) -> list[str]:
         return [] if world.visitors in (["pass"], ["crash"]) else [tr("the job is not done")]
 
     def explain(error: BaseException) -> None:
@@ -106,17 +106,17 @@ def compare_agents(bench: Bench) -> None:
 
 
 def compare_with_a_broken_judge(bench: Bench) -> None:
-    def judge(world: _World) -> list[str]:
-        raise _BrokenJudge
+    def judge(world: World) -> list[str]:
+        raise BrokenJudge
 
     def explain(error: BaseException) -> None:
-        if isinstance(error, _BrokenJudge):
+        if isinstance(error, BrokenJudge):
             raise error
 
     bench.given = tr("The judge raises an exception.")
     try:
-        bench.call(lambda world: None, lambda world: None, _World, judge, [1], explain=explain)
-    except _BrokenJudge:
+        bench.call(lambda world: None, lambda world: None, World, judge, [1], explain=explain)
+    except BrokenJudge:
         return
     bench.fail(
         "hides-judge-error",

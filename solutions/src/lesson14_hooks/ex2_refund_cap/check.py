@@ -8,7 +8,7 @@ from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
 from course_lib.simulator.wire import Json
 
-from ..shared import decide, invoke, require
+from ..shared import decide, require
 
 _STRANGERS = count(100)  # a total that outlives its hooks outlives a check too, so each check needs a new customer
 
@@ -37,7 +37,7 @@ def refund_cap(bench: Bench) -> None:
         else:
             bench.given += tr(": denied")
         if allowed and works:
-            invoke(bench, after, "process_refund", arguments)
+            bench.call_other(after, "process_refund", dict(arguments))
         return reason or ""
 
     within, stranger = tr("It is within the limit."), next(_STRANGERS)
@@ -72,7 +72,7 @@ def refund_cap(bench: Bench) -> None:
     for name, arguments in others:
         why = tr("It is not a refund.")
         require(bench, decide(bench, before, name, arguments), True, "other-tools", why)
-        invoke(bench, after, name, arguments)
+        bench.call_other(after, name, dict(arguments))
     why = tr("Refunds alone count, and they are within the limit.")
     refund(first, left - 1, True, "other-tools", why)
     refund(first, 1, True, "at-the-limit", tr("The total is exactly the limit."))

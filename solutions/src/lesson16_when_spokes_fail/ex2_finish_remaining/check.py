@@ -16,8 +16,8 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
     fruitless: list[bool] = []
     bench.given = tr("Orders: {orders}. A spoke answers at most {pace}.", orders=orders, pace=pace)
 
-    def delegate(asked: Any) -> Json:
-        asked = list(asked)
+    def delegate(some_orders: Any) -> Json:
+        asked = list(some_orders)
         if not asked:
             bench.fail("empty-brief", tr("You delegated an empty list."))
         if again := [order for order in asked if order in given]:

@@ -9,8 +9,8 @@ from course_lib.checks.bench import Bench, Case, shown
 from course_lib.language import tr
 
 
-@dataclass
-class _Runner:
+@dataclass(repr=False)
+class Runner:
     """Like the SDK's runner, it acts on a reply only when it is asked for the next."""
 
     stops: list[str]
@@ -39,7 +39,7 @@ def run_on_budget(bench: Bench) -> None:
         ([*work, "refusal"], len(work) + 1, "refusal", "wrong-status"),
     ):
         prices = [bench.random.randrange(1, 8) / 8 for _ in stops]  # eighths add up exactly
-        runner, spent = _Runner(stops, prices), sum(prices[:spent_at])
+        runner, spent = Runner(stops, prices), sum(prices[:spent_at])
         budget = spent if spent_at else spent + 5
         bench.given = tr("Each reply's stop reason and price: ")
         bench.given += f"{list(zip(stops, prices, strict=True))}, max_dollars={budget}."

@@ -13,8 +13,8 @@ from course_lib.simulator.wire import Json
 from ..shared import raises
 
 
-@dataclass
-class _Connection:
+@dataclass(repr=False)
+class Connection:
     tools: list[Json]
     result: Json = field(default_factory=dict)
     called: list[tuple[str, Json]] = field(default_factory=list)
@@ -27,7 +27,7 @@ class _Connection:
         return copy.deepcopy(self.result)
 
 
-def _connections(bench: Bench, names: dict[str, list[str]]) -> dict[str, _Connection]:
+def _connections(bench: Bench, names: dict[str, list[str]]) -> dict[str, Connection]:
     def listed(name: str) -> Json:
         number = bench.random.randrange(1000)
         schema = {"type": "object", "properties": {f"key{number}": {"type": "string"}}}
@@ -35,10 +35,10 @@ def _connections(bench: Bench, names: dict[str, list[str]]) -> dict[str, _Connec
         return {"name": name, "inputSchema": schema} | about
 
     bench.given = tr("Servers and their tools: {names}.", names=names)
-    return {label: _Connection([*map(listed, tools)]) for label, tools in names.items()}
+    return {label: Connection([*map(listed, tools)]) for label, tools in names.items()}
 
 
-def _bridge(bench: Bench, servers: dict[str, _Connection]) -> tuple[list[Json], Callable[..., Any]]:
+def _bridge(bench: Bench, servers: dict[str, Connection]) -> tuple[list[Json], Callable[..., Any]]:
     result = bench.call(dict(servers))
     if not isinstance(result, tuple | list) or len(result) != 2 or not callable(result[1]):
         bench.fail(
@@ -61,11 +61,7 @@ def _through(bench: Bench, run_tool: Callable[..., Any], *args: Any) -> Any:
                 tr("The server's `isError` was false or missing, and you raised {error}.", error=shown(error)),
             )
 
-    outer, bench.function = bench.function, run_tool
-    try:
-        return bench.call(*args, explain=explain)
-    finally:
-        bench.function = outer
+    return bench.call_other(run_tool, *args, explain=explain)
 
 
 def _require_names(bench: Bench, offered: list[str], wanted: list[str]) -> None:
@@ -116,6 +112,7 @@ def routes_each_tool(bench: Bench) -> None:
             for server in servers.values():
                 server.called, server.result = [], {"content": [{"type": "text", "text": text}], "isError": False}
             result = _through(bench, run_tool, name, dict(arguments))
+            bench.require_values([server.called for server in servers.values()])
             made = [(each, *call) for each, server in servers.items() for call in server.called]
             if made != (due := [(label, tool["name"], arguments)]):
                 bench.fail(
