@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..language import tr
-from ..student import catalog
+from ..student import catalog, first_answers
 from ..student.submission import MOST_BYTES, MOST_MODULE_BYTES, Unreadable, Work, lesson_of, read_work
 from .downloads import MOST_ZIP_MB, Entry, in_folder, in_zip, on_disk
 from .owners import Owner, by_owner, is_download
@@ -32,6 +32,7 @@ class Submission:
     modules: dict[str, bytes] = field(default_factory=dict)  # by path
     notes: list[Note] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the names of files that could not be read
+    first_answers: dict[tuple[str, str], tuple[str, bool]] = field(default_factory=dict)
 
     def beside(self, name: str) -> dict[str, bytes]:
         """What a file may import: what is in its folder and, since uploads lose folders, any module by its name."""
@@ -124,6 +125,7 @@ def _joined(students: list[Submission]) -> list[Submission]:
             continue
         joined.append(whole := Submission(owner))
         for _, student in group:
+            whole.first_answers |= student.first_answers
             whole.works |= {f"{student.owner.name}/{name}": work for name, work in student.works.items()}
             whole.modules |= {f"{student.owner.name}/{name}": code for name, code in student.modules.items()}
             whole.notes += student.notes
@@ -150,6 +152,7 @@ def _read(student: Submission, entries: list[Entry], likely: Collection[str]) ->
                 return
             if name.endswith(".py") and len(raw) <= MOST_MODULE_BYTES:
                 student.modules[name] = raw
+            student.first_answers |= first_answers.in_notebook(raw)  # a lesson has them too
             work = read_work(name, io.BytesIO(raw), likely)
             student.works[f"{name} ({seen})" if name in student.works else name] = work
         except Unreadable as error:

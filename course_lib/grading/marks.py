@@ -1,5 +1,6 @@
 """From submissions to marks: a point for each exercise that passes, out of the lessons that were set."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -36,6 +37,7 @@ class Mark:
     unread: list[str]
     review: list[str] = field(default_factory=list)  # for the instructor alone
     quiz: dict[str, dict[int, str]] = field(default_factory=dict)
+    first_answers: dict[tuple[str, str], tuple[str, bool]] = field(default_factory=dict)
     lessons: list[str] = field(default_factory=list)  # what the score is out of
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # once settled, one for each exercise of those lessons
 
@@ -107,6 +109,10 @@ def grade(
                 modules = student.beside(name)
                 jobs.append(Job(work.cells, numbers, work.language or mark.language, modules, file_seconds))
                 owners.append((place, name))
+        mark.first_answers = student.first_answers
+        for (lesson, cell), (answer, _) in mark.first_answers.items():  # these outrank a letter typed later
+            if found := re.fullmatch(r"quiz-(\d\d?)", cell):
+                mark.quiz.setdefault(lesson, {})[int(found[1])] = answer
     left, results = Counter(place for place, _ in owners), {}
     for _ in range(len(students) - len(left)):
         tick()

@@ -8,6 +8,7 @@ import statistics
 import textwrap
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,7 @@ def write(marks: list[Mark], table: Path, delimiter: str = ",") -> None:
         ),
         mistakes=_mistakes(marks),
         questions=[question for lesson in lessons for question in _questions(lesson, marks)],
+        predictions=[prediction for lesson in lessons for prediction in _predictions(lesson, marks)],
     )
     rows = [_row(mark, f"{out.name}/{page}", lessons) for mark, page in zip(marks, pages, strict=True)]
     with table.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the BOM
@@ -201,3 +203,11 @@ def _questions(lesson: Json, marks: list[Mark]) -> list[Json]:
         if answers := Counter(sheet[number] for sheet in sheets if number in sheet):
             questions.append({"lesson": lesson["number"], "number": number, "key": key, "answers": answers})
     return questions
+
+
+def _predictions(lesson: Json, marks: list[Mark]) -> Iterator[Json]:
+    """A number that is right may differ between languages, so each answer says whether it was."""
+    for cell, question in lesson.get("questions", {}).items():
+        given = [mark.first_answers[key] for mark in marks if (key := (lesson["number"], cell)) in mark.first_answers]
+        if given and question["role"] != "quiz":
+            yield {"lesson": lesson["number"], "text": question["text"], "answers": Counter(given)}

@@ -25,7 +25,7 @@ def watch(shell: Any) -> None:
             path = Path.cwd() / Path(os.environ.get("JPY_SESSION_NAME", "")).name
             with suppress(OSError, ValueError, KeyError):  # a console, or a notebook that was moved
                 if text := advice(path, result.info.cell_id, error.name, done):
-                    display(Markdown(text))  # type: ignore[no-untyped-call]
+                    display(Markdown(text))
 
     shell.events.register("post_run_cell", after_cell)
 

@@ -30,6 +30,17 @@ def note(place: Path, lesson: str, question: str, answer: str, *, right: bool) -
             log.write(f"\n{entry}")
 
 
+def in_notebook(raw: bytes) -> dict[tuple[str, str], tuple[str, bool]]:
+    """What a file that was handed in carries, by lesson and cell. A damaged record costs no marks."""
+    found: dict[tuple[str, str], tuple[str, bool]] = {}
+    with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        for lesson, answers in json.loads(raw)["metadata"][METADATA_KEY].items():
+            found |= {
+                (lesson, cell): (str(each["answer"])[:32], each["right"] is True) for cell, each in answers.items()
+            }
+    return found
+
+
 def summary(lesson: Json, first: dict[str, Json]) -> str:
     """A mark for each of a lesson's questions, or nothing if none was answered."""
     answers, marks = first.get(lesson["number"], {}), {True: "", False: ""}
