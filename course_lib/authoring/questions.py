@@ -49,7 +49,7 @@ def _entry(cell: Cell) -> Json:
         marks, options, reasons = ([_inline(part) for part in column] for column in zip(*items, strict=True))
         return entry | {"key": ascii_lowercase[marks.index("x")], "options": options, "reasons": reasons}
     random, order = Random(cell.id), list(range(len(items)))
-    while order == sorted(order):
+    while sum(place == item for place, item in enumerate(order)) > 1:  # or the order shown would give it away
         order.sort(key=lambda place: random.random())  # unlike `shuffle`, the same in every version of Python
     return entry | {
         "key": "".join(ascii_lowercase[order.index(place)] for place in range(len(items))),
