@@ -18,7 +18,7 @@ PYTHON = str(HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
 def install(extras: str) -> None:
     """Does nothing, and needs no network, unless the list of packages has changed since the last time."""
-    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")) + bytes(ROOT)
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     stamp = HOME / f"installed{extras}"
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
@@ -31,6 +31,8 @@ def install(extras: str) -> None:
     ):
         if subprocess.call([PYTHON, "-m", *command, "--quiet", "--constraint", "constraints.txt"], cwd=ROOT):
             sys.exit("The install failed: see the message above. It needs a connection to the package index.")
+    for pointer in HOME.glob("[lL]ib/**/site-packages/*agent_loop_course.pth"):  # so that this folder can be renamed
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent), encoding="utf-8")
     stamp.write_bytes(wanted)
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .language import set_language
     from .models import model_id
     from .student.feedback import check, hint
+    from .student.kernel import load_agent, prepare, restore
     from .student.own_exercises import add_exercises
 
 _HOMES = {
@@ -29,12 +30,15 @@ _HOMES = {
     "model_id": "models",
     "check": "student.feedback",
     "hint": "student.feedback",
+    "load_agent": "student.kernel",
+    "prepare": "student.kernel",
+    "restore": "student.kernel",
     "add_exercises": "student.own_exercises",
 }
 
 __all__ = [
     "Agent", "CourseError", "Recording", "Run", "add_exercises", "check", "connect", "connect_async",
-    "hint", "model_id", "record", "set_language", "tool",
+    "hint", "load_agent", "model_id", "prepare", "record", "restore", "set_language", "tool",
 ]  # fmt: skip
 
 

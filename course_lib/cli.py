@@ -28,13 +28,11 @@ def _folder(arguments: argparse.Namespace) -> Path:
 
 
 def _start(arguments: argparse.Namespace) -> bool:
-    from .student import folder
+    from .student import folder, lab
 
     place = _folder(arguments)
-    added = len(folder.fill(place, solutions=arguments.solutions))
-    where = place.resolve()
-    print(tr("Your course is in {where}. Notebooks added: {added}.", where=where, added=added), flush=True)
-    folder.open_lab(place, arguments.port, not arguments.no_browser)
+    print(*folder.fill(place, solutions=arguments.solutions), sep="\n", flush=True)
+    lab.open_lab(place, arguments.port, not arguments.no_browser)
     return True
 
 
@@ -88,18 +86,23 @@ def _serve(arguments: argparse.Namespace) -> bool:
     from .backends.clients import simulator
     from .backends.server import Server
 
+    _folder(arguments)
     try:
         server = Server(simulator(), arguments.port)
     except OSError as error:
         raise CourseError(
-            f"Can't listen on port {arguments.port}: {error.strerror}. Choose another with --port."
+            tr(
+                "Can't listen on port {port}: {cause}. Choose another with --port.",
+                port=arguments.port,
+                cause=error.strerror,
+            )
         ) from None
     with server:
-        print(f"The simulator is at {server.url} and takes any API key. Ctrl-C stops it.", flush=True)
+        print(tr("The simulator is at {url} and takes any API key. Ctrl-C stops it.", url=server.url), flush=True)
         try:
             server.serve_forever()
         except KeyboardInterrupt:
-            print("Stopped.")
+            print(tr("Stopped."))
     return True
 
 
@@ -112,21 +115,23 @@ def _leave(number: int, frame: object) -> None:
 def _stress(arguments: argparse.Namespace) -> bool:
     from .stress.command import stress_command
     from .stress.faults import chosen
-    from .student.submission import read_cells
+    from .student.passed import agent_file
 
-    _folder(arguments)
+    place = _folder(arguments)
     faults = chosen(None if arguments.cases is None else arguments.cases.split(","))
     if arguments.list:
         print(*(f"{fault.lesson} {fault.name:18} {fault.title}" for fault in faults), sep="\n")
         return True
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
-    if bool(command) == bool(arguments.file):
+    if command and arguments.file:
         raise CourseError(
             tr("Name one agent: `course stress -- COMMAND`, or `course stress --file FILE` for its my_agent.")
         )
-    if arguments.file:
-        read_cells(arguments.file)  # refuses a file that can't be read
-        command = [sys.executable, "-P", "-m", "course_lib.student.stress_file", str(arguments.file)]
+    if not command:
+        path = agent_file(place, arguments.file)
+        if path != arguments.file:
+            print(tr("The agent is the my_agent of {path}.", path=path), flush=True)
+        command = [sys.executable, "-P", "-m", "course_lib.student.stress_file", str(path)]
     before = {number: signal.signal(number, _leave) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         card = stress_command(command, faults, arguments.timeout, arguments.jobs, lambda each: print(each, flush=True))
@@ -229,7 +234,7 @@ def _parser() -> argparse.ArgumentParser:
     ):
         made[run] = commands.add_parser(run.__name__[1:], help=text, description=text)
         made[run].set_defaults(run=run)
-    for run in (_start, _check, _progress, _doctor, _stress):
+    for run in (_start, _check, _progress, _doctor, _serve, _stress):
         made[run].add_argument("--lang", choices=languages(), help="default: the language of your course folder, or en")
     for run in (_start, _progress):
         made[run].add_argument("--dir", type=Path, help="default: the course folder that you are in, or ./my-course")
@@ -255,7 +260,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--lang", choices=languages(), default="en", help="of this command and of a new set's checks; default: en")
     made[_serve].add_argument("--port", type=_port, default=8765, help="default: 8765; 0 takes any free one")
     add = made[_stress].add_argument
-    add("--file", type=Path, help="a notebook or a script whose my_agent is run, in place of a command")
+    add("--file", type=Path, help="a notebook or a script whose my_agent is run; default: your my_agent.py")
     add("--cases", metavar="A,B", help="names of cases or numbers of lessons; default: all")
     add("--list", action="store_true", help="only list the cases")
     add("--timeout", type=_count, default=30, metavar="SECONDS", help="for one case; default: 30")

@@ -119,10 +119,10 @@ def evaluate(
     Ctrl-C or a backend's refusal to go on, such as the spending cap, ends the evaluation with the trials so far.
     """
     if not callable(agent):
-        raise TypeError("The agent must be a function of a world: lambda world: Agent(...).run(world.task).")
+        raise TypeError(tr("The agent must be a function of a world: lambda world: Agent(...).run(world.task)."))
     seeds = list(seeds)
     if not seeds or len(set(seeds)) < len(seeds) or repeats < 1:
-        raise ValueError("Give at least one seed, none of them twice, and at least one repeat.")
+        raise ValueError(tr("Give at least one seed, none of them twice, and at least one repeat."))
     trials: list[Trial] = []
     failed = 0
     with progress_bar(len(seeds) * repeats, visible=progress) as advance:
@@ -156,10 +156,12 @@ def _trial(
             return Trial(seed, repeat, [problem], world, None, recording, error)
     if inspect.iscoroutine(result):
         result.close()
-        raise TypeError("The agent is async, so it has not run. Pass a plain function that waits for it.")
+        raise TypeError(tr("The agent is async, so it has not run. Pass a plain function that waits for it."))
     if isinstance(result, Run) and result.status == "interrupted":  # Agent turns Ctrl-C into a status
         raise KeyboardInterrupt
     problems = judge(world, result)
     if not isinstance(problems, list | tuple) or not all(isinstance(each, str) for each in problems):
-        raise TypeError(f"The judge must return a list of problems as strings, empty for a pass, not {problems!r}.")
+        raise TypeError(
+            tr("The judge must return a list of problems as strings, empty for a pass, not {got!r}.", got=problems)
+        )
     return Trial(seed, repeat, list(problems), world, result, recording)

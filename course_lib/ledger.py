@@ -208,7 +208,7 @@ def _key(role: str, block: Json) -> str:
 
 def prices_of(name: str) -> Model:
     if not (model := table().find(name)):
-        raise ValueError(f"The table of models has no prices for {name}.")
+        raise ValueError(tr("The table of models has no prices for {name}.", name=name))
     return model
 
 

@@ -10,14 +10,14 @@ from helpers import ROOT, cells_of
 from course_lib import check
 from course_lib.checks.folders import stages_of
 from course_lib.cli import main
-from course_lib.student import folder, progress, submission
+from course_lib.student import lab, progress, submission
 
 SOLVED = ROOT / "solutions/en/00_one_call.ipynb"
 
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    monkeypatch.setattr(folder, "open_lab", lambda *args: None)
+    monkeypatch.setattr(lab, "open_lab", lambda *args: None)
     monkeypatch.chdir(tmp_path)
     assert main(["start"]) == 0
     return tmp_path / "my-course"

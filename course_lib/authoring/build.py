@@ -22,6 +22,7 @@ from ..simulator.wire import Json
 from . import layout, messages, questions
 from .exercises import lesson_cells
 from .kernels import own_sockets
+from .setup_cells import with_install_advice, with_own_setup
 from .source import Cell
 from .stamps import Stamps
 from .translation import translated
@@ -60,8 +61,10 @@ def _plan_language(root: Path, language: str, notebooks: dict[Path, Any]) -> lis
             lessons.append(about | questions.questions_in(cells) | {"exercises": entries})
             for part, solved in (("exercises", False), ("solutions", True)):
                 laid_out = layout.exercise_cells(tasks, entries, solved=solved)
+                laid_out = with_own_setup(laid_out, tasks, entries, solved=solved)
                 parts[part] = questions.with_answer_sheet(laid_out, lessons[-1], solved=solved)
-        notebooks |= {Path(part, language, f"{name}.ipynb"): notebook_of(each) for part, each in parts.items()}
+        for part, each in parts.items():
+            notebooks[Path(part, language, f"{name}.ipynb")] = notebook_of(with_install_advice(each))
     return lessons
 
 

@@ -1,6 +1,7 @@
 """The course's lessons, exercises and terms, as `course build` wrote them into catalog.json."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,10 +30,16 @@ def exercises(language: str | None = None) -> dict[str, Json]:
     return {each["id"]: each for lesson in lessons(language) for each in lesson["exercises"]}
 
 
-def exercise(number: str) -> Json:
+def exercise(number: object) -> Json:
+    """Also by a number as one might type it: 1.2 or "1,2" for "01.2"."""
     known = exercises()
-    if number not in known:
-        raise CourseError(
-            tr('There is no exercise {number!r}. Its number goes in quotes, as in "01.2".', number=number)
-        )
-    return known[number]
+    lesson, _, place = re.sub(r"[,_ -]+", ".", str(number).strip()).partition(".")
+    if (meant := f"{lesson.zfill(2)}.{place}") in known or str(number) in known:
+        return known.get(str(number)) or known[meant]
+    if near := [each for each in known if each.startswith(f"{lesson.zfill(2)}.")]:
+        text = tr("There is no exercise {number}. That lesson has {near}.", number=number, near=", ".join(near))
+        raise CourseError(text)
+    typed = getattr(number, "__name__", number)
+    raise CourseError(
+        tr('There is no exercise {number}. Give the number from its heading, such as "01.2".', number=typed)
+    )

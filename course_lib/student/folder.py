@@ -1,61 +1,75 @@
-"""The student's own copy of the course, and JupyterLab on it."""
+"""The student's own copy of the course."""
 
 import json
-import os
-from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from ..language import current_language, languages
-from .progress import MARKER
-
-_PACKAGE = Path(__file__).parent.parent
-NOTEBOOKS = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
-
-
-def fill(folder: Path, *, solutions: bool = False) -> list[Path]:
-    """Add the notebooks that the folder lacks, in the current language. No file that exists is touched."""
-    (folder / MARKER).mkdir(parents=True, exist_ok=True)
-    added = []
-    for part in ("lessons", "exercises", *["solutions"] * solutions):
-        target = folder / part / current_language()
-        target.mkdir(parents=True, exist_ok=True)
-        for source in sorted((NOTEBOOKS / part / current_language()).glob("*.ipynb")):
-            is_lesson = part == "lessons" and source.name[0].isdecimal()
-            content = _without_outputs(source) if is_lesson else source.read_bytes()
-            with suppress(FileExistsError), (target / source.name).open("xb") as file:
-                file.write(content)
-                added.append(target / source.name)
-    return added
+from ..errors import CourseError
+from ..language import current_language, languages, tr
+from ..simulator.wire import Json
+from . import files, passed, progress, updates
 
 
-def _without_outputs(path: Path) -> bytes:
-    """A lesson asks for predictions, so the student's copy must not show the answers."""
-    notebook = json.loads(path.read_bytes())
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell |= {"outputs": [], "execution_count": None}
-    return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
+def fill(folder: Path, *, solutions: bool = False) -> list[str]:
+    """Add the notebooks that the folder lacks, in the current language, and update the rest. Returns a report."""
+    (folder / progress.MARKER).mkdir(parents=True, exist_ok=True)
+    language, added, updated = current_language(), 0, 0
+    notes: list[str] = []
+    solutions = solutions or (folder / "solutions" / language).is_dir()
+    try:
+        passed.adopt(folder, language)
+        for part in ("lessons", "exercises", *["solutions"] * solutions):
+            for source in sorted((files.NOTEBOOKS / part / language).glob("*.ipynb")):
+                name = f"{part}/{language}/{source.name}"
+                if (folder / name).exists():
+                    updated += _update(folder, name, notes)
+                else:
+                    _save(folder / name, _fresh(name))
+                    added += 1
+    except OSError as error:
+        text = tr("Can't write to {folder}: {cause}. No work is lost. Mend that, and start the course again.")
+        notes.append(text.format(folder=folder, cause=error.strerror))
+        if not (folder / "lessons" / language / "contents.ipynb").exists():
+            raise CourseError(notes[-1]) from None
+    text = tr("Your course is in {where}. Notebooks added: {added}, updated: {updated}.")
+    return [text.format(where=folder.resolve(), added=added, updated=updated), *notes]
+
+
+def _fresh(name: str) -> Json:
+    notebook = files.read_notebook(files.NOTEBOOKS / name)
+    if notebook is None:
+        raise CourseError(tr("{path} is damaged. Download the course again.", path=files.NOTEBOOKS / name))
+    notebook["metadata"][updates.GIVEN] = updates.digests(notebook)
+    if name.startswith("lessons/") and Path(name).name[0].isdecimal():
+        for cell in notebook["cells"]:  # a lesson asks for predictions, so its copy must not show the answers
+            if cell["cell_type"] == "code":
+                cell |= {"outputs": [], "execution_count": None}
+    return notebook
+
+
+def _update(folder: Path, name: str, notes: list[str]) -> bool:
+    path, new = folder / name, _fresh(name)
+    if (theirs := files.read_notebook(path)) is None:
+        notes.append(tr("{name} can't be read as a notebook. To get a fresh copy, rename it.", name=name))
+        return False
+    given = updates.given_in(theirs, name)
+    if given == updates.digests(new):
+        return False
+    notebook, changed = updates.merged(theirs, given, new)
+    if changed:
+        content = path.read_bytes()
+        names = (path.with_name(f"{path.stem}.old{number if number > 1 else ''}.ipynb") for number in count(1))
+        old = next(each for each in names if not each.exists() or each.read_bytes() == content)
+        files.write(old, content)
+        notes.append(tr("{name} is updated, with your work in it. The old file is {old}.", name=name, old=old.name))
+    _save(path, notebook)
+    return True
+
+
+def _save(path: Path, notebook: Json) -> None:
+    files.write(path, json.dumps(notebook, ensure_ascii=False, indent=1).encode(errors="backslashreplace"))
 
 
 def language_of(folder: Path | None) -> str:
     """The language that a folder was started in: English if it has both or neither."""
     return next((each for each in languages() if folder and (folder / "lessons" / each).is_dir()), "en")
-
-
-def open_lab(folder: Path, port: int | None, browser: bool) -> None:
-    from jupyterlab.labapp import LabApp
-
-    # Defaults from labconfig/, which a student's own settings override: no news feed, and long lines wrap.
-    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent)]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
-    options = [
-        f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/lessons/{current_language()}/contents.ipynb",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-        "--ServerApp.ip=127.0.0.1",
-    ]
-    options += [f"--port={port}"] if port is not None else []
-    options += [] if browser else ["--no-browser"]
-    options += ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []  # as in a container
-    LabApp.launch_instance(options)  # type: ignore[no-untyped-call]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ..checks.verdict import Verdict
 from ..errors import CourseError
-from ..language import tr
+from ..language import current_language, tr
+from ..simulator.wire import Json
 from . import catalog
 
 MARKER = ".course"
@@ -19,9 +20,14 @@ def home(place: Path) -> Path | None:
     return next((folder for folder in (place, *place.parents) if (folder / MARKER).is_dir()), None)
 
 
-def note(place: Path, exercise: str, verdict: Verdict) -> None:
+def own_folder(place: Path = Path()) -> Path | None:
+    """The course folder, if what is done in this place is the student's own work."""
     folder = home(place)
-    if folder is None or verdict.code == "not-started" or place.resolve().is_relative_to(folder / "solutions"):
+    return None if folder is None or place.resolve().is_relative_to(folder / "solutions") else folder
+
+
+def note(place: Path, exercise: str, verdict: Verdict) -> None:
+    if (folder := own_folder(place)) is None or verdict.code == "not-started":
         return
     entry = json.dumps({"version": _VERSION, "exercise": exercise, "verdict": verdict.code})
     # A line of its own even after one that was cut short. A read-only folder must not cost the student a verdict.
@@ -54,8 +60,40 @@ def mark(passed: dict[str, bool], exercise: str) -> str:
     return {True: "✓", False: "✗", None: "○"}[passed.get(exercise)]
 
 
+def _solved(passed: dict[str, bool]) -> str:
+    known = catalog.exercises()
+    return tr("Solved: {total} of {total2}.", total=sum(passed.get(each, False) for each in known), total2=len(known))
+
+
+def _next(passed: dict[str, bool]) -> Json | None:
+    """The first unsolved exercise from the furthest lesson that was tried, or else one that was skipped."""
+    known = catalog.exercises()
+    furthest = max((known[each]["lesson"] for each in passed if each in known), default="")
+    left = [each for each in known.values() if not passed.get(each["id"])]
+    return min(left, key=lambda each: each["lesson"] < furthest, default=None)
+
+
 def summary(passed: dict[str, bool]) -> str:
-    left = [each for each in catalog.exercises().values() if not passed.get(each["id"])]
-    total = len(catalog.exercises())
-    text = tr("Solved: {total} of {total2}.", total=total - len(left), total2=total)
-    return text + (tr(" Next: ") + f"{left[0]['id']}, {left[0]['title']}." if left else "")
+    upcoming = _next(passed)
+    return _solved(passed) + (tr(" Next: ") + f"{upcoming['id']}, {upcoming['title']}." if upcoming else "")
+
+
+def contents(folder: Path | None) -> str:
+    """The contents page's list, as Markdown. It starts with a link to what is next."""
+    passed = load(folder)
+
+    def link(exercise: Json) -> str:
+        path = f"../../exercises/{current_language()}/{exercise['lesson']}.ipynb#cell-id={exercise['cell']}"
+        return f"[{exercise['id']} {exercise['title']}]({path})"
+
+    parts, upcoming = [f"**{_solved(passed)}**"], _next(passed)
+    for lesson in catalog.lessons():
+        title = f"[{lesson['title']}]({lesson['name']}.ipynb)"
+        if upcoming and upcoming["lesson"] == lesson["name"]:
+            is_begun = any(each["id"] in passed for each in lesson["exercises"])
+            parts[0] += tr(" Next: ") + f"{link(upcoming) if is_begun else title}."
+        rows = (
+            f"- {mark(passed, each['id'])} {link(each)}, {each['minutes']} {tr('min')}" for each in lesson["exercises"]
+        )
+        parts += [f"### {title}", "\n".join(rows)]
+    return "\n\n".join(parts)

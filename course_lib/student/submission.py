@@ -43,7 +43,7 @@ def read_cells(path: Path) -> list[str]:
     """Only the code, without the `%%try_it` cells, for a caller that runs it many times over."""
     try:
         with path.open("rb") as file:
-            return [_python(cell) for cell in _sources(path.name, file)[0] if not cell.startswith("%%try_it")]
+            return [as_python(cell) for cell in _sources(path.name, file)[0] if not cell.startswith("%%try_it")]
     except (OSError, Unreadable) as error:
         raise CourseError(tr("Can't read {path}: {error}", path=path, error=error)) from None
 
@@ -66,7 +66,7 @@ def _sources(name: str, file: IO[bytes]) -> tuple[list[str], bool]:
 def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
     """`likely` has the numbers of the lessons that are expected."""
     sources, is_notebook = _sources(name, file)
-    cells = [_python(cell) for cell in sources]
+    cells = [as_python(cell) for cell in sources]
     numbers = exercises_in(cells, whole_lessons=is_notebook, likely=likely)
     if not catalog.own and any("\nadd_exercises(" in cell for cell in cells):
         raise Unreadable(lambda: tr("it holds an instructor's exercises: run its cells, or `course grade` with --with"))
@@ -106,7 +106,7 @@ def statements(code: str) -> list[ast.stmt] | None:
             return None
 
 
-def _python(cell: str) -> str:
+def as_python(cell: str) -> str:
     if statements(cell) is not None:
         return cell
     from IPython.core.inputtransformer2 import TransformerManager
@@ -117,7 +117,7 @@ def _python(cell: str) -> str:
         return cell
     match statements(code):
         case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [ast.Constant(magic), _, ast.Constant(body)]))]:
-            return _python(str(body)) if magic in _WRAPPERS else ""
+            return as_python(str(body)) if magic in _WRAPPERS else ""
     return code
 
 

@@ -67,7 +67,7 @@ def _card(text: str, kind: str) -> widgets.HTML:
 def with_approval(work: Callable[[Approver], object], *, seconds: float = 120) -> None:
     """Run `work(approve)` in the background. Show its questions, each open for `seconds`, and then its result."""
     if not 0 <= seconds <= threading.TIMEOUT_MAX:
-        raise ValueError("seconds must be a finite number, 0 or more: a question can't stay open for ever.")
+        raise ValueError(tr("seconds must be a finite number, 0 or more: a question can't stay open for ever."))
     panel = Panel(seconds)
     in_thread(lambda: panel.carry_out(work))
     first = panel.texts.get()

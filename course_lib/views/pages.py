@@ -6,7 +6,7 @@ from IPython.display import display
 
 from ..backends import spending
 from ..backends.clients import chosen_backend
-from ..language import current_language, tr
+from ..language import tr
 from ..models import table
 from ..student import catalog, progress
 
@@ -16,19 +16,7 @@ def _markdown(text: str) -> None:
 
 
 def show_contents() -> None:
-    passed = progress.load(progress.home(Path.cwd()))
-    parts = [f"**{progress.summary(passed)}**"]
-    for lesson in catalog.lessons():
-        parts.append(f"### [{lesson['title']}]({lesson['name']}.ipynb)")
-        link = f"../../exercises/{current_language()}/{lesson['name']}.ipynb#cell-id="
-        parts.append(
-            "\n".join(
-                f"- {progress.mark(passed, each['id'])} [{each['id']} {each['title']}]({link}{each['cell']}), "
-                f"{each['minutes']} {tr('min')}"
-                for each in lesson["exercises"]
-            )
-        )
-    _markdown("\n\n".join(parts))
+    _markdown(progress.contents(progress.home(Path.cwd())))
 
 
 def show_glossary() -> None:

@@ -8,7 +8,7 @@
 # %% id="setup"
 import anthropic
 
-from course_lib import check, connect, hint, model_id, set_language
+from course_lib import check, connect, hint, model_id, restore, set_language
 
 set_language(_("en"))
 client = connect("sim")

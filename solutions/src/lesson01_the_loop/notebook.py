@@ -9,7 +9,7 @@
 import json
 import re
 
-from course_lib import check, connect, hint, model_id, record, set_language
+from course_lib import check, connect, hint, model_id, record, restore, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.views import show
 

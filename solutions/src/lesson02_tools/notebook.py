@@ -8,7 +8,7 @@
 # %% id="setup"
 import json
 
-from course_lib import Agent, check, connect, hint, model_id, set_language
+from course_lib import Agent, check, connect, hint, load_agent, model_id, restore, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.views import show
 

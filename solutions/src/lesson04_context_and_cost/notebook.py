@@ -6,7 +6,7 @@
 # [Back to the lesson](lesson:04_context_and_cost)
 
 # %% id="setup"
-from course_lib import check, connect, hint, model_id, record, set_language
+from course_lib import check, connect, hint, model_id, record, restore, set_language
 from course_lib.scenarios.archive import Archive
 from course_lib.tokens import encoding
 from course_lib.views import open_trace, plot_context

@@ -6,7 +6,7 @@
 # [Back to the lesson](lesson:05_prompt_cache)
 
 # %% id="setup"
-from course_lib import check, connect, hint, model_id, record, set_language
+from course_lib import check, connect, hint, model_id, record, restore, set_language
 from course_lib.scenarios.shift import Shift
 from course_lib.views import plot_cache
 

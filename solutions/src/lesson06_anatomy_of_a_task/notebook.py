@@ -8,7 +8,7 @@
 # %% id="setup"
 import re
 
-from course_lib import check, connect, hint, record, set_language
+from course_lib import check, connect, hint, record, restore, set_language
 from course_lib.scenarios.blog import Blog, attempt
 from course_lib.tokens import count_tokens
 from course_lib.views import open_trace

@@ -9,7 +9,7 @@
 import re
 import sqlite3
 
-from course_lib import Agent, check, connect, hint, set_language
+from course_lib import Agent, check, connect, hint, restore, set_language
 from course_lib.scenarios.project import Project
 from course_lib.views import show
 

@@ -8,7 +8,7 @@
 # %% id="setup"
 import copy
 
-from course_lib import check, connect, hint, model_id, record, set_language
+from course_lib import check, connect, hint, model_id, record, restore, set_language
 from course_lib.scenarios.desk import Desk
 from course_lib.scenarios.post import Journal, Post, Power, PowerCut
 from course_lib.views import show

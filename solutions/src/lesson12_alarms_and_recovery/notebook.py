@@ -9,7 +9,7 @@
 import json
 import re
 
-from course_lib import check, connect, hint, model_id, set_language
+from course_lib import check, connect, hint, load_agent, model_id, restore, set_language
 
 set_language(_("en"))
 client = connect("sim")

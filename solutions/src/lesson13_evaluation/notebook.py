@@ -9,7 +9,7 @@
 import copy
 from itertools import combinations
 
-from course_lib import check, hint, set_language
+from course_lib import check, hint, restore, set_language
 
 set_language(_("en"))
 

@@ -8,7 +8,7 @@
 # %% id="setup"
 import json
 
-from course_lib import check, connect, hint, model_id, set_language, tool
+from course_lib import check, connect, hint, load_agent, model_id, restore, set_language, tool
 from course_lib.scenarios.research import Papers
 
 set_language(_("en"))

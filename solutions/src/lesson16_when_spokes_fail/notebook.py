@@ -6,7 +6,7 @@
 # [Back to the lesson](lesson:16_when_spokes_fail)
 
 # %% id="setup"
-from course_lib import check, hint, set_language
+from course_lib import check, hint, restore, set_language
 
 set_language(_("en"))
 

@@ -12,7 +12,7 @@
 # %% id="setup"
 import json
 
-from course_lib import check, hint, model_id, set_language
+from course_lib import check, hint, model_id, restore, set_language
 from course_lib.refund_desk import make_ticket, score
 from course_lib.views import open_ticket, plot_scorecard
 

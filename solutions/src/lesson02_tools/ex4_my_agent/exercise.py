@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=15
 # ## Your agent survives its tools
 #
-# Below is `my_agent` as lesson 01 left it; paste your own over it if you like. Keep all that it does, and make it survive whatever a tool does.
+# Start from `my_agent` as lesson 01 left it. Keep all that it does, and make it survive whatever a tool does.
 #
 # - Every call in a reply gets its result, even if another fails.
 # - If `run_tool` raises, the result has `"is_error": True`, and gives the exception's type name and its message.

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=15
 # ## Your agent names every ending
 #
-# Below is `my_agent` as lesson 02 left it; paste your own over it if you like. Keep all that it does, and teach it every stop reason.
+# Start from `my_agent` as lesson 02 left it. Keep all that it does, and teach it every stop reason.
 #
 # - The status is `"done"` only after `end_turn`, even if that reply is empty. Calls run only after `tool_use`.
 # - The room for a reply starts at 1024 tokens. After `max_tokens`, drop the reply and ask again with twice the room, or with 16,000 if that is less. If it is cut even at 16,000, the status is `"max_tokens"`.

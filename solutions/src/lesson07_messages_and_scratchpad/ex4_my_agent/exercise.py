@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=20
 # ## Your agent makes room
 #
-# Below is `my_agent` as lesson 03 left it; paste your own over it if you like. Keep all that it does, and add a last argument, `budget=None`: a number of tokens, or `None` for no limit.
+# Start from `my_agent` as lesson 03 left it. Keep all that it does, and add a last argument, `budget=None`: a number of tokens, or `None` for no limit.
 #
 # After each `tool_use` reply, read from its `usage` how large the prompt was, cached tokens included ([lesson 05](lesson:05_prompt_cache#room-intro)).
 #

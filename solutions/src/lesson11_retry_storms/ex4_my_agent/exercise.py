@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=20
 # ## Your agent gets walls
 #
-# Below is `my_agent` as lesson 07 left it; paste your own over it if you like. Keep all that it does, and add three ways to stop. A **round** is all the calls of one reply. Look at the first two walls after each round has run, before the next request.
+# Start from `my_agent` as lesson 07 left it. Keep all that it does, and add three ways to stop. A **round** is all the calls of one reply. Look at the first two walls after each round has run, before the next request.
 #
 # - `"circuit_open"`: in three rounds in a row every call failed, and the error texts were the same each time, in any order. The calls may differ.
 # - `"too_many_tries"`: one action has failed five times, whatever came between. An action is a tool's name and its arguments, in any order; an argument may be a list. Its own success starts its count again.

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=30
 # ## Your agent rings, and hands over
 #
-# Below is `my_agent` as lesson 11 left it; paste your own over it if you like. Keep all that it does. Call a round **stale** if each of its calls has already given the same result in an earlier round.
+# Start from `my_agent` as lesson 11 left it. Keep all that it does. Call a round **stale** if each of its calls has already given the same result in an earlier round.
 #
 # - **After the third stale round in a row,** ring (but not again after the fourth): add a `text` block with a warning after that round's results, in the same message. Clearing must cope with such a block.
 # - **After the fifth,** stop with the status `"stuck"`, unless one of lesson 11's walls applies. A round with anything new starts the count again, for the alarm too.

@@ -3,7 +3,7 @@
 #
 # Some agents need both to read strangers' text and to send mail. Such an agent can still be held to a rule: once it has read, it may no longer send.
 #
-# Below is `my_agent` as lesson 12 left it; paste your own over it if you like. Keep all that it does, and give it a last argument, `hooks=()`. Your agent's hooks are plain functions of its own form: the library's `PreToolUse` and `Deny` play no part here.
+# Start from `my_agent` as lesson 12 left it. Keep all that it does, and give it a last argument, `hooks=()`. Your agent's hooks are plain functions of its own form: the library's `PreToolUse` and `Deny` play no part here.
 #
 # - Before each call, ask the hooks in turn: `hook(name, arguments, ran)`. `ran` lists, in order, the names of the calls that have gone to `run_tool` in this run, even those that failed, and even earlier ones of the same reply.
 # - A hook returns `None` or a reason. A reason denies the call: it does not run, its result holds the reason and has `is_error`, and the run goes on. A hook that raises an exception denies too.

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=20
 # ## Your agent gets spokes
 #
-# Below is `my_agent` as lesson 14 left it; paste your own over it if you like. Keep all that it does, and add a last argument, `spokes=None`. It maps a spoke's name to a dict with its `description` and its `tools`, a list of schemas. The same `run_tool` can run everyone's tools.
+# Start from `my_agent` as lesson 14 left it. Keep all that it does, and add a last argument, `spokes=None`. It maps a spoke's name to a dict with its `description` and its `tools`, a list of schemas. The same `run_tool` can run everyone's tools.
 #
 # - If there are spokes, offer one more tool, `Task`, with the string arguments `agent` and `brief`. Its description gives each spoke's name and description. Don't change the list `tools`.
 # - A `Task` call runs your agent afresh, with the brief as its whole task, and with only that spoke's tools: no `Task`. It gets `max_steps` steps of its own, and the same `budget`. Spokes may run one after another.
