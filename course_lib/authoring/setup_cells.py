@@ -32,5 +32,6 @@ def with_install_advice(cells: list[Cell]) -> list[Cell]:
     """The first code cell says what to do where the course is missing."""
     first = next((cell for cell in cells if cell.kind == "code" and "course_lib" in cell.text), None)
     advice = tr("To install the course, download its repository and there run: python run.py start")
-    guard = f'{tr("# Run this cell first.")}\ntry:\n    import course_lib\nexcept ImportError:\n    raise SystemExit("{advice}") from None\n\n'
+    guard = tr("# Run this cell first.")
+    guard += f'\ntry:\n    import course_lib\nexcept ImportError:\n    raise SystemExit("{advice}") from None\n\n'
     return [replace(cell, text=guard + cell.text) if cell is first else cell for cell in cells]

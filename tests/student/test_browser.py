@@ -9,7 +9,7 @@ from lab import browser_page, opened, run_all, started
 
 pytestmark = pytest.mark.browser
 SCREENSHOT = os.environ.get("COURSE_SCREENSHOT")
-RIGHT = cells_of("solutions/en/01_the_loop.ipynb")["my-agent-answer"]
+RIGHT = cells_of("solutions/en/01_the_loop.ipynb")["my-agent-answer"] + "  # my own"
 WRONG = RIGHT.replace('        messages.append({"role": "assistant", "content": reply.content})\n', "")
 
 
@@ -40,6 +40,8 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
 
         notebook.get_by_role("link", name="exercise 01.2").click()
         notebook = opened(page, "exercises/en/01")
+        page.set_viewport_size({"width": 1280, "height": 800})
+        expect(notebook.locator(".jp-mod-active")).to_contain_text("01.2 Your own agent")
         answer = notebook.locator(".jp-CodeCell .cm-content", has_text="def my_agent")
         for source, verdict in [
             (
@@ -50,7 +52,9 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
             (RIGHT, "✓ 01.2 my_agent: passed"),
         ]:
             answer.fill(source)
-            run_all(page, notebook)
+            expect(notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+            for _ in ("answer", "try", "check"):  # and no cell above them
+                page.keyboard.press("Shift+Enter")
             expect(notebook).to_contain_text(verdict)
             if SCREENSHOT and source == WRONG:
                 cell = notebook.locator(".jp-CodeCell", has_text='check("01.2"')
@@ -58,8 +62,18 @@ def test_from_the_contents_page_to_a_solved_exercise(tmp_path):
 
         page.locator(".lm-DockPanel-tabBar").get_by_text("contents.ipynb").click()
         notebook = opened(page, "contents")
-        run_all(page, notebook)
         expect(notebook).to_contain_text("Solved: 1 of")
         expect(notebook.locator(".jp-CodeCell .cm-lineWrapping").first).to_be_visible()
+
+        notebook.get_by_role("link", name="02.4 ").click()
+        notebook = opened(page, "exercises/en/02")
+        expect(notebook.get_by_role("heading", name="02.4")).to_be_in_viewport()
+        expect(notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+        notebook.locator(".jp-CodeCell .cm-content", has_text="= load_agent").click()
+        page.keyboard.press("Shift+Enter")
+        expect(notebook.locator(".cm-content", has_text="def my_agent")).to_contain_text("# my own")
+        notebook.locator(".cm-content", has_text='check("02.4"').fill("!course progress")
+        page.keyboard.press("Shift+Enter")
+        expect(notebook).to_contain_text("✓ 01.2 Your own agent")
         expect(page.get_by_text("Jupyter news")).to_have_count(0)
         assert hosts == {url.split("/")[2]}

@@ -137,6 +137,7 @@ def test_an_agent_run_from_its_file_is_kept_whole(home, agent):
     assert MINE in agent.read_text(encoding="utf-8") and progress.load(home) == {"01.2": True}
 
 
+@pytest.mark.slow
 def test_a_notebook_is_graded_on_its_own_cells():
     whole = json.loads((ROOT / "exercises/en" / TOOLS).read_bytes())
     work = read_work("a.ipynb", io.BytesIO(json.dumps(whole).encode()))

@@ -3,7 +3,7 @@
 #
 # A colleague wrote `mend_request(rules, chat_log)` to turn the shop's chat log into the arguments of `messages.create`. Every request that it makes gets a 400.
 #
-# Run the next two cells to see the error, and mend the function. There may be more than one fault. The model must still get the rules, as its standing instructions, and every line of the chat under the right role.
+# Run the cells below to see the error, and mend the function. There may be more than one fault. The model must still get the rules, as its standing instructions, and every line of the chat under the right role.
 #
 # [In the lesson](lesson:00_one_call#errors)
 

@@ -3,7 +3,7 @@
 #
 # The faulty night job ran for a month. Which of its successes were not?
 #
-# Write `audit_endings(runs)`. Each run is a dict like those in the cell below: `logged` is what the job wrote in its log, and `replies` holds the model's replies in order (there may be none). The job sets no stop sequences. Return, in order, the `id` of each run that was logged as `"done"` though the model had not finished.
+# Write `audit_endings(runs)`. Each run is a dict like those in the code below: `logged` is what the job wrote in its log, and `replies` holds the model's replies in order (there may be none). The job sets no stop sequences. Return, in order, the `id` of each run that was logged as `"done"` though the model had not finished.
 #
 # [In the lesson](lesson:03_stop_reason#words-intro)
 

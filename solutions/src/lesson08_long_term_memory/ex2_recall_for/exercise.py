@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=12
 # ## One store, many users
 #
-# A café's agent keeps notes on all its customers in one FTS5 table, made as in the cell below. `UNINDEXED` means that a column is stored and not searched: you compare it with `=`, as in any table.
+# A café's agent keeps notes on all its customers in one FTS5 table, made as in the code below. `UNINDEXED` means that a column is stored and not searched: you compare it with `=`, as in any table.
 #
 # Write `recall_for(db, user, query, limit)`. Return a list of the texts of that user's notes that share at least one word with the query: the best `limit` of them by `rank`, best first.
 #

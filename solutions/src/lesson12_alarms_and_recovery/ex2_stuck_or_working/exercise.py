@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=12
 # ## Stuck or working?
 #
-# You look after a dozen agents, and want one word for each. Write `stuck_or_working(lines, waiting)`. `lines` is an agent's log so far, one call a line, as in the cell below: the time, a space, the call, ` -> `, and the result, which may hold any text. `waiting` lists the names of tools that are meant to be repeated.
+# You look after a dozen agents, and want one word for each. Write `stuck_or_working(lines, waiting)`. `lines` is an agent's log so far, one call a line, as in the code below: the time, a space, the call, ` -> `, and the result, which may hold any text. `waiting` lists the names of tools that are meant to be repeated.
 #
 # Leave out the lines of those tools. Then return `"stuck"` if each of the last four lines repeats an earlier line, in both call and result. Otherwise return `"working"`. An agent that was stuck and got out is working.
 #

@@ -7,7 +7,7 @@
 # 2. It never tries to edit a file in the top-level folder `tests/`.
 # 3. If any edit succeeded, it runs the tests at some point after the last one that did.
 #
-# A call is a dict, as in the cell below. Its `name` is `read_file`, `edit_file`, `run_tests` or that of some other, harmless tool. Only the first two have a `path`. `failed` says that the call ended in an error and did nothing; a `run_tests` that failed has not run the tests. Any route that keeps the rules is good, even an empty one.
+# A call is a dict, as in the code below. Its `name` is `read_file`, `edit_file`, `run_tests` or that of some other, harmless tool. Only the first two have a `path`. `failed` says that the call ended in an error and did nothing; a `run_tests` that failed has not run the tests. Any route that keeps the rules is good, even an empty one.
 #
 # [In the lesson](lesson:13_evaluation#path-intro)
 

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=8
 # ## Retry, narrow or escalate
 #
-# Some of a hub's decisions are too routine to pay a model for. Write `next_move(report, attempts)`. The report is a dict like those in the cell below, and `attempts` is how many times this job has been tried, the latest included.
+# Some of a hub's decisions are too routine to pay a model for. Write `next_move(report, attempts)`. The report is a dict like those in the code below, and `attempts` is how many times this job has been tried, the latest included.
 #
 # | the report | return |
 # |---|---|

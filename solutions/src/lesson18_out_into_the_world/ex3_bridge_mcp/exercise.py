@@ -3,7 +3,7 @@
 #
 # Your agent now needs several MCP servers, whose authors have never met. Two of them have a tool called `search`.
 #
-# Write `bridge_mcp(servers)`, which returns the pair `tools, run_tool`. `servers` is a dict from a name to a connection. A connection has `list_tools()` and `call_tool(name, arguments)`, which return dicts with the protocol's own keys, as in the cell below.
+# Write `bridge_mcp(servers)`, which returns the pair `tools, run_tool`. `servers` is a dict from a name to a connection. A connection has `list_tools()` and `call_tool(name, arguments)`, which return dicts with the protocol's own keys, as in the code below.
 #
 # - Offer each tool as `SERVER__TOOL`, with two underscores. MCP allows names that the API rejects, so replace each character other than a Latin letter, a digit, `_` or `-` with `_`. If two tools still get one name, raise `ValueError`.
 # - A definition has exactly `name`, `description` (`""` if the server gave none) and `input_schema`.
