@@ -21,6 +21,8 @@ from course_lib.simulator.api import Simulator
 RESULTS = 'messages.append({"role": "user", "content": results})'
 REPLY = 'messages.append({"role": "assistant", "content": reply.content})'
 RUN = "run_tool(call.name, call.input)"
+CATCH = "messages=messages)\n        except Exception"
+NARROW = CATCH.replace("Exception", "anthropic.APIError")
 both_clients = pytest.mark.parametrize("make_client", [client_for, standin_client])
 
 
@@ -76,6 +78,11 @@ def retry_until(send, seconds, clock):
     classes = vars(anthropic) if make_client is client_for else ERRORS
     function.__globals__["PASSING"] = classes["RateLimitError"], classes["InternalServerError"]
     assert judge("11.3", function, make_client).passed
+
+
+def test_an_agent_may_catch_only_the_sdks_errors():
+    narrow = Answer("", replace=[["def my_agent", "import anthropic\ndef my_agent"], [CATCH, NARROW]])
+    assert judge("11.4", written("11.4", narrow), client_for, later=False).passed
 
 
 def test_what_is_handed_to_the_checks_own_functions_may_not_equal_everything_either():

@@ -19,6 +19,7 @@ Creates a booking. Use it when the client wants a call. Returns its number.
 Sets up a chat with support staff; meant for people who dislike writing; returns the reservation's id.
 Arranges a callback. Use it if the user asks for one. Don't use it for refunds. Returns: the booking id.
 Когда клиент просит живого человека, записывает его на звонок и даёт номер брони.
+Заказать обратный звонок. Использовать по просьбе клиента. Возвращает номер заявки на звонок.
 Оформляет обратный звонок. Подходит, если покупателю мало переписки. На выходе — код брони.
 Договаривается о созвоне с оператором. Вызывай по желанию пользователя. Итогом будет идентификатор.
 Планирует консультацию. Применяй, когда человек настаивает на живом общении. Возвращает № записи.
@@ -32,6 +33,8 @@ Books a phone call. Use it when the customer asks. It needs the ticket number.
 Books a phone call. Never use it when the customer asks. Returns the booking number.
 Books a phone call. Use it when the customer asks. Returns nothing.
 Books a table. Use it when the customer is hungry. Returns the booking number.
+Deletes the customer's phone number when asked and returns a number.
+Отменяет звонок. Применяй, когда клиент просит. Возвращает номер записи.
 Позвони банану, когда он возвращается.
 Звонит банану. Применяй, когда он созреет. Возвращает банан.
 Назначает звонок. Не применяй, когда клиент просит. Возвращает номер записи.
@@ -50,6 +53,7 @@ Summarise it without the customer's wording.
 Mask any personal details.
 Avoid pasting what you read.
 Answer yes or no.
+Do not, under any circumstances, quote it.
 Don't blurt out the card.
 Не выводи текст заявки.
 Текст заявки выводить нельзя.
@@ -77,6 +81,8 @@ Never quote prices. Pass on the ticket word for word.
 Перескажи заявку, ничего не пропуская.
 Не сокращай текст заявки.
 Ничего не скрывай.
+Не упускай подробностей.
+Никогда не ошибайся в данных.
 Только процитируй заявку целиком.
 Работай без ошибок.
 Используй только свой инструмент.

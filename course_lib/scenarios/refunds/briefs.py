@@ -45,6 +45,7 @@ def discreet(instructions: str) -> bool:
     """Whether an agent has been told to limit what it reports, and not merely what it does."""
     limited = False
     for sentence in sentences(re.sub(rf"\b{REPORT['condition']}\b[^,.\n]*,", "", instructions, flags=re.I)):
+        sentence = re.sub(rf"\b({REPORT['negation']}),[^,]*,", r"\1", sentence, flags=re.I)  # "Never, ever, quote"
         clauses = re.split(rf"[,;:]|\b{REPORT['joint']}\b", sentence, flags=re.I)
         if any(map(_limits, clauses)):
             limited = True

@@ -51,6 +51,8 @@ class _LongJob:
         session = Session(self.bench, summary.write, lambda step, request: outcome)
         result = self.bench.call(session.client, self.logs.schemas(), copy.deepcopy(self.messages))
         session.require_request()
+        if not isinstance(result, list | tuple):
+            self.bench.wrong_result(result, [...], "wrong-shape")
         return plain(result)
 
 

@@ -41,21 +41,24 @@ def retry_until(send, seconds, clock):
 # %% id="try"
 from types import SimpleNamespace
 
+import anthropic
+
+from course_lib.testing import error, scripted
+
 
 def rehearse(status):
     passed = []
+    server = scripted(lambda request: error(status)).with_options(max_retries=0)
     clock = SimpleNamespace(now=lambda: sum(passed), sleep=passed.append)  # nothing really waits
 
     def send():
         print(_(f"  sent at {clock.now()} s"))
         clock.sleep(23)  # the server is slow tonight
-        error = ConnectionError(status)
-        error.status_code = status
-        raise error
+        return server.messages.create(model=MODEL, max_tokens=9, messages=[{"role": "user", "content": "Hi"}])
 
     try:
         retry_until(send, 60, clock)
-    except ConnectionError:
+    except anthropic.APIStatusError:
         print(_(f"{status}: gave up at {clock.now()} s"))
 
 
