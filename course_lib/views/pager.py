@@ -1,5 +1,8 @@
 """A widget that pages through frames, with a still picture for readers who have no kernel."""
 
+import base64
+import json
+import zlib
 from collections.abc import Callable
 
 import ipywidgets as widgets
@@ -9,6 +12,7 @@ from ..language import tr
 from .png import Picture
 
 _WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+_MOST_SAVED_FRAMES = 100
 
 
 def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBox:
@@ -32,11 +36,14 @@ def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBo
 
 
 def play(count: int, frame: Callable[[int], str], picture: Picture, interval: int = 1500) -> None:
-    show_widget(build(count, frame, interval), picture)
+    """The frames are saved too, for the site. They go in the output's metadata, which nbval does not compare."""
+    frames = json.dumps([frame(index) for index in range(min(count, _MOST_SAVED_FRAMES))], ensure_ascii=False)
+    packed = base64.b64encode(zlib.compress(frames.encode(errors="replace"))).decode()
+    show_widget(build(count, frame, interval), picture, frames=packed)
 
 
-def show_widget(widget: widgets.Widget, still: Picture | str, *, html: str = "") -> None:
+def show_widget(widget: widgets.Widget, still: Picture | str, *, html: str = "", **metadata: str) -> None:
     """Jupyter shows the widget. `course build` saves only the still, which is what a code host can show."""
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     rich = {"image/png": still.png} if isinstance(still, Picture) else {"text/html": html} if html else {}
-    display({_WIDGET_TYPE: view, **rich, "text/plain": str(still)}, raw=True)
+    display({_WIDGET_TYPE: view, **rich, "text/plain": str(still)}, raw=True, metadata=metadata)

@@ -44,7 +44,7 @@ def test_silence_is_a_no():
 )
 def test_the_cell_ends_at_the_first_question_or_the_result(monkeypatch, work, text):
     shown = {}
-    monkeypatch.setattr("course_lib.views.pager.display", lambda data, raw: shown.update(data))
+    monkeypatch.setattr("course_lib.views.pager.display", lambda data, **options: shown.update(data))
     with_approval(work, seconds=3600)
     assert text in shown["text/plain"] and shown["image/png"].startswith(b"\x89PNG")
 
