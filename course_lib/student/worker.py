@@ -121,7 +121,8 @@ def work(
         is_last = place == len(job.cells)
         for number, name in list(waiting.items()):
             changed = cells.has_changed(name, tried.get(number, {}), cell)
-            if (changed and tries[number] < _MOST_EARLY_TRIES) or (is_last and (changed or not tries[number])):
+            is_due = tries[number] < _MOST_EARLY_TRIES or f'check("{number}"' in cell  # one file may hold every stage
+            if (changed and is_due) or (is_last and (changed or not tries[number])):
                 try_answer(number, (number, place, 0), cell or "def ")
             if number in waiting and (broken := cells.broken(name, cell)):
                 tries[number] += 1
