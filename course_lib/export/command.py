@@ -12,7 +12,12 @@ from ..language import speaking
 
 # Each is a module with `export(language: str, out: Path)`. It is called with the language set,
 # and `out` is an empty scratch folder.
-TARGETS: dict[str, str] = {"gradescope": ".gradescope", "moodle": ".moodle", "site": ".site", "stepik": ".stepik.files"}
+TARGETS = {
+    "gradescope": ".gradescope",
+    "moodle": ".moodle",
+    "site": ".site.pages",
+    "stepik": ".stepik.files",
+}
 
 _RECORD = ".course-export.json"
 _VERSION = 1

@@ -2,27 +2,28 @@
 
 import ast
 import base64
+import bz2
 import json
 import re
-import zlib
 from functools import cache
+from html import unescape
 
 import pytest
 from answers import ANSWERS
 from helpers import ROOT, cells_of, define
+from static_site import solution
 from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, template
 
-from course_lib import set_language
 from course_lib.authoring.messages import messages_in
 from course_lib.authoring.questions import ROLES
 from course_lib.authoring.source import Cell, read_source
 from course_lib.checks.folders import stages_of
 from course_lib.cli import main
 from course_lib.errors import CourseError
-from course_lib.export.stepik.bundle import Unavailable
+from course_lib.export.bundle import Unavailable
 from course_lib.export.stepik.exercises import exercise_steps
 from course_lib.export.stepik.lessons import lessons
-from course_lib.export.stepik.markup import html, with_addresses
+from course_lib.export.stepik.markup import html, listing, with_addresses
 from course_lib.export.stepik.prelude import prelude
 from course_lib.export.stepik.questions import question
 from course_lib.language import languages
@@ -48,8 +49,8 @@ def source_of(number, language):
 
 
 def carried_by(step):
-    packed = re.search(r'b64decode\("(.*?)"', step.source["templates_data"])[1]
-    return json.loads(zlib.decompress(base64.b64decode(packed)))
+    packed = re.search(r'b85decode\("(.*?)"', step.source["templates_data"])[1]
+    return json.loads(bz2.decompress(base64.b85decode(packed)))
 
 
 def notebook_of(number, language):
@@ -64,7 +65,7 @@ def compare(number, language, code, folder, tests=1):
     cells, namespace = notebook_of(number, language)[0], {}
     for each in [cells["setup"], *(cells[id] for id in cells if id.endswith("-answer")), code]:
         define(each, namespace)
-    verdict = assess(number, namespace[EXERCISES[number]["function"]])
+    verdict = assess(number, namespace[EXERCISES[number]["function"]], later=False)
     assert (score, json.loads(reply.splitlines()[-1])["code"]) == (verdict.passed, verdict.code), feedback
     if verdict.code == "not-started":
         assert feedback.startswith(report(number, verdict))
@@ -135,16 +136,43 @@ def widget_functions():
 def test_the_steps_hold_every_cell_in_order():
     for source in SOURCES:
         parts = [each for each in planned("en").lessons if each.notebook == f"lesson:{source.stem}"]
-        ids = [cell.id for cell in read_source(source)]
+        ids = [cell.id for cell in read_source(source) if "only" not in cell.options]
         assert [id for part in parts for step in part.steps for id in step.cells if id in ids] == ids
     text = "".join(step.text for each in planned("en").lessons for step in each.steps)
     assert "messages.1.content.1: text content blocks must be non-empty" in text  # an output of lesson 00
 
 
-def test_a_stale_notebook_is_refused():
+def test_code_that_is_newer_than_its_notebook_gets_no_output(capsys):
     cells = [Cell("title", "markdown", "# T", {}), Cell("setup", "code", "changed = True", {})]
-    with pytest.raises(CourseError, match="Run `course build`"):
-        lessons("00_one_call", cells, ROOT / "lessons/en/00_one_call.ipynb")
+    (part,) = lessons("01_the_loop", cells, ROOT / "lessons/en/01_the_loop.ipynb")
+    assert part.steps[0].text.split("\n")[1:] == [listing("changed = True", "python"), ""]
+    assert "Run `course build`" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_starter_to_mend_comes_with_its_trace(language):
+    assert "[107, 104, " in step_of("01.3", language).text
+    assert "<details><summary><code>" in step_of("04.4", language).text and step_of("05.4", language).pictures
+
+
+def test_no_step_shows_another_steps_solution():
+    shown = {
+        number: unescape(step_of(number, "en").text) + template(source_of(number, "en"))["code"] for number in EXERCISES
+    }
+    for number in EXERCISES:
+        last_lines = "\n".join(solution(number).splitlines()[-4:])
+        assert [other for other in shown if last_lines in shown[other] and other != number] == [], number
+
+
+@pytest.mark.parametrize("language", languages())
+def test_most_templates_are_under_64_kb(language):
+    sizes = {number: len(source_of(number, language)["templates_data"].encode()) for number in EXERCISES}
+    assert {number: size for number, size in sizes.items() if size > 64_000} == {}
+
+
+def test_a_large_number_is_asked_for_without_commas():
+    step = question(Cell("q", "markdown", "How many?\n\n- 37900", {"role": "number"}))
+    assert "no separator" in step.text
 
 
 def test_a_link_with_no_address_leaves_only_what_can_be_read():
@@ -159,24 +187,21 @@ def test_text_stays_text():
     )
 
 
-@pytest.mark.parametrize(
-    ("language", "line", "answer", "error"),
-    [("en", "1,200", "1200", "0"), ("en", "-0.4 ± 0.05", "-0.4", "0.05"), ("ru", "1 200,5 ± 2", "1200.5", "2")],
-)
-def test_a_number_is_read_as_its_language_writes_it(language, line, answer, error):
-    set_language(language)
-    step = question(Cell("q", "markdown", f"How many?\n\n- {line}", {"role": "number"}))
-    assert (step.text, step.source) == ("<p>How many?</p>", {"options": [{"answer": answer, "max_error": error}]})
+def test_a_number_keeps_its_tolerance():
+    step = question(Cell("q", "markdown", "How many?\n\n- -0.4 ± 0.05", {"role": "number"}))
+    assert (step.text, step.source) == ("<p>How many?</p>", {"options": [{"answer": "-0.4", "max_error": "0.05"}]})
 
 
 def test_a_quiz_question_loses_its_heading_and_keeps_its_reasons():
     step = question(
-        Cell("q", "markdown", "## Quiz\n\n**1.** Why?\n\n- [ ] 1. A :: No\n- [x] `b` :: Yes", {"role": "quiz"})
+        Cell(
+            "q", "markdown", "## Quiz\n\n**1.** Why?\n\n- [ ] 1. A :: No\n- [x] `b` :: *Yes*, `a < b`", {"role": "quiz"}
+        )
     )
     assert step.text == "<p>Why?</p>"
     assert [tuple(each.values()) for each in step.source["options"]] == [
         ("1. A", False, "No"),
-        ("<code>b</code>", True, "Yes"),
+        ("<code>b</code>", True, "Yes, “a < b”"),
     ]
 
 
@@ -201,21 +226,21 @@ def test_the_prelude_keeps_what_an_answer_can_use():
         "from course_lib.scenarios.desk import Desk\nfrom course_lib.scenarios.post import Post\n"
         'client = connect("sim")\nMODEL = model_id("small")\ndef agent(): return Agent(client)'
     )
-    code, _ = prelude(
-        setup, ["def used(): return Desk()", "def unused(): ..."], ["def f(client): return client, used()"]
-    )
-    assert define(code, {}).keys() - {"__builtins__"} == {"re", "anthropic", "Desk", "MODEL", "used"}
+    earlier = {"01.1": "def used(): return Desk()", "01.2": "def unused(): ..."}
+    code, borrowed, _ = prelude(setup, earlier, ["def f(client): return client, used()"])
+    assert borrowed == {"used": (earlier["01.1"], "01.1")}
+    assert define(code, {}).keys() - {"__builtins__"} == {"re", "anthropic", "Desk", "MODEL"}
     for answer in ("def f(): return agent()", "def f(): return anthropic.Anthropic()", "def f():\n    import yaml"):
         with pytest.raises(Unavailable):
-            prelude(setup, [], [answer])
+            prelude(setup, {}, [answer])
 
 
 @pytest.mark.parametrize(("solution", "options"), [("import yaml", {}), ("", {"needs": "yaml"})])
-def test_an_exercise_that_cannot_run_points_to_its_notebook(solution, options):
+def test_an_exercise_that_cannot_run_says_where_to_solve_it(solution, options):
     entry = EXERCISES["00.1"]
     cells = [Cell("setup", "code", "", {}), Cell("final-text", "markdown", "## T\n\nDo.", options)]
     (step,) = exercise_steps([*cells, Cell("final-text-solution", "code", solution, {})], [entry])
-    assert step.kind == "text" and "<code>yaml</code>" in step.text and "exercises/en/00_one_call.ipynb" in step.text
+    assert step.kind == "text" and "<code>yaml</code>" in step.text and "Install the course" in step.text
 
 
 def test_nearly_every_lesson_has_three_code_steps():
@@ -230,7 +255,7 @@ def test_a_step_carries_no_other_lessons_checks_or_scenarios():
         if (step := step_of(number, "en")).kind == "code":
             files = carried_by(step)
             carried = re.findall(r"lesson(\d+)\w+/ex(\d+)", " ".join(files))
-            assert {".".join(each) for each in carried} == stages_of(number).keys(), number
+            assert {".".join(each) for each in carried} == {n for n in stages_of(number) if n <= number}, number
             assert not [path for path in files if path.endswith(("/exercise.py", "/answers.toml"))]
             assert "course_lib/scenarios/router.py" not in files, number
 

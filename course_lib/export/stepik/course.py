@@ -18,8 +18,8 @@ def plan(root: Path) -> Course:
     course = _opening(root)
     solutions: dict[str, str] = {}
     for source in sorted((root / "lessons" / "src").glob("[0-9]*.py")):
-        name, cells = source.stem, translated(source, language)
-        tasks = lesson_cells(root / "solutions" / "src", name, language)
+        name, cells = source.stem, translated(source, language, "stepik")
+        tasks = lesson_cells(root / "solutions" / "src", name, language, "stepik")
         try:
             parts = lessons(name, cells, root / "lessons" / language / f"{name}.ipynb")
         except CourseError as error:
@@ -34,17 +34,16 @@ def plan(root: Path) -> Course:
 
 def _opening(root: Path) -> Course:
     """The contents page is about notebooks, so only its first paragraph and its note on real models are kept."""
-    cells = translated(root / "lessons" / "src" / "contents.py", current_language())
+    cells = translated(root / "lessons" / "src" / "contents.py", current_language(), "stepik")
     summary = cells[0].text.split("\n\n")[1]
     here = tr(
         "You can take the whole course here, with nothing to install. "
-        "Its lessons are Jupyter notebooks, and each cell of code is shown with what it printed. "
-        "Where the text says to run a cell, read its output. Where it asks for a prediction or offers a widget, a "
-        "question follows.\n\nYou write the exercises in the browser, and they get the same checks as in the "
-        "notebooks. Define the function, and the check will call it: there is no input to read and nothing to print. "
+        "Each piece of code in the lessons is shown with what it printed. "
+        "Where the text asks for a prediction, a question follows.\n\nYou write the exercises in the browser. "
+        "Define the function, and the check will call it: there is no input to read and nothing to print. "
         "You have Python's standard library, and the `client` that a check passes in talks to a simulator of the "
-        "API.\n\nTo change the lessons' code, or to try it on a real model, you need the notebooks themselves. "
-        "The next step is for those who have them."
+        "API.\n\nTo change the lessons' code, or to try it on a real model, you need to install the course. "
+        "The next step is for those who have."
     )
     steps = [Step(["title"], "text", html(f"{summary}\n\n{here}"))]
     steps += [Step([cell.id], "text", html(cell.text.split("\n## ")[0])) for cell in cells if cell.id == "real-model"]

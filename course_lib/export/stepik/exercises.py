@@ -1,11 +1,15 @@
-"""A lesson's exercises as one Stepik lesson: a code step each, or a step that points to the notebook."""
+"""A lesson's exercises as one Stepik lesson: a code step each, or a step that says what is lacking."""
+
+import ast
 
 from ...authoring.source import Cell
-from ...language import current_language, languages, tr
+from ...language import languages, tr
 from ...simulator.wire import Json
 from ...student import catalog
-from .bundle import Unavailable
+from ..bundle import Unavailable, checks_of
+from ..outputs import starter_trace
 from .code import code_source
+from .lessons import add_outputs
 from .markup import folded, html, listing
 from .prelude import prelude
 from .steps import Step
@@ -14,7 +18,7 @@ from .steps import Step
 def exercise_steps(cells: list[Cell], entries: list[Json]) -> list[Step]:
     by_id = {cell.id: cell for cell in cells}
     steps: list[Step] = []
-    earlier: list[str] = []
+    earlier: dict[str, str] = {}
     for entry in entries:
         cell, solution = by_id[entry["cell"]], by_id[f"{entry['cell']}-solution"].text
         heading = f"## {entry['id']} {entry['title']} ({entry['minutes']} {tr('min')})\n"
@@ -22,14 +26,31 @@ def exercise_steps(cells: list[Cell], entries: list[Json]) -> list[Step]:
         try:
             if "needs" in cell.options:
                 raise Unavailable(cell.options["needs"])
-            given, modules = prelude(by_id["setup"].text, earlier, [entry["starter"], solution])
-            source = code_source(entry, _starters(entry), given, modules)
+            setup, borrowed, modules = prelude(by_id["setup"].text, earlier, [entry["starter"], solution])
+            starter = entry["starter"] if f"{cell.id}-starter" in by_id else _own_version(entry)
+            given = "\n".join([setup, *(code for code, _ in borrowed.values())])
+            source = code_source(entry | {"starter": starter}, [starter, *_starters(entry)], given, modules)
         except Unavailable as lack:
-            steps.append(Step([cell.id], "text", _elsewhere(entry, str(lack)) + statement))
+            steps.append(Step([cell.id], "text", _elsewhere(str(lack)) + statement))
         else:
-            steps.append(Step([cell.id], "code", statement + _aids(entry, by_id.get(f"{cell.id}-try"), given), source))
-        earlier.append(solution)
+            steps.append(step := Step([cell.id], "code", statement + "\n", source))
+            if trial := by_id.get(f"{cell.id}-try"):
+                _add_trial(step, trial, starter_trace(cells, cell.id))
+            step.text += _aids(entry, setup, {name: number for name, (_, number) in borrowed.items()})
+        earlier[entry["id"]] = solution
     return steps
+
+
+def _own_version(entry: Json) -> str:
+    """In place of the previous stage's solution, which would give that step away."""
+    previous = max(stage for stage in checks_of(entry["id"]) if stage < entry["id"])
+    function = [each for each in ast.parse(entry["starter"]).body if isinstance(each, ast.FunctionDef)][-1]
+    advice = tr(
+        "# Paste your {function} from exercise {exercise} here, and build on it.",
+        function=function.name,
+        exercise=previous,
+    )
+    return f"{advice}\ndef {function.name}({ast.unparse(function.args)}):\n    ..."
 
 
 def _starters(entry: Json) -> list[str]:
@@ -37,29 +58,30 @@ def _starters(entry: Json) -> list[str]:
     return list(dict.fromkeys([entry["starter"], *known]))
 
 
-def _aids(entry: Json, trial: Cell | None, given: str) -> str:
-    """What a notebook has around the answer: the cell that tries it, the setup and the hints."""
-    parts = []
-    if trial:
-        about = tr(
-            "In the notebook, this cell shows the function at work. "
-            "Here it is only to be read: submit your code, even unchanged, and the check will say how it does."
-        )
-        parts += [f"<p><em>{about}</em></p>", listing(trial.text, "python")]
-    if given:
-        parts.append(folded(tr("Already defined for you"), listing(given, "python")))
+def _add_trial(step: Step, trial: Cell, trace: list[Json]) -> None:
+    about = tr("This code shows the function at work. Here it is only to be read.")
+    step.text += f"<p><em>{about}</em></p>\n{listing(trial.text, 'python')}\n"
+    if trace:
+        step.text += f"<p><em>{tr('What the trial prints before the code is mended')}:</em></p>\n"
+        add_outputs(step, trial.id, trace)
+
+
+def _aids(entry: Json, setup: str, borrowed: dict[str, str]) -> str:
+    """What is defined, and the hints. Of the earlier exercises' solutions, only the names are shown."""
+    given = listing(setup, "python") if setup else ""
+    for name, exercise in borrowed.items():
+        given += html(tr("A working `{function}`, from exercise {exercise}.", function=name, exercise=exercise))
+    parts = [folded(tr("Already defined for you"), given)] if given else []
     for number, hint in enumerate(entry["hints"], 1):
         parts.append(folded(tr("Hint {number}", number=number), html(hint)))
-    return "".join(f"\n{part}" for part in parts)
+    return "\n".join(parts)
 
 
-def _elsewhere(entry: Json, lack: str) -> str:
-    notebook = f"exercises/{current_language()}/{entry['lesson']}.ipynb"
+def _elsewhere(lack: str) -> str:
     return html(
         tr(
             "> This exercise can't be checked here: it needs `{lack}`, which Stepik does not have. "
-            "Solve it in the course's notebook `{notebook}`.",
+            "Install the course, and solve it there.",
             lack=lack,
-            notebook=notebook,
         )
     )

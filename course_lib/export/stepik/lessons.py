@@ -2,21 +2,18 @@
 
 import base64
 import math
-import re
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 from textwrap import shorten
 
-import nbformat
-
 from ...authoring import layout
 from ...authoring.questions import ROLES
 from ...authoring.source import Cell
-from ...errors import CourseError
 from ...language import tr
 from ...simulator.wire import Json
-from .markup import folded, html, listing
+from ..outputs import saved_outputs
+from .markup import folded, html, listing, trace
 from .questions import question
 from .steps import MOST_STEPS, Lesson, Step, short_title
 
@@ -33,18 +30,17 @@ def lessons(name: str, cells: list[Cell], notebook: Path) -> list[Lesson]:
 
 
 def _steps(cells: list[Cell], notebook: Path) -> list[Step]:
-    built = {cell.id: cell for cell in nbformat.read(notebook, 4).cells} if notebook.exists() else {}
+    outputs = saved_outputs(notebook, cells)
     steps: list[Step] = []
-    for cell, after in zip(cells, [*cells[1:], cells[0]], strict=True):
+    for cell in cells:
         if cell.options.get("role") in ROLES:
             steps.append(question(cell))
         elif cell.kind == "markdown":
             _add_prose(steps, cell)
-        elif cell.id in built and built[cell.id].source == cell.text:
-            widget = after.options.get("role") in ROLES and after.options["role"] != "quiz"
-            _add_code(_open_step(steps, cell), cell, built[cell.id].outputs, widget=widget)
         else:
-            raise CourseError(f"{notebook} is missing or older than its source. Run `course build` first.")
+            step = _open_step(steps, cell)
+            step.text += listing(cell.text, "python") + "\n"
+            add_outputs(step, cell.id, outputs[cell.id])
     return steps
 
 
@@ -66,24 +62,22 @@ def _add_prose(steps: list[Step], cell: Cell) -> None:
         _open_step(steps, cell).text += heading + rest + "\n"
 
 
-def _add_code(step: Step, cell: Cell, outputs: list[Json], *, widget: bool) -> None:
-    parts = [listing(cell.text, "python")]
-    for output in outputs:
-        data = output.get("data", {})
-        text = re.sub(r"\x1b\[[0-9;]*m", "", output.get("text") or data.get("text/plain", ""))
-        if "image/png" in data:
-            name = f"{cell.id}-{len(step.pictures) + 1}.png"
-            step.pictures[name] = base64.b64decode(data["image/png"])
-            if widget:
-                note = tr("In the notebook this has controls. Here it is a still.")
-                parts.append(f"<p><em>{note}</em></p>")
+def add_outputs(step: Step, cell: str, outputs: list[Json]) -> None:
+    parts = []
+    for forms in outputs:
+        text = forms["text/plain"]
+        if "image/png" in forms:
+            name = f"{cell}-{len(step.pictures) + 1}.png"
+            step.pictures[name] = base64.b64decode(forms["image/png"])
             parts.append(f'<p><img src="picture:{name}" alt="{escape(shorten(text, 200, placeholder="…"))}"></p>')
             parts.append(folded(tr("As text"), listing(text)))
-        elif "text/markdown" in data:
-            parts.append(html(data["text/markdown"]))
+        elif "text/markdown" in forms:
+            parts.append(html(forms["text/markdown"]))
+        elif "<details>" in forms.get("text/html", ""):  # a trace whose steps open
+            parts.append(f"<blockquote>{trace(forms['text/html'])}</blockquote>")
         elif text.strip():
             parts.append(f"<blockquote>{listing(text)}</blockquote>")
-    step.text += "\n".join(parts) + "\n"
+    step.text += "".join(f"{part}\n" for part in parts)
 
 
 def _divided(steps: list[Step]) -> list[list[Step]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from html import escape
+from html import escape, unescape
 from html.parser import HTMLParser
 
 import mistune
@@ -58,6 +58,18 @@ def inline(markdown: str) -> str:
 
 def listing(text: str, language: str = "no-highlight") -> str:
     return f'<pre><code class="language-{language}">{escape(text.rstrip())}</code></pre>'
+
+
+def trace(view: str) -> str:
+    """A view's HTML without its boxes and styles. Its texts are escaped already."""
+    bare = re.sub(r' style="[^"]*"|</?div[^>]*>', "", view)
+    return re.sub(r"(?s)<summary><pre>(.*?)</pre>", r"<summary><code>\1</code>", bare)
+
+
+def plain(markdown: str) -> str:
+    """For a field that may be shown as it is: code goes in quotes, and other markup goes."""
+    quoted = re.sub(r"<code>(.*?)</code>", r"“\1”", inline(markdown))
+    return unescape(re.sub(r"<[^>]*>", "", quoted))
 
 
 def folded(summary: str, body: str) -> str:

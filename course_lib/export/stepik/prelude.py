@@ -11,7 +11,7 @@ import course_lib
 
 from ...checks import standin
 from ...models import model_id
-from .bundle import Unavailable, bundle, imported_by
+from ..bundle import Unavailable, bundle, imported_by
 
 _SDK = {"types", *standin.ERRORS}
 
@@ -23,14 +23,17 @@ class _Definition:
     modules: list[str]  # that it imports
 
 
-def prelude(setup: str, earlier: list[str], answers: list[str]) -> tuple[str, list[str]]:
-    """The code, and the modules to carry for it and for the answers.
+def prelude(
+    setup: str, earlier: dict[str, str], answers: list[str]
+) -> tuple[str, dict[str, tuple[str, str]], list[str]]:
+    """The setup's code; for each name from an `earlier` solution, its code and exercise; and the modules to carry.
 
     Of the setup cell it keeps whatever needs only the standard library, since any answer may use that. The rest of
     it, and the earlier exercises' solutions, are kept only as far as the given answers use them.
     """
     given = _definitions(setup)
-    known = {name: each for code in earlier for name, each in _definitions(code).items()} | given
+    known = {name: each for code in earlier.values() for name, each in _definitions(code).items()} | given
+    homes = {name: number for number, code in earlier.items() for name in _definitions(code) if name not in given}
     wanted = {name for name in given if all(_is_plain(each) for each in _closure({name}, given).values())}
     modules = []
     for answer in answers:
@@ -44,9 +47,9 @@ def prelude(setup: str, earlier: list[str], answers: list[str]) -> tuple[str, li
     kept = _closure(wanted, known)
     modules += [module for each in kept.values() for module in each.modules]
     bundle(modules)  # raises if one of them can't run there
-    codes = dict.fromkeys(known[name].code for name in [*given, *known] if name in kept)
+    codes = dict.fromkeys(known[name].code for name in given if name in kept)
     spaced = [f"\n{code}\n" if code.startswith(("def ", "class ", "@")) else code for code in codes]
-    return "\n".join(spaced).strip(), modules
+    return "\n".join(spaced).strip(), {name: (kept[name].code, homes[name]) for name in homes if name in kept}, modules
 
 
 def _is_plain(definition: _Definition) -> bool:

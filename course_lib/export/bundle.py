@@ -1,31 +1,33 @@
-"""The part of the library that a code step carries: some modules, all that they import, and their data files."""
+"""What the site or a Stepik step carries of the library: some modules, all that they import, and their data."""
 
 import ast
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from ...authoring.messages import messages_in
-from ...checks.folders import PACKAGE, ROOT, check_files
-from ...language import catalogue_of, current_language, languages, translation
+from ..authoring.messages import messages_in
+from ..checks.folders import PACKAGE, ROOT, check_files, stages_of
+from ..language import catalogue_of, current_language, languages, translation
 
-_TOP = Path(__file__).parents[3]
+_TOP = Path(__file__).parents[2]
 
 
 class Unavailable(Exception):
-    """Names what an exercise needs and Stepik lacks."""
+    """Names what an exercise needs and the standard library lacks."""
 
 
-def bundle(modules: Iterable[str]) -> dict[str, str]:
-    """Texts by path."""
+def bundle(modules: Iterable[str], replaced: Collection[str] = ()) -> dict[str, str]:
+    """Texts by path. The `replaced` modules and packages get stand-ins where the bundle runs, and are left out."""
     files: dict[str, str] = {}
     waiting = list(modules)
     while waiting:
         name = waiting.pop()
-        if (top := name.partition(".")[0]) == PACKAGE:
+        if name in replaced or (top := name.partition(".")[0]) in replaced:
+            continue
+        if top == PACKAGE:
             texts, imports = _of_exercises(name)
             waiting += imports if texts.keys() - files.keys() else []
             files |= texts
@@ -63,7 +65,7 @@ def _of_exercises(name: str) -> tuple[dict[str, str], list[str]]:
 
 
 def _speaks(path: str, source: str) -> bool:
-    return "say(" in source or ("N_(" in source and "/scenarios/" in path)
+    return source.count("say(") > source.count("def say(") or ("N_(" in source and "/scenarios/" in path)
 
 
 def _catalogues(files: dict[str, str], language: str) -> dict[str, str]:
@@ -120,3 +122,8 @@ def _needs(path: str) -> tuple[list[str], list[str]]:
             case ast.Call(ast.Name("text_file")):
                 data += [f"{folder}/texts/*.*", f"{folder}/texts/{{language}}/*"]
     return [name for statement in tree.body for name in imported_by(statement, package)], data
+
+
+def checks_of(exercise: str) -> dict[str, str]:
+    """The module with the cases of each of its stages."""
+    return {stage: f"{PACKAGE}.{each.parent.name}.{each.name}.check" for stage, each in stages_of(exercise).items()}

@@ -1,0 +1,1 @@
+"""The course as a static site, whose exercises run in the browser. See docs/site.md."""

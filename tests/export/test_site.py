@@ -1,0 +1,182 @@
+"""`course export site`, taken in a browser as a student takes it."""
+
+import json
+import re
+
+import nbformat
+import pytest
+from lab import browser_page
+from playwright.sync_api import expect
+from static_site import box_of, jobs, press, run_job, served, solution, sources, visit
+
+from course_lib.cli import main
+from course_lib.student import catalog
+
+pytestmark = pytest.mark.browser
+LOOP = "01_the_loop_exercises.html"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    out = tmp_path_factory.mktemp("site") / "course"
+    assert main(["export", "site", "--lang", "ru", "--out", str(out)]) == 0
+    return out
+
+
+@pytest.fixture(scope="module")
+def site(folder):
+    with served(folder) as url, browser_page() as first:
+        yield url, first.context.browser
+
+
+@pytest.fixture
+def page(site):
+    """A new student's. Whatever a test does, the pages must ask no other host, and throw nothing."""
+    url, browser = site
+    with browser.new_context(base_url=f"{url}/en/", viewport={"width": 1280, "height": 800}) as context:
+        page, errors = context.new_page(), []
+        page.asked = []
+        context.on("request", lambda request: page.asked.append(request.url))
+        page.on("pageerror", errors.append)
+        yield page
+    assert not errors and all(each.removeprefix("blob:").startswith(url) for each in page.asked)
+
+
+def test_every_link_leads_somewhere(folder):
+    pages = {path.resolve(): path.read_text(encoding="utf-8") for path in folder.glob("*/*.html")}
+    assert len(pages) == 2 * (3 + 2 * len(catalog.lessons("en")))
+    for path, text in pages.items():
+        for target, anchor in re.findall(r'(?:href|src)="(?!https:|data:|#)([^"#]+)(?:#([^"]+))?"', text):
+            assert (path.parent / target).is_file(), (path.name, target)
+            assert not anchor or f'id="{anchor}"' in pages[(path.parent / target).resolve()], (path.name, anchor)
+
+
+def test_every_solution_passes_and_every_starter_fails(page, folder):
+    """Each lesson in one language, by turns. Stepik's tests give the same checks every answer in both."""
+    count, untried = 0, set()
+    for turn, language in enumerate(["en", "ru"]):
+        visit(page, f"../{language}/playground.html")
+        assert press(page.locator(".playground"), "try")[1].count(["12 °C", "отправлен вчера"][turn]) == 2
+        for job in jobs(json.loads((folder / language / "lessons.json").read_bytes())[turn::2], language):
+            entry, count = job["exercise"], count + 1
+            result = run_job(page, job)
+            assert result["code"] == "passed", result
+            assert run_job(page, job | {"sources": [entry["starter"]]})["code"] == "not-started"
+            trial = sources(entry["lesson"], language).get(f"{entry['cell']}-try", "")
+            if message := run_job(page, {"before": job["before"], "sources": [*job["sources"], trial]})["message"]:
+                assert re.search("installed course|установленном курсе", message), entry["id"]
+                untried.add(entry["id"])
+    assert count == len(catalog.exercises("en"))
+    assert untried == {"04.2", "04.4", "05.4", "07.2", "09.4", "18.2"}  # as docs/site.md has it
+
+
+def test_work_survives_a_reload_and_travels_in_a_file(page, site, tmp_path, capsys):
+    visit(page, LOOP)
+    agent, mend = box_of(page, "01.2"), box_of(page, "01.3")
+    code, shown = press(mend, "check", solution("01.3").replace("messages + exchange", "messages[:1] + exchange"))
+    assert code not in ("passed", "not-started") and "✗ 01.3" in shown
+    assert "read_ticket" in press(mend, "try")[1]
+    borrowed = "from course_lib import Agent\ndef my_agent(client, task, *rest, **more): Agent(client).run(task)"
+    assert press(agent, "check", borrowed)[0] == "borrowed-loop"
+    mine = solution("01.2") + "  # моё"
+    assert press(agent, "check", mine)[0] == "passed"
+    assert press(box_of(page, "01.4"), "check", solution("01.4"))[0] == "passed"  # it calls the answer above
+    agent.get_by_role("button", name="Hint").click()
+    expect(agent.locator(".hints li:visible")).to_have_count(1)
+    visit(page, "02_tools_exercises.html")
+    expect(box_of(page, "02.4").locator(".answer textarea")).to_have_value(mine)
+    visit(page, LOOP)
+    expect(agent.locator(".answer textarea")).to_have_value(mine)
+    expect(page.locator(".mark")).to_have_text(["○", "✓", "✗", "✓"])
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as(file := tmp_path / "class" / "answers.ipynb")
+    nbformat.validate(nbformat.read(file, 4))
+    main(["check", str(file), "--lang", "en"])
+    assert re.findall(r"✓ (\d\d\.\d)", capsys.readouterr().out) == ["01.2", "01.4"]
+
+    page.evaluate("localStorage.clear()")
+    visit(page, LOOP)
+    mend.locator(".answer textarea").fill("newer = True")
+    page.set_input_files("#file", {"name": "x.ipynb", "mimeType": "text/plain", "buffer": b"{}"})
+    expect(page.locator("#file-status")).to_contain_text("not a file of answers")
+    page.set_input_files("#file", file)  # Playwright says no to the question about 01.3
+    expect(agent.locator(".answer textarea")).to_have_value(mine)
+    expect(mend.locator(".answer textarea")).to_have_value("newer = True")
+    visit(page, "index.html")
+    expect(page.locator("#solved")).to_have_text("2")
+
+
+def test_bad_code_ends_in_a_message_and_text_stays_text(page):
+    visit(page, "00_one_call_exercises.html")
+    box, start = box_of(page, "00.1"), "def final_text(reply):\n"
+    stubborn = "    while True:\n        try:\n            while True: pass\n        except: pass"
+    code, shown = press(box, "check", start + stubborn)
+    assert code == "timeout" and "still running after 5 seconds" in shown
+    assert "SyntaxError" in press(box, "check", "def final_text(reply)")[1]
+    tag = "<img src=x onerror=alert(1)>"
+    show = f"from course_lib.views import show\nshow([dict(role='user', content={tag!r})])"
+    assert press(box, "try", f"print({tag!r})\n{show}\nraise ValueError({tag!r})")[1].count(tag) == 4
+    expect(box.locator("img")).to_have_count(0)
+    assert "did not end" in press(box, "check", start + "    import time; time.sleep(600)")[1]
+    assert press(box, "check", solution("00.1"))[0] == "passed"
+
+
+def test_a_lesson_asks_first_and_loads_no_python(page):
+    visit(page, "01_the_loop.html")
+    prediction, output = page.locator("#chatbot-question"), page.locator("#chatbot .output pre")
+    expect(output).to_be_hidden()
+    prediction.locator("input").fill("3")
+    page.keyboard.press("Enter")
+    expect(prediction.locator(".verdict")).to_have_text("✗ No. The answer: 1")
+    expect(output).to_be_visible()
+    quiz = page.locator("#quiz-1")
+    expect(quiz.get_by_text("Branches and many requests")).to_be_hidden()
+    quiz.get_by_label("A workflow").check()
+    quiz.get_by_role("button").click()
+    expect(quiz.locator(".verdict")).to_contain_text("✓ Right. Branches")
+    page.locator("#requests-question [name=skip]").click()
+    first = page.locator("#stepper .frame").inner_text()
+    page.locator("#stepper").get_by_role("button", name="Next").click()
+    assert "▶" in first != page.locator("#stepper .frame").inner_text()
+    assert not [each for each in page.asked if re.search("pyodide|python.json|prism.*js", each)]
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_the_pages_fit_a_phone(page, language):
+    page.set_viewport_size({"width": 375, "height": 700})
+    for name in ("index.html", "01_the_loop.html", LOOP, "playground.html"):
+        visit(page, f"../{language}/{name}")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
+
+
+def test_the_keyboard_indents_in_the_editor_and_leaves_it(page):
+    visit(page, "playground.html")
+    field = page.locator("textarea")
+    field.fill("")
+    page.keyboard.type("if x:\ny\n")
+    page.keyboard.press("Tab")
+    expect(field).to_have_value("if x:\n    y\n        ")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Run")).to_be_focused()
+
+
+def test_search_finds_names_forms_and_yo(page, folder):
+    def found(language, query):
+        visit(page, f"../{language}/search.html?q={query}")
+        return {link.get_attribute("href") for link in page.locator("#places a").all()}
+
+    places = {
+        f"{path.name}#{anchor}"
+        for path in folder.glob("en/*.html")
+        for anchor, text in re.findall(r'(?s)<section id="(.*?)">(.*?)</section>', path.read_text(encoding="utf-8"))
+        if "tool_use_id" in text
+    }
+    assert found("en", "tool_use_id") == places and len(places) > 20
+    assert "01_the_loop.html#loop-intro" in found("en", "fuses") & found("ru", "предохранителями")
+    assert found("ru", "счёт") == found("ru", "счет") != set()
+    assert not found("en", "<img src=x onerror=alert(1)>")
+    page.goto("..", wait_until="commit")
+    page.wait_for_url("**/ru/index.html")
