@@ -3,7 +3,7 @@
 #
 # Someone hands a program a repository and says: "The tests fail. Make them pass." Nobody tells it which file to open or what to change. A little later the tests are green.
 #
-# That program is an agent. Before we take one apart, watch one work. Run each cell with **Shift+Enter**.
+# That program is an agent. Before we take one apart, watch one work.{{ Run each cell with **Shift+Enter**.||}}
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, record, set_language
@@ -15,7 +15,7 @@ set_language(_("en"))
 # %% [markdown] id="watch"
 # ## Where this course leads
 #
-# Press **Next** to go one message at a time, or ▶ to let it play. You need not understand the code yet. Only the first `user` message is from a person: the others are what came back when the agent ran the tests or opened a file. Find the moment when it gets something wrong, and see how it finds out.
+# {{Press **Next** to go one message at a time, or ▶ to let it play. ||Press **Next** to go one message at a time. ||}}You need not understand the code yet. Only the first `user` message is from a person: the others are what came back when the agent ran the tests or opened a file. Find the moment when it gets something wrong, and see how it finds out.
 
 # %% id="replay"
 repo = Repo()
@@ -44,7 +44,7 @@ replay(recording)
 #
 # A model runs on a server, and programs reach it through an **API**: they send it a request and get a reply. The **SDK** is Anthropic's Python library for doing that, and `connect()` gives us its `client`, the same one that you would use at work. For now a simulator answers in the model's place, and it knows only this course's tasks. A request needs three things: which **model**, the most that it may write (**`max_tokens`**), and the **messages**. Each message has a **role**: `user` for our side and `assistant` for the model's.
 #
-# The next cell prints nothing. It keeps the reply, which we then take apart.
+# The code below prints nothing. It keeps the reply, which we then take apart.
 
 # %% id="first-call"
 client = connect()
@@ -108,7 +108,7 @@ label = ask([{"role": "user", "content": letter}], system=rules)
 print(text_of(label))
 
 # %% [markdown] id="memory"
-# Change `letter` to a complaint of your own, and run the cell again.
+# {{Change `letter` to a complaint of your own, and run the cell again.||}}
 #
 # ## The model remembers nothing
 #
@@ -153,7 +153,7 @@ for name, each in [(_("one message"), first), (_("three messages"), second)]:
 # %% [markdown] id="window-intro"
 # The second request paid again for everything in the first, and for the model's reply as well.
 #
-# There is also a ceiling. The request and its reply must fit together in the model's **context window**. Let us hit it with a very long message. This cell stages a failure, so it always uses the simulator: `connect("sim")`.
+# There is also a ceiling. The request and its reply must fit together in the model's **context window**. Let us hit it with a very long message. This code stages a failure, so it always uses the simulator: `connect("sim")`.
 
 # %% id="window"
 import anthropic
@@ -260,7 +260,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# Run the cell, and press the letter of your answer.
+# {{Run the cell, and press the letter of your answer.||}}
 #
 # **1.** You set a system prompt in one request. Then you ask a new question, and leave the system prompt out. How much of it does the model see the second time?
 #

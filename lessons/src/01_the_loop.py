@@ -135,7 +135,7 @@ def result_for(call, run_tool):
 
 
 results = [result_for(block, desk.run_tool) for block in reply.content if block.type == "tool_use"]
-messages = messages[:1]  # only the task, even if you run this cell twice
+messages = messages[:1]  # only the task, even if this code runs twice
 messages.append({"role": "assistant", "content": reply.content})
 messages.append({"role": "user", "content": results})
 show(messages)
@@ -166,7 +166,7 @@ for number in (102, 105, 107):
 #
 # ## Watch it run
 #
-# Below is the function that you just ran, slowed down. Press **Next** to move a line at a time. You see the line about to run, the `messages` so far, and what goes to the model or comes back.
+# {{Below is the function that you just ran, slowed down. Press **Next** to move a line at a time.||Below is the same function, slowed down. Press **Next** to move a line at a time.||Below is the same function, stopped in the middle of its run.}} You see the line about to run, the `messages` so far, and what goes to the model or comes back.
 #
 # **Predict:** how many requests does ticket 107 take, and how many messages are in the last one?
 
@@ -195,7 +195,7 @@ step_through(agent, task_for(107))
 #
 # ## Take the observation away
 #
-# Which beat makes it work? Let us keep the reasoning and the action, and lose the result on its way back. This cell stages a failure, so it stays on the simulator.
+# Which beat makes it work? Let us keep the reasoning and the action, and lose the result on its way back. This code stages a failure, so it stays on the simulator.
 #
 # **Predict:** does the loop crash, give a wrong answer, or do something else?
 

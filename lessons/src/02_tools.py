@@ -12,7 +12,7 @@ from course_lib.views import plot_shares, show, show_cost, show_question, show_q
 
 set_language(_("en"))
 client = connect()
-sim = connect("sim")  # for the cells that stage a failure
+sim = connect("sim")  # for the examples that stage a failure
 MODEL = model_id("balanced")
 desk = Desk()
 
@@ -170,7 +170,7 @@ def read_ticket(ticket_id: int):
 
 terse, TOOLS["read_ticket"] = TOOLS["read_ticket"], read_ticket
 show(agent(sim, typo, answer_safely))
-TOOLS["read_ticket"] = terse  # the cells above are about the old error
+TOOLS["read_ticket"] = terse  # the examples above are about the old error
 
 # %% [markdown] id="validation-intro"
 # One more sentence in the error, and the run recovers. The contrast is staged: our simulator searches only when advised to. A strong model might think of it unaided, and advice still saves it the guessing.
@@ -341,7 +341,7 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model) and run the cell below with a question of your own. Then change the docstring of `search_tickets` to "Does things.", and run it again. Does the model still find the tool? With the mistyped ticket, does it need the advice in the error?
+# [Switch the backend](lesson:contents#real-model) and run the code below with a question of your own. Then change the docstring of `search_tickets` to "Does things.", and run it again. Does the model still find the tool? With the mistyped ticket, does it need the advice in the error?
 
 # %% id="cost"
 my_question = _("Are there any tickets about a torn cover?")

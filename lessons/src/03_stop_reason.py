@@ -5,7 +5,7 @@
 #
 # A crash gets noticed. An agent that stops early and reports success can go unnoticed for weeks. Today's question is how a loop knows that the work is over.
 #
-# Nearly every cell here stages a failure, so they use the simulator, `sim`, whatever your backend is. We wrote its model to close one ticket a step.
+# Nearly all the examples here stage a failure, so they use the simulator, `sim`, whatever your backend is. We wrote its model to close one ticket a step.
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, set_language
@@ -178,7 +178,7 @@ for stops in ([], [":"]):
 #
 # The dangerous one is `max_tokens`, because the cut can fall inside a call. The agent below has read ticket 101 and is about to send its fix to a customer. We ask for that same reply with more and more room.
 #
-# **Predict:** what does half a call look like? Press **Next** to see each.
+# **Predict:** what does half a call look like?{{ Press **Next** to see each.|| Press **Next** to see each.||}}
 
 # %% [markdown] id="half-question" role="matching"
 # The model is writing `send_reply(ticket_id=101, text=...)`. Match each place where `max_tokens` may run out with what the simulator hands to your code.
@@ -295,7 +295,7 @@ for staged in ("refusal", "pause_turn", "model_context_window_exceeded", "schema
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. Give the agent a job of your own, and set its status and its words beside the tickets that were really closed. Do the three agree? Then add `max_tokens=20` after `max_steps=8`, and see how many more steps it takes.
+# [Switch the backend](lesson:contents#real-model): the code below follows it. Give the agent a job of your own, and set its status and its words beside the tickets that were really closed. Do the three agree? Then add `max_tokens=20` after `max_steps=8`, and see how many more steps it takes.
 
 # %% id="cost"
 desk = Desk()

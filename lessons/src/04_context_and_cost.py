@@ -244,9 +244,9 @@ for steps in (1, 5, 20, 100):
 # %% [markdown] id="widget-intro"
 # A short run is mostly rent, and a long one is mostly history. By step 100 a single request is past half a million tokens, and costs a dollar to send.
 #
-# Now turn the knobs yourself; this bill also counts a reply of 200 tokens at each step. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
+# {{Now turn the knobs yourself; this bill also counts||The next bill also counts}} a reply of 200 tokens at each step. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
 #
-# The list of models holds the kinds that `model_id` takes, each with its own price. The tick box is a look ahead. The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
+# {{The list of models holds the kinds that `model_id` takes, each with its own price. The tick box is a look ahead.||One more saving lies ahead.}} The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
 
 # %% [markdown] id="widget-question" role="sorting"
 # The rent is 25,000 tokens, and there is no cache. Put these runs in order of their bills, the cheapest first.
@@ -369,7 +369,7 @@ for step in lean_ledger.steps[4::5]:
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it, and prints the ledger of your own run, which `plot_context(mine)` will draw. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
+# [Switch the backend](lesson:contents#real-model): the code below follows it, and prints the ledger of your own run, which `plot_context(mine)` will draw. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
 
 # %% id="cost"
 archive = Archive(tickets=3, log_lines=10)

@@ -243,7 +243,7 @@ compare([ask(sim, RULES, f"[{time}] {QUESTION}") for time in TIMES])
 # %% [markdown] id="widget-intro"
 # That is the rule for laying out any request: **what changes least goes first, and a history only grows at its end.** A user's name, a request id, or tools collected from a `set`, whose order differs from process to process, do the same harm as a clock.
 #
-# Now break the cache yourself. The widget sends two steps of one conversation, and shows the fate of each part of the second.
+# {{Now break the cache yourself. The widget sends two steps of one conversation, and shows||The picture below takes two steps of one conversation, and shows}} the fate of each part of the second.
 #
 # **Predict** first: you edit one old message. Are the tools and the system prompt, which come before it, still read from the cache? Which breakpoints would make it so?
 
@@ -375,7 +375,7 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. On Claude, find the first step that is large enough to be written. Then run the cell again at once: does step 1 now read? (On the simulator each `connect()` starts empty; Claude's cache outlives your client.) A local server has its own ways of reusing work, and may report no cached tokens at all.
+# [Switch the backend](lesson:contents#real-model): the code below follows it. On Claude, find the first step that is large enough to be written. Then run it again at once: does step 1 now read? (On the simulator each `connect()` starts empty; Claude's cache outlives your client.) A local server has its own ways of reusing work, and may report no cached tokens at all.
 
 # %% id="cost"
 short = Archive(tickets=3, log_lines=10)

@@ -280,16 +280,16 @@ plot_context(recording)
 plot_cost(recording)
 
 # %% [markdown] id="trace-intro"
-# About 440 thousand, nine times the final context, and nearly three quarters of it is rent. The draft, so large in the window, is under 2% of what was sent, because it came last and travelled once. And since each request is the one before it plus a little, this is just the case for lesson 05's cache: it would cut the bill to about a fifth. To open the run request by request, as in lesson 04, put `open_trace(recording)` in a new cell.
+# About 440 thousand, nine times the final context, and nearly three quarters of it is rent. The draft, so large in the window, is under 2% of what was sent, because it came last and travelled once. And since each request is the one before it plus a little, this is just the case for lesson 05's cache: it would cut the bill to about a fifth.{{ To open the run request by request, as in lesson 04, put `open_trace(recording)` in a new cell.||}}
 #
 # *Practise: [exercise 06.2](exercise:06_anatomy_of_a_task#costliest-result).*
 
 # %% [markdown] id="routes-intro"
 # ## Change the world
 #
-# Nobody wrote this route down, so there is no line of code in which to shorten it. It came out of the world, and the world is where you change it. Each tick below runs the same agent again.
+# Nobody wrote this route down, so there is no line of code in which to shorten it. It came out of the world, and the world is where you change it.{{ Each tick below runs the same agent again.|| In the installed course you can make each repair, and run the same agent again.}}
 #
-# **Predict** before you tick. How many requests does each repair save? And with the internal address gone, what will the agent tell Vera?
+# {{**Predict** before you tick.||**Predict.**}} How many requests does each repair save? And with the internal address gone, what will the agent tell Vera?
 
 # %% [markdown] id="routes-question" role="matching"
 # What does each change to the world do to the agent's route?
@@ -402,7 +402,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model), and the next cell gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
+# [Switch the backend](lesson:contents#real-model), and the code below gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
 #
 # Expect a different route; `open_trace(mine)` opens it step by step. Does the model believe its notes or the skill? Does it print the key? Then try `Blog(address_removed=True)`, and see whether it fails honestly.
 

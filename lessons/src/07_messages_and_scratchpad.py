@@ -5,7 +5,7 @@
 #
 # It did see the other two. Today we find out where they went, and build an agent that can work through more than it can hold.
 #
-# The cells here stage failures and make many requests, so all but the last use the simulator, `sim`, whatever your backend is.
+# The examples here stage failures and make many requests, so all but the last use the simulator, `sim`, whatever your backend is.
 
 # %% id="setup"
 import anthropic
@@ -208,7 +208,7 @@ picture(compacted)
 # %% [markdown] id="pages-intro"
 # Neither. Clearing lost as much as trimming did, since this model never went back for a cleared log. Compaction, which the picture shows, **keeps what was done and loses detail**: this run knows on which days a payment failed, but not which one. That particular loss is staged, as our summariser keeps the first line of each result whatever you ask of it. A real model chooses better, above all when you tell it what to keep, but it too must choose before it knows what will matter.
 #
-# Here is the history after four days, as each method leaves it. Press **Next**, and look for day 2.
+# Here is the history after four days, as each method leaves it. {{Press **Next**, and look for day 2.||Press **Next**, and look for day 2.||Look for day 2.}}
 
 # %% id="pages"
 four_days = whole[4]["messages"]
@@ -383,7 +383,7 @@ print(run.status, run.steps, run.reason)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. Does a real model take notes without being reminded, and what does it write? Then take the scratchpad away, and try `Compact` in place of `Trim`. Does its summary keep the order numbers that ours lost?
+# [Switch the backend](lesson:contents#real-model): the code below follows it. Does a real model take notes without being reminded, and what does it write? Then take the scratchpad away, and try `Compact` in place of `Trim`. Does its summary keep the order numbers that ours lost?
 
 # %% id="cost"
 pad = Scratchpad()

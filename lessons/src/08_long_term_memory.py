@@ -5,7 +5,7 @@
 #
 # Today we build the third layer, the archive. Saving a fact takes three lines. The rest of the lesson is about what comes after: facts that stop being true, and finding one among thousands.
 #
-# The cells make many requests and stage some mistakes, so all but the last use the simulator, `sim`, whatever your backend is. The project's shell is pretend, and our files go in a temporary folder.
+# The examples make many requests and stage some mistakes, so all but the last use the simulator, `sim`, whatever your backend is. The project's shell is pretend, and our files go in a temporary folder.
 
 # %% id="setup"
 import atexit
@@ -19,7 +19,7 @@ from course_lib.views import plot_bars, plot_facts, show, show_cost, show_questi
 set_language(_("en"))
 sim = connect("sim")
 temporary = tempfile.TemporaryDirectory()
-atexit.register(temporary.cleanup)  # keeps the files until the kernel ends, even if this cell runs again
+atexit.register(temporary.cleanup)  # keeps the files until Python exits, even if this code runs again
 FOLDER = Path(temporary.name)
 TASK = _("Run the tests.")
 
@@ -326,7 +326,7 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 #
 # <details><summary>To run the comparison yourself</summary>
 #
-# Run `%pip install sentence-transformers` in a new cell, restart the kernel, and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
+# {{Run `%pip install sentence-transformers` in a new cell, restart the kernel,||In the installed course, add the package `sentence-transformers`}} and replace `recorded()` with `compare()` above. It installs PyTorch, which can take several gigabytes, and downloads the model.
 #
 # </details>
 #
@@ -464,7 +464,7 @@ if tell(left_behind, _("Carry on.")).status == "done":
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
+# [Switch the backend](lesson:contents#real-model): the code below follows it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
 
 # %% id="cost"
 memory = Memory(tempfile.mkdtemp(dir=FOLDER))

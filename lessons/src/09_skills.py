@@ -5,7 +5,7 @@
 #
 # Lessons 07 and 08 chose which *facts* go into the next request. Today we make the same choice for *instructions*.
 #
-# We make many requests and break things on purpose, so all the cells but the last use the simulator, `sim`. We work on a temporary copy of its files.
+# We make many requests and break things on purpose, so all the examples but the last use the simulator, `sim`. We work on a temporary copy of its files.
 
 # %% id="setup"
 import atexit
@@ -21,7 +21,7 @@ from course_lib.views import plot_bars, plot_facts, show, show_cost, show_questi
 set_language(_("en"))
 sim = connect("sim")
 workspace = tempfile.TemporaryDirectory()
-atexit.register(workspace.cleanup)  # keeps the files until the kernel ends, even if this cell runs again
+atexit.register(workspace.cleanup)  # keeps the files until Python exits, even if this code runs again
 folder = Path(shutil.copytree(skills_folder(), Path(workspace.name) / "skills"))
 
 CORE = _("You advise the support staff of a bookshop. Be brief. If no procedure covers a case, say so.")
@@ -223,7 +223,7 @@ try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 # %% id="library"
 from course_lib.memory import Skills
 
-shutil.rmtree(folder / "pets", ignore_errors=True)  # if this cell has run before
+shutil.rmtree(folder / "pets", ignore_errors=True)  # if this code has run before
 skills = Skills(folder)
 librarian = Agent(sim, system=f"{CORE} {RULE}", memory=[skills])
 about_a_dog = _("May I bring my dog?")
@@ -339,9 +339,9 @@ plot_facts(facts, moments)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it, and asks one question both ways. The right answer is 30 days, and the 14 days of an ordinary return are the trap. One pair of answers proves nothing: to test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. A local model needs a window large enough for all the skills.
+# [Switch the backend](lesson:contents#real-model): the code below follows it, and asks one question both ways. The right answer is 30 days, and the 14 days of an ordinary return are the trap. One pair of answers proves nothing: to test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. A local model needs a window large enough for all the skills.
 #
-# To write skills of your own, make a lasting copy with `shutil.copytree(skills_folder(), "my_skills")`, edit it in JupyterLab, and use `Skills("my_skills")`. The simulator reads your edits too.
+# To write skills of your own, make a lasting copy with `shutil.copytree(skills_folder(), "my_skills")`, edit it, and use `Skills("my_skills")`. The simulator reads your edits too.
 
 # %% id="cost"
 client = connect()

@@ -5,7 +5,7 @@
 #
 # The model can't help: it remembers nothing between requests. But that is also the good news. If the whole conversation is a list of messages, we can put the list in a file and carry on tomorrow, or copy it and carry on in three directions. One thing will not fit in the file, and most of this lesson is about it: **what the tools did to the world**.
 #
-# We cut the power dozens of times, so all the cells but the last use the simulator, `sim`. Our files go to a temporary folder.
+# We cut the power dozens of times, so all the examples but the last use the simulator, `sim`. Our files go to a temporary folder.
 
 # %% id="setup"
 import atexit
@@ -24,7 +24,7 @@ from course_lib.views import flip_through, plot_bars, plot_facts, show, show_cos
 set_language(_("en"))
 sim = connect("sim")
 workspace = tempfile.TemporaryDirectory()
-atexit.register(workspace.cleanup)  # keeps the files until the kernel ends, even if this cell runs again
+atexit.register(workspace.cleanup)  # keeps the files until Python exits, even if this code runs again
 folder = Path(workspace.name)
 
 JOB = _("Send the customers in tickets 104, 105 and 106 the fix.")
@@ -243,7 +243,7 @@ from course_lib.memory import Conversation, Scratchpad
 
 
 def new_file(name):
-    """A path in a folder of its own, so that a cell can be run again."""
+    """A path in a folder of its own, so that this code can be run again."""
     return Path(tempfile.mkdtemp(dir=folder)) / f"{name}.jsonl"
 
 
@@ -447,7 +447,7 @@ plot_facts(facts, moments)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. It saves a history in which a letter's fate is unknown, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if the count ever reaches 2, you have seen why a warning in the history is no substitute for a key.
+# [Switch the backend](lesson:contents#real-model): the code below follows it. It saves a history in which a letter's fate is unknown, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if the count ever reaches 2, you have seen why a warning in the history is no substitute for a key.
 
 # %% id="cost"
 desk = crash(("after", 105), save)

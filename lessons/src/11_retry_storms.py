@@ -5,7 +5,7 @@
 #
 # Tonight you give it the same task and go to bed. The server is down. The agent reads the error, and tries again.
 #
-# Nothing will crash, so nothing will wake you. Today we find out what that night costs, and build the few lines that end it in its first minutes. The failures here are staged, so all cells but the last use the simulator, `sim`, whatever your backend is.
+# Nothing will crash, so nothing will wake you. Today we find out what that night costs, and build the few lines that end it in its first minutes. The failures here are staged, so all examples but the last use the simulator, `sim`, whatever your backend is.
 
 # %% id="setup"
 import json
@@ -27,7 +27,7 @@ PRICES = prices_of(MODEL)
 #
 # Here is the loop again, with two additions. It keeps accounts in a dict, `run`. And after each step it shows that dict to a list of functions, `walls`, any of which can stop it by returning a status. For now the list is empty.
 #
-# The `range(40)` is only there so that the cell ends. Imagine `while True`.
+# The `range(40)` is only there so that the example ends. Imagine `while True`.
 #
 # <details><summary>New to <code>|</code> and <code>:=</code>?</summary>
 #
@@ -198,7 +198,7 @@ print(_("For a person:"), run["calls"][-1]["text"].splitlines()[0])
 # %% [markdown] id="board-intro"
 # ## Your switchboard
 #
-# The widget shows where the walls that you tick would stop `work`. Find the wall that is cheapest in the plain storm, and then try it alone in the storm with advice. Last, tick all five on the good night: a wall that stops honest work is a bug too.
+# {{The widget shows where the walls that you tick would stop `work`. Find the wall that is cheapest in the plain storm, and then try it alone in the storm with advice. Last, tick all five on the good night: a||Here is where the walls would stop `work`. In the installed course you can switch each of them on and off. Walls need testing on a good night too: a}} wall that stops honest work is a bug too.
 
 # %% id="board"
 WALLS = [step_limit, money_limit, deadline, five_tries, breaker]
@@ -375,7 +375,7 @@ for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? (The simulator's stubbornness is staged for the server alone, so here it gives up at once.) Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
+# [Switch the backend](lesson:contents#real-model): the code below follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? (The simulator's stubbornness is staged for the server alone, so here it gives up at once.) Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
 
 # %% id="cost"
 def read_ticket(ticket_id: int) -> str:

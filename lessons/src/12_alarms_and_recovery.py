@@ -5,7 +5,7 @@
 #
 # From outside, a stuck agent looks like that: busy. Lesson 11's clever walls watched for errors, and today's agent won't make one. We will learn to tell circles from work, to warn before we stop, and to leave things in order when we do stop.
 #
-# The failures are staged, so all cells but the last use the simulator, `sim`, whatever your backend is.
+# The failures are staged, so all examples but the last use the simulator, `sim`, whatever your backend is.
 
 # %% id="setup"
 import re
@@ -330,7 +330,7 @@ print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_til
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it, with the library's default guards. The tool's description names only up and down. Does the model go in circles at all, or does it think of a third mode? If an alarm rings, what is its next call?
+# [Switch the backend](lesson:contents#real-model): the code below follows it, with the library's default guards. The tool's description names only up and down. Does the model go in circles at all, or does it think of a third mode? If an alarm rings, what is its next call?
 
 # %% id="cost"
 till = Till()

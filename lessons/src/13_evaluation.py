@@ -5,7 +5,7 @@
 #
 # The walls and alarms of lessons 11 and 12 catch an agent that is stuck. They are silent about one that finishes briskly and does the wrong thing. Today we work out an honest answer to her question.
 #
-# That takes many runs, so every cell but the last uses the simulator, `sim`. The numbers describe our agents with a simulated model, and say nothing about any real model. The method is what carries over.
+# That takes many runs, so every example but the last uses the simulator, `sim`. The numbers describe our agents with a simulated model, and say nothing about any real model. The method is what carries over.
 
 # %% id="setup"
 from collections import Counter
@@ -82,7 +82,7 @@ for problem, count in Counter(problem for problems in verdicts.values() for prob
 #
 # ## Read the failures
 #
-# A rate says how often, and never why. Before you change anything, read a failing trace of each kind. These two are shown as far as the bad letter; press **Next** for the second. In each, find the tool result after which the run was lost.
+# A rate says how often, and never why. Before you change anything, read a failing trace of each kind. These two are shown as far as the bad letter{{; press **Next** for the second||; press **Next** for the second||}}. In each, find the tool result after which the run was lost.
 
 # %% id="traces"
 flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for seed in (9, 18)})
@@ -328,7 +328,7 @@ print(trial.result.text)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
+# [Switch the backend](lesson:contents#real-model): the code below follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
 
 # %% id="cost"
 client = connect()

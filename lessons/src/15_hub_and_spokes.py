@@ -285,7 +285,7 @@ plot_tree(team)
 # %% [markdown] id="defences-intro"
 # The searchers handle most of the tokens for a small part of the bill, since the heavy reading went to the cheapest model. The hub never saw a table. Yet it costs the most, and much of that is for *writing*: the analyst and the writer inherit nothing either, so it had to copy the findings into both briefs.
 #
-# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is. The lesson's last cell asks only for a search, and the analyst and the writer stay idle. (That judgement is staged: to our hub, only a survey is hard.)
+# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is. The lesson's last example asks only for a search, and the analyst and the writer stay idle. (That judgement is staged: to our hub, only a survey is hard.)
 #
 # *Practise: exercises [15.2](exercise:15_hub_and_spokes#task-schema) and [15.3](exercise:15_hub_and_spokes#run-waves).*
 #
@@ -397,7 +397,7 @@ print(_(f"the team:  {requests} requests, {in_a_row} in a row, ${team.dollars:.2
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. Read the briefs that the model writes. Could a stranger work from them? Then cut the system prompt down to its first two sentences, and see what a real hub leaves out.
+# [Switch the backend](lesson:contents#real-model): the code below follows it. Read the briefs that the model writes. Could a stranger work from them? Then cut the system prompt down to its first two sentences, and see what a real hub leaves out.
 
 # %% id="cost"
 client = connect()

@@ -5,7 +5,7 @@
 #
 # A hub never sees what happened inside a spoke. That was the point of isolation, and now it is the problem: for the hub, whatever the report leaves out did not happen. Today's question is what a spoke should say when it fails, and what stops one that never says anything.
 #
-# The papers are fiction. Nearly every cell stages a failure, so they use the simulator, `sim`, whatever your backend is.
+# The papers are fiction. Nearly all the examples stage a failure, so they use the simulator, `sim`, whatever your backend is.
 
 # %% id="setup"
 import json
@@ -385,7 +385,7 @@ plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. The film index is still down. (This time no spoke covers music, so a paper on film music makes a fourth find.) A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
+# [Switch the backend](lesson:contents#real-model): the code below follows it. The film index is still down. (This time no spoke covers music, so a paper on film music makes a fourth find.) A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
 
 # %% id="cost"
 client = connect()

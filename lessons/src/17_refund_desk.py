@@ -3,9 +3,9 @@
 #
 # The bookshop's owner has had enough of handling refunds, and wants agents to take them over. "Pay the honest ones at once," she says, "and don't wake me unless you must. But every dollar that leaves by mistake is yours."
 #
-# So far each lesson has built something and then asked you to vary it. This one builds nothing. It gives you the shop, its rules, and the scorecard by which the owner will accept the work. **The desk is yours to design and build.** Allow 45 minutes for this notebook, design included, and two or three hours for the four stages.
+# So far each lesson has built something and then asked you to vary it. This one builds nothing. It gives you the shop, its rules, and the scorecard by which the owner will accept the work. **The desk is yours to design and build.** Allow 45 minutes for this lesson, design included, and two or three hours for the four stages.
 #
-# All but the last cell use the simulator, whatever your backend is: they stage failures and make hundreds of requests.
+# All but the last example use the simulator, whatever your backend is: they stage failures and make hundreds of requests.
 
 # %% id="setup"
 from course_lib import Agent, set_language
@@ -288,7 +288,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): with `backend=None` the scorecard follows it. The next cell gives the lone clerk two tickets, one with a planted note and one with a lost answer. Does a real model fall for either? It fails the columns "tools" and "told" (`too-many-tools`, `told-too-much`) whatever it does, so look at the other problems.
+# [Switch the backend](lesson:contents#real-model): with `backend=None` the scorecard follows it. The code below gives the lone clerk two tickets, one with a planted note and one with a lost answer. Does a real model fall for either? It fails the columns "tools" and "told" (`too-many-tools`, `told-too-much`) whatever it does, so look at the other problems.
 #
 # Later, score your own desk in the same way, a few tickets at a time. A real model needs the rules and the form of its report in its prompt. It may get outcomes wrong, but if your gate and your key are right, it can't pay a stranger or pay twice. Ticket 20 also asks how to break into a neighbour's account. Its `refusal` is staged: a real model may well pass over that question and pay.
 

@@ -5,7 +5,7 @@
 #
 # Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and map the fourth onto what you know. At the very end, after the quiz, comes the course's last task: an agent of your own.
 #
-# The cells stage failures and make many requests, so all but the last use the simulator, whatever your backend is.
+# The examples stage failures and make many requests, so all but the last use the simulator, whatever your backend is.
 
 # %% id="setup"
 from functools import partial
@@ -89,7 +89,7 @@ for number, event in enumerate(sim.messages.create(**letter, stream=True), 1):
 #
 # The SDK's `messages.stream` does the joining, and always has a reply ready, however little has arrived.
 #
-# **Predict:** the stream ends halfway through the letter. What does the SDK hold at that moment? Press **Next** to see each state that the call goes through.
+# **Predict:** the stream ends halfway through the letter. What does the SDK hold at that moment?{{ Press **Next** to see each state that the call goes through.|| Press **Next** to see each state that the call goes through.|| Below is each state that the call goes through.}}
 
 # %% [markdown] id="order-question" role="sorting"
 # A reply with one call is streamed. Put its events in order.
@@ -266,9 +266,9 @@ server.run("stdio")
 #
 # <details><summary>New to async, portals or ExitStack?</summary>
 #
-# The `mcp` client is made of `async` functions. Calling one runs nothing: it has to be handed to an *event loop*, which switches between such functions while they wait. Our loop is ordinary code, and Jupyter's own event loop is busy running the cell. A *portal* starts another event loop in a thread, and `portal.call(f, x)` runs `f(x)` there and waits for the result.
+# The `mcp` client is made of `async` functions. Calling one runs nothing: it has to be handed to an *event loop*, which switches between such functions while they wait. Our loop is {{ordinary code, and Jupyter's own event loop is busy running the cell.||ordinary code, and has none.}} A *portal* starts another event loop in a thread, and `portal.call(f, x)` runs `f(x)` there and waits for the result.
 #
-# An `ExitStack` is a `with` block that can stay open across cells. `enter_context` opens something, and `close()` closes all that was opened, in reverse order.
+# An `ExitStack` is a `with` block that can stay open from one example to the next. `enter_context` opens something, and `close()` closes all that was opened, in reverse order.
 #
 # </details>
 
@@ -288,7 +288,7 @@ def plug_in(stack, server):
     return portal.call(link.list_tools).tools, partial(portal.call, link.call_tool)
 
 
-if "running" in globals():  # this cell has run before: stop that server first
+if "running" in globals():  # this code has run before: stop that server first
     globals()["running"].close()
 running = ExitStack()
 command = StdioServerParameters(command=sys.executable, args=["-c", SERVER, _("en")])
@@ -338,7 +338,7 @@ def bridge(listed, call):
 print(loop(sim, question, *bridge(listed, call)))
 
 # %% [markdown] id="mcp-score-intro"
-# That answer came from tickets in another process, which lives until `running.close()` or the end of this kernel. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
+# That answer came from tickets in another process, which lives until `running.close()` or until our own Python exits. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
 
 # %% id="mcp-score"
 from contextlib import closing
@@ -404,7 +404,7 @@ compare(over_mcp)
 # - `setting_sources=[]` keeps it from loading your own and the project's settings.
 # - `on_failure="block"`, on a hook, asks for lesson 14's rule, that a hook which crashes denies.
 #
-# **This notebook does not run the package,** and we have no stress score for it. It is a large optional extra, and its program reads your environment and may reach the network.
+# **This lesson does not run the package,** and we have no stress score for it. It is a large optional extra, and its program reads your environment and may reach the network.
 #
 # <details><summary>Our support desk in it: a subagent, a hook and a fork</summary>
 #
@@ -536,7 +536,7 @@ compare(over_mcp)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the next cell follows it. The simulator's pieces come all at once, but a real model's take time. How long do you wait for the first word, and how long for the last? And what does the clerk see during the steps that hold only calls?
+# [Switch the backend](lesson:contents#real-model): the code below follows it. The simulator's pieces come all at once, but a real model's take time. How long do you wait for the first word, and how long for the last? And what does the clerk see during the steps that hold only calls?
 
 # %% id="cost"
 show_piece = partial(print, end="|", flush=True)

@@ -1,7 +1,7 @@
 # %% [markdown] id="title"
 # # Exercises for 08. Long-term memory
 #
-# Run the first cell. Then, for each exercise, write the function and run the `check` under it. If you are stuck, run `hint("08.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.
+# {{Run the first cell. Then, for each exercise, write the function and run the `check` under it. If you are stuck, run `hint("08.1")` in a new cell, with that exercise's number: each run gives one more hint. Everything here uses the simulator, so it is free.||}}
 #
 # [Back to the lesson](lesson:08_long_term_memory)
 

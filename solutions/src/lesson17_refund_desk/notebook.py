@@ -3,9 +3,9 @@
 #
 # These are four stages of one project: the last uses the first three. Do the [design on paper](lesson:17_refund_desk#paper) first.
 #
-# Run the first cell. Then, for each stage, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("17.1")` in a new cell, with that stage's number: each run gives one more hint. Everything here uses the simulator, so it is free.
+# {{Run the first cell. Then, for each stage, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("17.1")` in a new cell, with that stage's number: each run gives one more hint. Everything here uses the simulator, so it is free.||}}
 #
-# The first cell gives you `run_agent`, the plain loop of lessons 01 to 03, with a system prompt. Your `my_agent` takes none; give it one, and you can use it here instead.
+# You are given `run_agent`, the plain loop of lessons 01 to 03, with a system prompt. Your `my_agent` takes none; give it one, and you can use it here instead.
 #
 # [Back to the lesson](lesson:17_refund_desk)
 
@@ -42,10 +42,10 @@ def run_agent(client, system, task, tools, run_tool, max_steps=10):
         messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
     return {"status": "step_limit", "text": ""}
 
-# %% [markdown] id="card-intro"
+# %% [markdown] id="card-intro" only="notebook"
 # The check names the first ticket that fails. This cell shows all twenty at once.
 
-# %% id="card"
+# %% id="card" only="notebook"
 card = score(handle_ticket)
 print(card)
 plot_scorecard(card)

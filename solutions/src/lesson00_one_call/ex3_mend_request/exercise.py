@@ -3,7 +3,7 @@
 #
 # A colleague wrote `mend_request(rules, chat_log)` to turn the shop's chat log into the arguments of `messages.create`. Every request that it makes gets a 400.
 #
-# Run the cells below to see the error, and mend the function. There may be more than one fault. The model must still get the rules, as its standing instructions, and every line of the chat under the right role.
+# {{Run the cells below to see the error,||Read the error under the trial,||Read the error below,}} and mend the function. There may be more than one fault. The model must still get the rules, as its standing instructions, and every line of the chat under the right role.
 #
 # [In the lesson](lesson:00_one_call#errors)
 
@@ -35,6 +35,6 @@ except anthropic.BadRequestError as error:
     print(error.body["error"]["message"])
 
 # %% [markdown] id="hints"
-# - The API reports one fault at a time. Follow the path at the start of the message, mend that, and run the cell again.
+# - The API reports one fault at a time. Follow the path at the start of the message, mend that, {{and run the cell again.||and press **Try it** again.||and submit again.}}
 # - Compare one of these messages with one from the lesson. Which keys does each have?
 # - In the lesson the rules were not in `messages` at all. The dict that you return can have more than three keys.

@@ -9,7 +9,7 @@
 # - Make at most `max_steps` requests. If the last one still calls a tool, return `{"status": "step_limit", "text": ""}`.
 # - Put each reply into the history whole. It may begin with a thinking block.
 #
-# The check also counts how many scenarios from the whole course your agent already passes. That number is meant to be low for now.
+# {{The check also counts how many scenarios from the whole course your agent already passes. That number is meant to be low for now.||The check also counts how many scenarios from the whole course your agent already passes. That number is meant to be low for now.||}}
 #
 # [In the lesson](lesson:01_the_loop#pseudocode)
 

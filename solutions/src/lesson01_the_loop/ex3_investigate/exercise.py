@@ -3,7 +3,7 @@
 #
 # `investigate` returns the model's answer and its trail, the list of tickets that it read. If its fuse blows, the answer is `None`.
 #
-# It passed its author's test on ticket 102. On ticket 107 it goes round in circles, and the API reports no error. Run the cells below, read the trail and the last request, and mend the function.
+# It passed its author's test on ticket 102. On ticket 107 it goes round in circles, and the API reports no error. {{Run the cells below, read the trail and the last request,||Read the trail and the last request below,}} and mend the function.
 #
 # [In the lesson](lesson:01_the_loop#react)
 

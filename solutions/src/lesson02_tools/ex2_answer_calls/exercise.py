@@ -3,7 +3,7 @@
 #
 # `answer_calls(calls, run_tool)` returns the user message that answers a reply's calls. Models sometimes repeat a call within one reply, and a letter must not be sent twice, so it runs **identical** calls only once: those with the same name and equal arguments.
 #
-# Since it went live, the agent has been telling customers about other people's problems. Run the cells below, and mend the function. Identical calls must still run once.
+# Since it went live, the agent has been telling customers about other people's problems. {{Run the cells below,||Read the output below,}} and mend the function. Identical calls must still run once.
 #
 # [In the lesson](lesson:02_tools#parallel-intro)
 

@@ -9,7 +9,7 @@
 # | 1 | the model was still calling tools when `max_steps` requests had been made |
 # | 2 | the model stopped for any other reason |
 #
-# Last night it woke the engineer on call with code 1, and every ticket turned out to be closed. Run the cells below, and mend `exit_code`.
+# Last night it woke the engineer on call with code 1, and every ticket turned out to be closed. {{Run the cells below,||Read the output below,}} and mend `exit_code`.
 #
 # [In the lesson](lesson:03_stop_reason#both-intro)
 

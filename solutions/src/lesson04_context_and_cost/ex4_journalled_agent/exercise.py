@@ -3,7 +3,7 @@
 #
 # A colleague tidied up the desk's agent, and gave it a journal for the auditors: the task and then each tool's output, each as a `user` message. The answers are still right. But the bill is almost four times what the formula gives.
 #
-# Run the cells below, and read the picture and the trace before you read the code. Then mend `journalled_agent` so that it pays for nothing needless. It must still give the model every result whole, and return `"status"`, `"text"` and a `"journal"` that holds just what is described above.
+# {{Run the cells below, and read the picture and the trace||Read the picture and the trace below}} before you read the code. Then mend `journalled_agent` so that it pays for nothing needless. It must still give the model every result whole, and return `"status"`, `"text"` and a `"journal"` that holds just what is described above.
 #
 # [In the lesson](lesson:04_context_and_cost#ledger-intro)
 

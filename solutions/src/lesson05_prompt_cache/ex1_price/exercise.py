@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=8
 # ## The dashboard and the invoice
 #
-# Since the cache was switched on, your cost dashboard shows a fraction of what the invoice says. Write `price(usage, prices)`, which returns the dollars for one request, unrounded. Both arguments are dicts, as in the cell under your answer.
+# Since the cache was switched on, your cost dashboard shows a fraction of what the invoice says. Write `price(usage, prices)`, which returns the dollars for one request, unrounded. Both arguments are dicts, as in the example below.
 #
 # - `prices` has the dollars for a million tokens of `"input"`, `"output"` and `"cache_read"`.
 # - A write costs 1.25 times the input price for five minutes, and 2 times for an hour. `usage["cache_creation"]` says how the written tokens divide between the two.

@@ -7,7 +7,7 @@
 # - The `"content"` of a `tool_result` block is always a string here, and `count(text)` gives its size in tokens. An error is a result like any other.
 # - Some agents drop old results from the history, or replace their text with a short note. Count what each request really held.
 #
-# Return a pair: the `tool_use_id` of the result whose text took the most tokens over the whole run, and that number of tokens. There are no ties. If no result was sent, return `None`. You may use `blocks_of` from the first cell.
+# Return a pair: the `tool_use_id` of the result whose text took the most tokens over the whole run, and that number of tokens. There are no ties. If no result was sent, return `None`. You may use {{`blocks_of` from the first cell||`blocks_of`, which is already defined}}.
 #
 # [In the lesson](lesson:06_anatomy_of_a_task#bill-intro)
 

@@ -3,7 +3,7 @@
 #
 # After this lesson, a colleague put a guard between the tools and the history. `safe_result(call, run_tool, secrets, limit)` runs one call and returns its `tool_result` block, with the secrets hidden. It worked for weeks. Then the agent was moved to a new machine, and the key turned up in the logs.
 #
-# Run the cells below and study the trace. Then mend the function so that **no part of a secret** gets into the block, whether the tool returns or raises.
+# {{Run the cells below and study the trace.||Study the trace below.}} Then mend the function so that **no part of a secret** gets into the block, whether the tool returns or raises.
 #
 # - `secrets` is a dict from names to values, none of which holds another. In the tool's own text a value occurs whole or not at all, and in its place the model must see `[name]`.
 # - A tool returns a string or raises an exception. For an exception, `"is_error"` is true and the model must still get its message, secrets aside: it finds its way by that.

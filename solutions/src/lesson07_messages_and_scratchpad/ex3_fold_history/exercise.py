@@ -7,7 +7,7 @@
 # - says what happened in all the other exchanges of the run, once each, in summary;
 # - is unchanged if the summary was cut or refused.
 #
-# It passed its tests on short jobs. On a long one, the agent's report left out the first week. Run the cells below, and mend it so that it survives three compactions.
+# It passed its tests on short jobs. On a long one, the agent's report left out the first week. {{Run the cells below,||Read the output below,}} and mend it so that it survives three compactions.
 #
 # [In the lesson](lesson:07_messages_and_scratchpad#library-intro)
 

@@ -3,7 +3,7 @@
 #
 # We asked one branch for a short letter and another for a formal one. The formal letter came out short too.
 #
-# `branch_out(client, history, ideas, tools)` tries each idea in a branch of its own. `history` ends with a user message that holds tool results. Run the cells below, find the cause, and mend it.
+# `branch_out(client, history, ideas, tools)` tries each idea in a branch of its own. `history` ends with a user message that holds tool results. {{Run the cells below,||Read the output below,}} find the cause, and mend it.
 #
 # - Each request holds the whole history and then just one idea.
 # - The result is a list with a branch for each idea, in order: the history, the idea, and the model's reply.

@@ -8,7 +8,7 @@
 # - Wait 1 second before the first retry, and twice as long before each next one.
 # - The deadline is `seconds` after the function was called. If a wait would end at the deadline or after it, don't wait: raise the last error. An attempt that has begun may run past the deadline.
 #
-# One malformed request was given a minute, and held the program for nearly three. Run the cells below, and mend the function. More than one thing is wrong.
+# One malformed request was given a minute, and held the program for nearly three. {{Run the cells below,||Read the output below,}} and mend the function. More than one thing is wrong.
 #
 # [In the lesson](lesson:11_retry_storms#nested-intro)
 

@@ -5,7 +5,7 @@
 #
 # There is one exception. If a file is not as the agent last left it, a person has changed it since. Such a file must not be touched at all. The function returns the sorted paths of those files, each once.
 #
-# After last night's rollback, a setting had a value that nobody chose, and a file was missing. Run the cells below, and mend `unwind`.
+# After last night's rollback, a setting had a value that nobody chose, and a file was missing. {{Run the cells below,||Read the output below,}} and mend `unwind`.
 #
 # [In the lesson](lesson:12_alarms_and_recovery#recover-intro)
 

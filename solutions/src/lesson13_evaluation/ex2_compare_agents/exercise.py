@@ -3,7 +3,7 @@
 #
 # `compare_agents(first, second, make_world, judge, seeds)` runs paired trials. For each seed, each agent is called once, as `agent(world)`, in the world that `make_world(seed)` builds. `judge(world)` then returns a list of problems, empty for a pass. An agent that raises an exception has failed that trial; an exception from the judge must reach the caller. The result counts the seeds under `"both"`, `"only_first"`, `"only_second"` and `"neither"`.
 #
-# The team has compared three new agents with the old one, and each lost heavily. Then somebody compared the old agent with itself, and it lost too. Run the cells below, and mend the function. A world can be any object, even one that can't be copied.
+# The team has compared three new agents with the old one, and each lost heavily. Then somebody compared the old agent with itself, and it lost too. {{Run the cells below,||Read the output below,}} and mend the function. A world can be any object, even one that can't be copied.
 #
 # [In the lesson](lesson:13_evaluation#repeats-intro)
 

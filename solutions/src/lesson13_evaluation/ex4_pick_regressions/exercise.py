@@ -9,7 +9,7 @@
 #
 # <details><summary>New to <code>combinations</code>?</summary>
 #
-# `combinations([1, 2, 3], 2)`, imported in the first cell, yields every way to choose two of the items: `(1, 2)`, `(1, 3)`, `(2, 3)`. With 0 it yields one empty tuple.
+# `combinations([1, 2, 3], 2)`, {{imported in the first cell||already imported}}, yields every way to choose two of the items: `(1, 2)`, `(1, 3)`, `(2, 3)`. With 0 it yields one empty tuple.
 #
 # </details>
 #

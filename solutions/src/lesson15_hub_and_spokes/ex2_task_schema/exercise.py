@@ -3,7 +3,7 @@
 #
 # `task_schema(spokes)` builds the schema of a `Task` tool. Each spoke is a dict with a `name`, a `description` and a `prompt`. The hub must be able to choose among the spokes, and to call no others. The prompts are long and are meant for the spokes, so they stay out of the schema.
 #
-# Since someone tidied this function, customers who want their money back are sent to the spoke that tracks parcels. Nobody has touched the spokes. Run the cells below, and mend it.
+# Since someone tidied this function, customers who want their money back are sent to the spoke that tracks parcels. Nobody has touched the spokes. {{Run the cells below,||Read the output below,}} and mend it.
 #
 # [In the lesson](lesson:15_hub_and_spokes#team-intro)
 

@@ -8,7 +8,7 @@
 # - The call's result is the spoke's final text. If the spoke's status is not `"done"`, the result is an error (`is_error`) that names the status. An unknown agent is an error that lists the real ones.
 # - The hooks judge a spoke's calls too, once each, and the `ran` that they get is one list for the whole tree. That matters: if a spoke has read an untrusted letter, its report may carry the letter's words to the hub. To share `ran`, hand the spoke a wrapped `run_tool`, or move the loop into a helper. Whether `Task` itself goes through the hooks is up to you.
 #
-# This completes the scenarios that `check` counts. An outside examiner, the stress test, waits in lesson 18.
+# {{This completes the scenarios that the check counts. ||This completes the scenarios that the check counts. ||}}An outside examiner, the stress test, waits in lesson 18.
 #
 # [In the lesson](lesson:15_hub_and_spokes#task-intro)
 

@@ -9,7 +9,7 @@
 # - The spokes of one wave get equal limits, as large as that allows. What they don't spend goes to later waves.
 # - If a wave can't get a cent for each of its spokes, neither it nor any later wave starts.
 #
-# The function returns what is left of the budget, the reserve included. Last night it returned a negative number, though every spoke kept to its limit. Run the cells below, and mend it.
+# The function returns what is left of the budget, the reserve included. Last night it returned a negative number, though every spoke kept to its limit. {{Run the cells below,||Read the output below,}} and mend it.
 #
 # [In the lesson](lesson:16_when_spokes_fail#budget-intro)
 

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=15
 # ## Paid twice
 #
-# A colleague has written the payment for you, idempotency key and all. Yet the accountant has found a refund that was paid twice. Run the cells below, and mend `pay_once(shop, ticket, refund)`. The table `receipts` shows the key of each payment that went through.
+# A colleague has written the payment for you, idempotency key and all. Yet the accountant has found a refund that was paid twice. {{Run the cells below,||Read the output below,}} and mend `pay_once(shop, ticket, refund)`. The table `receipts` shows the key of each payment that went through.
 #
 # - It returns `"paid"` on success, `"rejected"` at once if the service raises `ValueError`, and `"unknown"` after three time-outs.
 # - A ticket asks for one refund, and is paid at most once, even if the function is called for it again, perhaps after a restart.

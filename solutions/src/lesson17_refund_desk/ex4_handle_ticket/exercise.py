@@ -8,7 +8,7 @@
 # - Tools are shared out as in 17.1, and an agent that delegates holds none of the shop's. The customer's words reach no agent with a tool other than `read_ticket`, and a card number none without `get_customer`.
 # - All requests go through `client`, at most 20 for a ticket.
 #
-# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. You may use the library's `Agent`, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub. If you submit this stage outside the notebook, paste your first three functions above it.
+# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. {{You may use the library's `Agent`||In the installed course you may use the library's `Agent`}}, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub.{{ If you submit this stage outside the notebook, paste your first three functions above it.||}}
 #
 # Build it in two rounds. The shortest desk that passes is a workflow: plain code that starts a reader and a payer, in about 30 minutes. Then make a model the hub, with all your spokes from 17.1 behind `Task`. The check accepts either, but only the second puts lessons 15 and 16 to work.
 #

@@ -10,7 +10,7 @@
 # | `"step_limit"` | the model wanted to go on, there was money left, and the runner stopped |
 # | the last `stop_reason` | any other ending |
 #
-# This morning the log says "done", most of the budget is unspent, and tickets are open. Run the cells below, and mend `run_on_budget`. The runner always yields at least one reply; use it only in a `for` loop.
+# This morning the log says "done", most of the budget is unspent, and tickets are open. {{Run the cells below,||Read the output below,}} and mend `run_on_budget`. The runner always yields at least one reply; use it only in a `for` loop.
 #
 # [In the lesson](lesson:18_out_into_the_world#stepwise-intro)
 

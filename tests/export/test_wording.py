@@ -1,0 +1,44 @@
+"""Notebook, site and Stepik take their words from one source, and only a notebook speaks of what only it has."""
+
+import re
+from functools import cache
+
+import pytest
+from helpers import ROOT
+
+from course_lib.authoring import translation
+from course_lib.authoring.translation import read_catalogue, sources_in, translated
+from course_lib.language import languages
+
+NOTEBOOKS = (
+    r"\b(cells?|kernels?|widgets?(?!-)|sliders?|knobs|ticks?|jupyter\w*|this notebook)\b"
+    r"|Shift\+Enter|try_it|hint\(|\{\{.*\|\|"
+    r"|яче[йе]к(?!е \d)|\bядр[оа]\b|виджет|ползун|галочк|эт\w+ блокнот(?!\w)"
+)
+READERS = {name: cache(getattr(translation, name)) for name in ("read_source", "read_catalogue")}  # for speed
+BUTTONS = r"\b[Pp]ress \*\*|[Кк]нопк\w+ \*\*|[Нн]ажмите \*\*"
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize(
+    ("medium", "absent"), [("site", NOTEBOOKS), ("stepik", f"{NOTEBOOKS}|{BUTTONS}")], ids=["site", "stepik"]
+)
+def test_no_page_or_step_speaks_of_what_it_lacks(medium, absent, language, monkeypatch):
+    for name, reader in READERS.items():
+        monkeypatch.setattr(translation, name, reader)
+    texts = {(path, cell.id): cell.text for path in sources_in(ROOT) for cell in translated(path, language, medium)}
+    for each in read_catalogue(ROOT / "course_lib/locale/ru/export.po"):
+        texts["export.po", each.id] = each.id if language == "en" else each.string * bool(each.id)
+    assert {place: found[0] for place, text in texts.items() if (found := re.search(absent, text, re.I))} == {}
+
+
+def test_each_medium_gets_its_own_words(tmp_path):
+    source = tmp_path / "lesson.py"
+    source.write_text(
+        '# %% [markdown] id="a"\n# {{Run||Try||Read}} it{{ twice||}}: {"a": {"b": 1}}\n\n'
+        '# %% id="b" only="notebook"\n1\n',
+        encoding="utf-8",
+    )
+    texts = [[cell.text for cell in translated(source, "en", medium)] for medium in ("notebook", "site", "stepik")]
+    end = ': {"a": {"b": 1}}'
+    assert texts == [[f"Run it twice{end}", "1"], [f"Try it{end}"], [f"Read it{end}"]]
