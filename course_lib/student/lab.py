@@ -30,6 +30,8 @@ class CourseFiles(AsyncLargeFileManager):
 
     async def get(self, path: str, *args: Any, **options: Any) -> Any:
         model = await super().get(path, *args, **options)  # type: ignore[no-untyped-call]
+        if model["type"] == "notebook" and model["content"]:
+            saving.drop_widgets(model["content"])  # another editor may have saved them
         found = re.fullmatch(r"/?lessons/(\w+)/contents\.ipynb", path)
         if found and found[1] in languages() and model["type"] == "notebook" and model["content"]:
             for cell in model["content"]["cells"]:

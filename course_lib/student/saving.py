@@ -6,12 +6,16 @@ from typing import Any
 from . import first_answers
 
 
+def drop_widgets(notebook: dict[str, Any]) -> None:
+    """A widget dies with its kernel, and would then show "model not found". Its still stays."""
+    for output in (output for cell in notebook["cells"] for output in cell.get("outputs", [])):
+        output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+
+
 def before_save(model: dict[str, Any], path: str, contents_manager: Any) -> None:
-    """A widget dies with its kernel, so only its still is kept. The first answers go along, to be handed in."""
+    """The first answers go along with the notebook, to be handed in."""
     if model["type"] != "notebook":
         return
-    for cell in model["content"]["cells"]:
-        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-            data.pop("application/vnd.jupyter.widget-view+json", None)
+    drop_widgets(model["content"])
     if answers := first_answers.load(Path(contents_manager.root_dir, path.strip("/"))):
         model["content"]["metadata"][first_answers.METADATA_KEY] = answers

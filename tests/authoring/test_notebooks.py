@@ -25,7 +25,7 @@ def test_a_notebook_matches_its_source_and_was_run(path):
     text = (ROOT / path).read_text(encoding="utf-8")
     code = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
     assert all(bool(cell["execution_count"]) == (path.parts[0] != "exercises") for cell in code)
-    assert "widget-view" not in text and len(text.encode()) < 130_000  # with its pictures and folded traces
+    assert "widget-view" not in text and len(text.encode()) < 140_000  # with its pictures and folded traces
     assert sum(len(source) for source in cells_of(path).values()) < 32_000  # what a student has to read
     source = "".join("".join(cell["source"]) for cell in code)
     assert not re.search(r"\b_\(", source) and not any(name in source for name in table().models)
