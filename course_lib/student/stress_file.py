@@ -1,5 +1,6 @@
 """The command behind `course stress --file`: the `my_agent` of a notebook or a script."""
 
+import ast
 import os
 import sys
 from functools import partial
@@ -20,7 +21,8 @@ if __name__ == "__main__":
     cells = Cells(vars(module))
     for place, cell in enumerate(read_cells(path)):  # the file's own trial runs must not count as the agent's
         for statement in cells.read(cell, f"cell-{place}"):
-            finishes(partial(cells.run, statement, f"cell-{place}"), Job.statement_seconds)
+            seconds = Job.slow_seconds if isinstance(statement, ast.Import | ast.ImportFrom) else Job.statement_seconds
+            finishes(partial(cells.run, statement, f"cell-{place}"), seconds)
     os.environ.update(hidden)
     if not hasattr(module, "my_agent"):
         sys.exit(" ".join(f"NameError: {path} does not define my_agent. {' '.join(cells.errors)}".split()))

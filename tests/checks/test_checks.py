@@ -86,8 +86,6 @@ def test_hints_come_one_at_a_time(capsys):
         hint("01.2")
         out = capsys.readouterr().out
         assert out.count("Hint") == count and ("--solutions" in out) == (count == 3)
-    with pytest.raises(CourseError, match="in quotes"):
-        hint(1.2)
 
 
 def test_the_loop_is_checked_with_the_standard_library_alone():

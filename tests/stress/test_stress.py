@@ -238,7 +238,7 @@ def test_a_hanging_command_is_ended_with_its_children(capsys, tmp_path):
     ("arguments", "said"),
     [
         (["--", "no-such-agent"], "Can't run 'no-such-agent'"),
-        ([], "Name one agent"),
+        (["--file", "a.py", "--", "b"], "Name one agent"),
         (["--cases", "plian", "--", "x"], "No such case: plian"),
         (["--file", "absent.py"], "Can't read absent.py"),
     ],
