@@ -69,7 +69,7 @@ def _absent(name: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-class _Client(standin._Client):
+class _Client(standin.Anthropic):
     @property
     def beta(self) -> NoReturn:
         raise NotHere("client.beta")
