@@ -24,12 +24,14 @@ def _loop(client: Any, task: str, tools: list[Any], run_tool: Any, max_steps: in
 
 
 gc.disable()  # there is nothing to collect yet
-for _name in ("..memory", "..views", ".worker", "matplotlib.figure", "matplotlib.backends.backend_agg"):
+for _name in ("..memory", "..views", ".worker", "matplotlib.backends.backend_agg"):
     import_module(_name, __package__)
+import_module("..cli", __package__)  # multiprocessing has each child import the `course` script again
 for _folder in exercise_folders().values():
     load_check(_folder)
 assess("01.2", _loop)
 _loop(client_for(simulator()), "Close ticket 201.", Desk().schemas("close_ticket"), Desk().run_tool)
 is_intact = seal()
 gc.freeze()  # or each child's collector would touch, and so copy, all of this
+gc.set_threshold(20_000)  # a child is short-lived, and makes few cycles
 gc.enable()

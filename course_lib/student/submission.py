@@ -107,18 +107,16 @@ def statements(code: str) -> list[ast.stmt] | None:
 
 
 def as_python(cell: str) -> str:
+    if magic := re.match(r"\s*%%(\w+).*\n?", cell):
+        return as_python(cell[magic.end() :]) if magic[1] in _WRAPPERS else ""
     if statements(cell) is not None:
         return cell
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
-        code: str = TransformerManager().transform_cell(cell)
+        return str(TransformerManager().transform_cell(cell))
     except Exception:  # IPython gives up on it too, and shows the error under the cell
         return cell
-    match statements(code):
-        case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [ast.Constant(magic), _, ast.Constant(body)]))]:
-            return as_python(str(body)) if magic in _WRAPPERS else ""
-    return code
 
 
 def _quiz(cells: list[str]) -> dict[str, dict[int, str]]:
