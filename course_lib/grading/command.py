@@ -1,18 +1,18 @@
 """The whole of `course grade`, from the arguments to the last line that it prints."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import psutil
-from tqdm import tqdm
 
 from ..errors import CourseError
 from ..language import tr
 from ..student import confinement
 from . import copies, intake, marks, output
 from .downloads import pages_beside
-from .gradebook import SHEET, fill
+from .gradebook import SHEET, fill, listed
 from .sheets import read_sheet
 
 if TYPE_CHECKING:
@@ -36,18 +36,19 @@ def grade_class(
     assigned = [] if lessons is None else marks.lessons_named(lessons)
     sheet = read_sheet(gradebook, column) if gradebook else None
     students = intake.read_class(source, assigned, gradebook)
+    if sheet and sheet.platform == "Canvas":  # its files are named kimanna
+        names = {student.id: student.name for student in sheet.students}
+        for student in students:
+            if student.owner.platform == "Canvas":
+                student.owner = replace(student.owner, name=names.get(student.owner.id) or student.owner.name)
     for homework in own:  # a check that has been broken since would cost the whole class its marks
         if not assigned or homework.lesson["number"] in assigned:
             homework.prove()
     output.claim(out)
     pages = pages_beside(out)
     print(confinement.in_force(), flush=True)
-    look = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
-    with tqdm(total=len(students), desc=tr("Grading"), bar_format=look) as bar:
-        private = (source, out, pages, *filter(None, [gradebook]))
-        graded = marks.grade(
-            students, assigned, at_once=jobs or _cores(), private=private, alike=bool(sheet), tick=bar.update
-        )
+    private = (source, out, pages, *filter(None, [gradebook]))
+    graded = marks.grade(students, assigned, at_once=jobs or _cores(), private=private, alike=bool(sheet))
     copies.point_out(graded, students, {each.lesson["name"]: list(each.code().values()) for each in own})
     output.write(graded, out, delimiter)
     sets = sorted({", ".join(mark.lessons) for mark in graded} - {""})
@@ -61,6 +62,9 @@ def grade_class(
         )
     if count := sum(bool(mark.review) for mark in graded):
         lines.append(tr("Submissions worth a look: {count}. The report names them.", count=count))
+    unread = [f"{mark.title}: {' '.join(mark.notes)}" for mark in graded if not mark.files]
+    lines += listed(tr("Marked 0, since nothing could be checked:"), unread)
+    lines += listed(tr("Late, and marked as usual:"), [mark.title for mark in graded if mark.owner.late])
     if sheet:
         lines += fill(sheet, graded, pages, replace=replace_marks)
     written = [out, *(pages / name for name in (output.REPORT, output.PAGES, output.ZIP)), *pages.glob(f"{SHEET}.*")]

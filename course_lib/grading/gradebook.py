@@ -42,17 +42,20 @@ def fill(sheet: Sheet, marks: list[Mark], folder: Path, *, replace: bool) -> lis
         quoting: Literal[0, 1] = csv.QUOTE_ALL if sheet.platform == "Blackboard" else csv.QUOTE_MINIMAL
         csv.writer(file, delimiter=sheet.delimiter, quoting=quoting).writerows(sheet.rows)
     title = sheet.rows[0][sheet.column]
-    lines = [
-        tr("Marks written for {platform} under {title!r}: {count}.", platform=sheet.platform, title=title, count=filled)
+    unmatched = tr("Not entered, since they match no single student of the sheet, or have nothing to be marked on:")
+    return [
+        tr(
+            "Marks written for {platform} under {title!r}: {count}.", platform=sheet.platform, title=title, count=filled
+        ),
+        *listed(tr("No submission, so left as they were:"), missing),
+        *listed(unmatched, strays),
+        *listed(tr("Existing marks were kept. To replace them, add --replace-marks:"), kept),
+        *listed(tr("Locked, excused or not assigned, so left as they were:"), locked),
     ]
-    for heading, names in (
-        (tr("No submission, so left as they were:"), missing),
-        (tr("Not entered, since they match no single student of the sheet, or have nothing to be marked on:"), strays),
-        (tr("Existing marks were kept. To replace them, add --replace-marks:"), kept),
-        (tr("Locked, excused or not assigned, so left as they were:"), locked),
-    ):
-        lines += ["\n  ".join([heading, *names])] if names else []
-    return lines
+
+
+def listed(heading: str, names: list[str]) -> list[str]:
+    return [heading, *(f"  {name}" for name in names)] if names else []
 
 
 def _matched(sheet: Sheet, marks: list[Mark]) -> tuple[dict[int, Mark], list[str]]:

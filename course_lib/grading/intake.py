@@ -16,7 +16,7 @@ from ..language import tr
 from ..student import catalog, first_answers
 from ..student.submission import MOST_BYTES, MOST_MODULE_BYTES, Unreadable, Work, lesson_of, read_work
 from .downloads import MOST_ZIP_MB, Entry, in_folder, in_zip, on_disk
-from .owners import Owner, by_owner, is_download
+from .owners import Owner, by_owner
 
 _MOST_INNER_ZIP_MB, _MOST_FILES, _MOST_WRAPPERS = 200, 200, 5
 _OURS = re.compile(r"(^|/)(lessons|solutions)/(en|ru|src)/")  # in a student's whole course folder
@@ -68,7 +68,7 @@ def _unwrapped(entries: list[Entry], stack: ExitStack) -> list[Entry]:
     """Open a zip that stands alone, a folder that does, and any zip or folder that holds a platform's download."""
     zipped = False
     for _ in range(_MOST_WRAPPERS):
-        if is_download(entries):
+        if _on_platform(entries):
             break
         tops: dict[str, list[Entry]] = {}
         for entry in entries:
@@ -81,8 +81,8 @@ def _unwrapped(entries: list[Entry], stack: ExitStack) -> list[Entry]:
                 group, zipped = _inside(group[0], stack), True
             elif not inner and group[0].is_zip:
                 with suppress(Exception), ExitStack() as glance:  # a student's damaged zip is named in their own row
-                    group = _inside(group[0], stack) if _is_class(_inside(group[0], glance)) else group
-            elif _is_class(inner) or (
+                    group = _inside(group[0], stack) if _on_platform(_inside(group[0], glance)) > 1 else group
+            elif _on_platform(inner) > 1 or (
                 len(tops) == 1 and "exercises" not in names and len(names) > (0 if zipped else 2)
             ):
                 group = inner
@@ -93,8 +93,9 @@ def _unwrapped(entries: list[Entry], stack: ExitStack) -> list[Entry]:
     return entries
 
 
-def _is_class(entries: list[Entry]) -> bool:
-    return sum(bool(owner.platform) for owner in by_owner(entries)) > 1
+def _on_platform(entries: list[Entry]) -> int:
+    """How many students a platform's names show among these files."""
+    return sum(bool(owner.platform) for owner in by_owner(entries))
 
 
 def _inside(entry: Entry, stack: ExitStack) -> list[Entry]:
@@ -134,21 +135,26 @@ def _joined(students: list[Submission]) -> list[Submission]:
 
 def _read(student: Submission, entries: list[Entry], likely: Collection[str]) -> Submission:
     causes: dict[str, Note] = {}
-    seen = 0
+    seen, unpacked = 0, 0
 
-    def take(entry: Entry, nested: bool) -> None:
-        nonlocal seen
+    def take(entry: Entry, depth: int) -> None:
+        nonlocal seen, unpacked
         name = "/".join(entry.parts)
         if not entry.open or _OURS.search(name) or (seen := seen + 1) > _MOST_FILES:
             return
         try:
+            if depth and unpacked > _MOST_INNER_ZIP_MB * 2**20:
+                raise Unreadable(lambda: tr("the zips unpack to more than {size} MB", size=_MOST_INNER_ZIP_MB))
             with entry.open() as file:
                 raw = file.read(MOST_BYTES + 1)
-            if entry.is_zip and not nested:
+            unpacked += len(raw) if depth else 0
+            if entry.is_zip:
+                if depth == _MOST_WRAPPERS:
+                    raise Unreadable(lambda: tr("it is zipped too many times over"))
                 if len(raw) > MOST_BYTES:
                     raise Unreadable(lambda: tr("it is larger than 50 MB"))
                 for inner in in_zip(io.BytesIO(raw), _MOST_INNER_ZIP_MB):
-                    take(replace(inner, parts=entry.parts + inner.parts), nested=True)
+                    take(replace(inner, parts=entry.parts + inner.parts), depth + 1)
                 return
             if name.endswith(".py") and len(raw) <= MOST_MODULE_BYTES:
                 student.modules[name] = raw
@@ -162,7 +168,7 @@ def _read(student: Submission, entries: list[Entry], likely: Collection[str]) ->
             causes[name] = lambda: tr("it can't be opened ({error})", error=said)
 
     for entry in entries:
-        take(entry, nested=False)
+        take(entry, 0)
     student.unread += causes
     if student.owner.late:
         student.notes.append(lambda: tr("Canvas marked it as late."))

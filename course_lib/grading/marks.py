@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from tqdm import tqdm
 
 from ..checks.verdict import Verdict
 from ..errors import CourseError
@@ -93,7 +95,6 @@ def grade(
     file_seconds: float = Job.seconds,
     private: tuple[Path, ...] = (),
     alike: bool = False,
-    tick: Callable[[], object] = lambda: None,
 ) -> list[Mark]:
     """A mark for each student, in their order. With `alike`, all are marked out of the same lessons."""
     marks, jobs, owners = [], [], []
@@ -113,14 +114,10 @@ def grade(
         for (lesson, cell), (answer, _) in mark.first_answers.items():  # these outrank a letter typed later
             if found := re.fullmatch(r"quiz-(\d\d?)", cell):
                 mark.quiz.setdefault(lesson, {})[int(found[1])] = answer
-    left, results = Counter(place for place, _ in owners), {}
-    for _ in range(len(students) - len(left)):
-        tick()
-    for index, checked in check_files.run(jobs, at_once, private):
-        results[index] = checked
-        left[owners[index][0]] -= 1
-        if not left[owners[index][0]]:
-            tick()
+    look = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
+    results = dict(
+        tqdm(check_files.run(jobs, at_once, private), tr("Grading"), len(jobs), bar_format=look, disable=None)
+    )
     for index, (place, name) in enumerate(owners):  # in a fixed order, whichever finished first
         _add(marks[place], name, jobs[index].cells, results[index])
     _settle(marks, students, sorted(lessons), alike)
@@ -170,6 +167,9 @@ def _settle(marks: list[Mark], students: list[Submission], assigned: list[str], 
             mark.note(N_("Several files for lesson {twice}: the best answer to each exercise counts."), twice=twice)
         numbers = [number for number in catalog.exercises() if lesson_of(number) in mark.lessons]
         mark.verdicts = {number: mark.verdicts.get(number, NOT_HANDED_IN) for number in numbers}
+        if faults := ", ".join(number for number in numbers if mark.verdicts[number].code == "checker-fault"):
+            mark.note(N_("{numbers}: the check itself failed, so this needs marking by hand."), numbers=faults)
+            mark.review += mark.notes[-1:]
         if not mark.score and set(present) & set(mark.lessons):
             started = any(verdict.code not in UNTRIED for verdict in mark.verdicts.values())
             mark.note(N_("No answer passes its check.") if started else N_("No exercise was started."))

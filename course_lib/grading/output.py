@@ -90,16 +90,17 @@ def _returned(mark: Mark, page: bytes, diagnoses: list[str]) -> tuple[str, bytes
     owner = mark.owner
     if owner.platform == "Moodle":  # it looks for the number after the first underscore
         return f"{owner.name.replace('_', ' ')}_{owner.id}_assignsubmission_file_/feedback.html", page
-    uploads = [name for name in mark.downloaded if not re.search(r"_\d+_(text|link)\.html$", name)]
+    # Canvas gives the feedback the name of the student's own upload, so it has to be a file of that kind.
+    kinds = (".ipynb", ".py", ".zip", ".txt", ".json", ".md")
+    uploads = [(kind, name) for kind in kinds for name in mark.downloaded if name.lower().endswith(kind)]
     if owner.platform != "Canvas" or not uploads:
         return None
-    # Canvas gives the feedback the name of the student's own upload, so it has to be a file of that kind.
-    name = min(uploads, key=lambda name: (not name.endswith(".ipynb"), not name.endswith(".py")))
+    kind, name = uploads[0]
     text = "\n\n".join([f"{mark.title}: {mark.score} / {mark.max_score}", *mark.notes, *diagnoses])
-    if name.lower().endswith(".ipynb"):
+    if kind == ".ipynb":
         cell = {"cell_type": "markdown", "metadata": {}, "source": textwrap.indent(text, " " * 4)}  # shown as it is
         text = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
-    return name, _zipped({"feedback.html": page}) if name.lower().endswith(".zip") else text.encode(errors="replace")
+    return name, _zipped({"feedback.html": page}) if kind == ".zip" else text.encode(errors="replace")
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

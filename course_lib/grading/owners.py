@@ -26,11 +26,6 @@ class Owner:
     late: bool = field(default=False, compare=False)
 
 
-def is_download(entries: list[Entry]) -> bool:
-    """Whether a platform named these files."""
-    return any(owner.platform for owner in by_owner(entries))
-
-
 def by_owner(entries: list[Entry]) -> dict[Owner, dict[Entry, str]]:
     """Each student's files, named from within that student's folder; and for each, its name in the download."""
     loose = [entry for entry in entries if entry.open and len(entry.parts) == 1]

@@ -7,7 +7,9 @@ import zlib
 from importlib import import_module
 from pathlib import Path
 
+from ..checks.bench import Bench, Case
 from ..checks.folders import exercise_folders, load_check
+from ..language import tr
 from ..simulator.wire import Json
 from . import catalog
 
@@ -37,4 +39,17 @@ def load_with_hidden_cases(lesson: Json) -> None:
     for folder in (folders[each["id"]] for each in lesson["exercises"]):
         check = vars(load_check(folder))
         if (folder / HIDDEN).exists():
-            check["CASES"] = [*check["CASES"], *import_module(".hidden", check["__package__"]).CASES]
+            hidden = import_module(".hidden", check["__package__"]).CASES
+            check["CASES"] = [*check["CASES"], *map(_said_to_be_hidden, hidden)]
+
+
+def _said_to_be_hidden(case: Case) -> Case:
+    """Or the feedback would seem to contradict the student's own `check`, which passed."""
+
+    def announced(bench: Bench) -> None:
+        try:
+            case(bench)
+        finally:
+            bench.given = f"{tr('A hidden case, which `check` does not try.')} {bench.given}".strip()
+
+    return announced

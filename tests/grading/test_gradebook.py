@@ -6,8 +6,10 @@ import zipfile
 
 import nbformat
 import pytest
+from classroom import folder, table
 
 from course_lib.checks.verdict import Verdict
+from course_lib.cli import main
 from course_lib.errors import CourseError
 from course_lib.grading import output
 from course_lib.grading.gradebook import fill
@@ -139,6 +141,7 @@ def test_a_sheet_that_is_unclear_is_refused(tmp_path, raw, cause):
 def test_the_zip_has_the_names_that_the_importers_look_for(tmp_path):
     uploads = ["kim_LATE_12_900_me.png", "kim_LATE_12_901_loop.ipynb"]
     marks = [mark("a_b", "11", "Moodle"), mark("kim", "12", "Canvas", downloaded=uploads), mark("plain")]
+    marks.append(mark("lee", "14", "Canvas", downloaded=["lee_14_902_loop.pdf"]))  # text so named would not open
     output.claim(tmp_path / "a.csv")
     output.write(marks, tmp_path / "a.csv")
     with zipfile.ZipFile(tmp_path / "a-report/feedback.zip") as archive:
@@ -146,3 +149,12 @@ def test_the_zip_has_the_names_that_the_importers_look_for(tmp_path):
         notebook = nbformat.reads(archive.read(uploads[1]).decode(), 4)
     nbformat.validate(notebook)
     assert "2 / 3" in notebook.cells[0].source and "Oops." in notebook.cells[0].source
+
+
+def test_the_late_and_the_unreadable_are_listed_by_their_names_in_canvas(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    folder(tmp_path, {"in/kim_LATE_13_901_a.ipynb": b"", "in/x_99_902_a.pdf": b"%PDF", "sheet.csv": CANVAS.encode()})
+    assert main(["grade", "in", "--lessons", "01", "--gradebook", "sheet.csv", "--column", "71"]) == 0
+    said = capsys.readouterr()
+    assert list(table(tmp_path)) == ["Ким, Анна", "x"] and not said.err  # nor is there a progress bar in a log
+    assert "marked as usual:\n  Ким, Анна (13)\n" in said.out and "\n  x (99): a.pdf: only .ipynb" in said.out

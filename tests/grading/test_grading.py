@@ -179,7 +179,7 @@ def test_results_replace_only_older_results(tmp_path, monkeypatch, capsys):
     assert main(["grade", ".", "--out", "export.csv"]) == 1 and "not a table of ours" in capsys.readouterr().err
     (tmp_path / "export.csv").unlink()
     assert (tmp_path / "my-report/report.html").read_bytes() == b"my own"
-    assert main(["grade", "."]) == 0 and "3/3" in capsys.readouterr().err
+    assert main(["grade", "."]) == 0 and "Submissions: 3." in capsys.readouterr().out
     (tmp_path / "b.ipynb").unlink()
     assert main(["grade", ".", "--lang", "ru", "--lessons", "1", "--delimiter", ";"]) == 0
     rows = table(tmp_path, delimiter=";")

@@ -78,6 +78,19 @@ def test_a_students_own_zip_a_damaged_one_and_an_empty_folder(tmp_path):
     assert "cut short" in b.notes[0]() and "CRC" in c.notes[0]() and "No files" in d.notes[0]()
 
 
+def test_a_students_zips_are_opened_within_each_other_up_to_a_limit(tmp_path, monkeypatch):
+    layers = [zipped({"a.ipynb": RIGHT})]
+    for _ in range(5):
+        layers.append(zipped({"in.zip": layers[-1]}))
+    folder(tmp_path, {"a.zip": layers[1], "b.zip": layers[4], "c.zip": layers[5]})
+    a, b, c = intake.read_class(tmp_path)
+    assert list(a.works) == ["a.zip/in.zip/a.ipynb"] and len(b.works) == 1 and not a.notes
+    assert not c.works and "too many times" in c.notes[0]()
+    monkeypatch.setattr(intake, "_MOST_INNER_ZIP_MB", 3 * len(RIGHT) / 2**20)  # each layer fits, but not all
+    a, b, _ = intake.read_class(tmp_path)
+    assert a.works and not b.works and "the zips unpack to more" in b.notes[0]()
+
+
 @pytest.mark.parametrize(("name", "encoding"), [("Иванова", "cp866"), ("Иванова", "utf-8"), ("Müller", "cp850")])
 def test_names_that_a_zip_does_not_flag_as_utf8(tmp_path, name, encoding):
     raw = name.encode(encoding)

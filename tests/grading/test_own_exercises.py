@@ -29,7 +29,7 @@ def answered(code):
     return json.dumps(whole).encode()
 
 
-def test_from_the_example_to_the_marks(exercise, tmp_path, capsys):
+def test_from_the_example_to_the_marks(exercise, tmp_path, capsys, monkeypatch):
     assert main(["exercise", "build", "private"]) == 0 and "Hidden cases: 1" in capsys.readouterr().out
     handout = (tmp_path / "handouts/hw1.ipynb").read_text(encoding="utf-8")
     carried = zlib.decompress(base64.b64decode(re.search(r'add_exercises\(\\"(.*?)\\"', handout)[1])).decode()
@@ -40,9 +40,11 @@ def test_from_the_example_to_the_marks(exercise, tmp_path, capsys):
     reads = "\n".join(f"exec(open({str(exercise / name)!r}).read())" for name in ("exercise.py", "hidden.py"))
     answers = {"right": right, "hasty": hasty, "reads": reads}
     folder(tmp_path / "class", {f"{name}.ipynb": answered(code) for name, code in answers.items()})
-    assert main(["grade", "class", "--with", "private", "--lessons", "hw1"]) == 0
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert main(["grade", "class", "--with", "private", "--lessons", "hw1"]) == 0 and "3/3" in capsys.readouterr().err
     rows = table(tmp_path)
     assert {name: row["ex_hw1.1"] for name, row in rows.items()} == {"right": "1", "hasty": "0", "reads": "0"}
+    assert re.search("A hidden case.* plain string", (tmp_path / rows["hasty"]["feedback"]).read_text("utf-8"))
     assert rows["right"]["review"] == "hw1.1: the same code as the solution."
     assert "was refused" in rows["reads"]["note"] and "tried to open" in rows["reads"]["review"]
     assert main(["grade", "class"]) == 0 and "--with" in table(tmp_path)["right"]["note"]
@@ -76,3 +78,12 @@ def test_a_check_that_passes_the_starter_is_refused(exercise, capsys):
     assert (
         main(["exercise", "build", "private"]) == 1 and "the starter: the verdict is passed" in capsys.readouterr().err
     )
+
+
+def test_a_check_that_crashes_on_an_answer_is_shown_to_the_instructor(exercise, tmp_path):
+    (exercise / "answers.toml").unlink()
+    folder(exercise, {"hidden.py": b"CASES = [lambda bench: bench.call([]) == [] or typo]"})
+    right = next(cell.text for cell in read_source(exercise / "exercise.py") if cell.id == "solution")
+    folder(tmp_path, {"class/a.py": f"{right} or None".encode()})
+    assert main(["grade", "class", "--with", "private"]) == 0
+    assert "hw1.1: the check itself failed" in table(tmp_path)["a"]["review"]
