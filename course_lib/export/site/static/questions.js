@@ -12,6 +12,7 @@ export function setUpQuestion(form) {
     for (const skip of all(form, "[name=skip]")) skip.hidden = true;
   };
   for (const each of spoilers) each.classList.add("veiled");
+  spoilers[0]?.setAttribute("data-note", words.veiled);
   const follow = () => spoilers.some((each) => `#${each.closest("section")?.id}` === location.hash) && reveal();
   addEventListener("hashchange", follow);
   follow(); // a link or a search may lead straight to one of them
