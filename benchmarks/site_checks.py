@@ -1,6 +1,6 @@
 """How long a check takes on the site once Python is loaded, and against the same check in this Python.
 
-python benchmarks/site_checks.py SITE_FOLDER
+python benchmarks/site_checks.py SITE_FOLDER [LESSON ...]
 """
 
 import json
@@ -16,7 +16,7 @@ from course_lib.checks.runner import judge
 MOST_SECONDS = 2
 
 
-def main(folder: Path) -> bool:
+def main(folder: Path, chosen: list[str]) -> bool:
     sys.path[0] = str(Path(__file__).parents[1] / "tests")
     site, lab = import_module("static_site"), import_module("lab")
     there, here = [], []
@@ -25,7 +25,8 @@ def main(folder: Path) -> bool:
         start = time.perf_counter()
         site.run_job(page, {"before": [], "sources": []})
         print(f"Loading Python: {time.perf_counter() - start:.1f} s")
-        for job in site.jobs(json.loads((folder / "en/lessons.json").read_bytes()), "en"):
+        lessons = json.loads((folder / "en/lessons.json").read_bytes())
+        for job in site.jobs([each for each in lessons if not chosen or each["number"] in chosen], "en"):
             entry = job["exercise"]
             namespace: dict[str, Any] = {}
             exec("\n".join(job["before"] + job["sources"]), namespace)
@@ -42,4 +43,4 @@ def main(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main(Path(sys.argv[1]).resolve()))
+    sys.exit(not main(Path(sys.argv[1]).resolve(), sys.argv[2:]))

@@ -15,9 +15,11 @@ import nbformat
 from ..authoring.source import Cell
 from ..errors import CourseError
 from ..simulator.wire import Json
-from ..student.try_it import try_it
+from ..student import try_it
 from ..views import expandable_trace, trace
 from ..views.png import Picture
+
+_PATIENCE = 120  # seconds, so that a busy machine gives the same trace
 
 
 def saved_outputs(notebook: Path, cells: list[Cell]) -> dict[str, list[Json]]:
@@ -42,11 +44,16 @@ def _forms(output: Json) -> Json:
     return {**data, **output.get("metadata", {}), "text/plain": text}
 
 
+def is_widget(cell: Cell) -> bool:
+    """Its code only summons controls, so a reader gets the still alone."""
+    return bool(re.fullmatch(r"\w+_widget\(.*\)", cell.text))
+
+
 def starter_trace(cells: list[Cell], exercise: str) -> list[Json]:
     """The outputs of the trial, if the starter is a whole function that the student must mend."""
     texts = {cell.id: cell.text for cell in cells}
     starter, trial = texts.get(f"{exercise}-starter"), texts.get(f"{exercise}-try")
-    if not (starter and trial) or re.search(r"^\s*\.\.\.", starter, re.M):
+    if not (starter and trial) or re.search(r"(^\s*|: )\.\.\.$", _bare(starter), re.M):
         return []
     outputs: list[Json] = []
 
@@ -63,8 +70,8 @@ def starter_trace(cells: list[Cell], exercise: str) -> list[Json]:
     earlier = list(texts)[: list(texts).index(exercise)]
     exec("\n".join([texts["setup"], *(texts[id] for id in earlier if id.endswith("-solution")), starter]), namespace)
     with redirect_stdout(printed), patch.object(trace, "display", display):
-        with patch.object(expandable_trace, "display", display):
-            value = try_it(trial, namespace)
+        with patch.object(expandable_trace, "display", display), patch.object(try_it, "_SECONDS", _PATIENCE):
+            value = try_it.try_it(trial, namespace)
         if isinstance(value, Picture):
             outputs.append({"image/png": base64.b64encode(value.png).decode(), "text/plain": str(value)})
         elif value is not None:

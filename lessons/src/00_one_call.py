@@ -301,7 +301,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 #
 # [Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the request that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
 #
-# Each lesson ends with its cost. That line is a running total, so it grows when you run cells again, until you restart the kernel.
+# {{Each lesson ends with its cost. That line is a running total, so it grows when you run cells again, until you restart the kernel.||}}
 
 # %% id="cost"
 show_cost()

@@ -151,6 +151,8 @@ def test_code_that_is_newer_than_its_notebook_gets_no_output(capsys):
 
 @pytest.mark.parametrize("language", languages())
 def test_a_starter_to_mend_comes_with_its_trace(language):
+    traced = {number for number in EXERCISES if re.search("is mended|не исправлен", step_of(number, language).text)}
+    assert len(traced) > 15 and not any("<module>" in unescape(step_of(number, language).text) for number in traced)
     assert "[107, 104, " in step_of("01.3", language).text
     assert "<details><summary><code>" in step_of("04.4", language).text and step_of("05.4", language).pictures
 
@@ -167,7 +169,8 @@ def test_no_step_shows_another_steps_solution():
 @pytest.mark.parametrize("language", languages())
 def test_most_templates_are_under_64_kb(language):
     sizes = {number: len(source_of(number, language)["templates_data"].encode()) for number in EXERCISES}
-    assert {number: size for number, size in sizes.items() if size > 64_000} == {}
+    larger = {number for number, size in sizes.items() if size > 64 * 1024}
+    assert larger <= {"06.3", "07.4", "09.4", "11.4", "12.4", "14.4", "15.4", "18.4"}  # as docs/stepik.md has it
 
 
 def test_a_large_number_is_asked_for_without_commas():

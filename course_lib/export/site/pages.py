@@ -21,7 +21,7 @@ from ...checks.folders import COURSE, ROOT
 from ...language import N_, languages, speaking, text_file, tr, translation
 from ...simulator.wire import Json
 from ..bundle import bundle, checks_of, imported_by
-from ..outputs import saved_outputs, starter_trace
+from ..outputs import is_widget, saved_outputs, starter_trace
 from .markup import listing, page_name, prose
 from .packages import unpack_packages
 from .standins import CARRIED, REPLACED
@@ -109,7 +109,8 @@ class _Edition:
             elif cell.kind == "markdown":
                 yield cell.id, prose(cell.text)
             else:
-                yield cell.id, listing(cell.text) + self._outputs(f"{name}-{cell.id}", outputs[cell.id])
+                code = Markup() if is_widget(cell) else listing(cell.text)
+                yield cell.id, code + self._outputs(f"{name}-{cell.id}", outputs[cell.id])
 
     def _task_blocks(self, cells: list[Cell], entries: list[Json]) -> Iterator[tuple[str, Markup]]:
         texts, by_cell = {cell.id: cell.text for cell in cells}, {entry["cell"]: entry for entry in entries}

@@ -21,7 +21,7 @@ from ...simulator.wire import Json
 from . import standins
 from .agent import NotHere
 
-_SECONDS = 5
+_SECONDS = 10  # for a trial. Python is slower here than in a notebook.
 _TOOL = 4  # an id that `sys.monitoring` leaves free
 _STUDENT = "student-"  # how the names of the student's sources begin
 
@@ -35,6 +35,7 @@ class Runner:
         set_language(language)
         vars(time_limit)["finishes"] = vars(verdicts)["finishes"] = self._finishes
         standins.install(self._display)
+        standins.connect()  # loads the simulator now, and not on the student's time
         monitoring = vars(sys)["monitoring"]
         monitoring.use_tool_id(_TOOL, "time limit")
         for event in (monitoring.events.LINE, monitoring.events.JUMP):

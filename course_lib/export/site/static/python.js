@@ -10,7 +10,7 @@ import { words } from "./page.js";
  * @typedef {{code: string, message: string, outputs: {text?: string, html?: string}[]}} Result
  */
 
-const PATIENCE = 12_000; // milliseconds. Python stops a loop by itself, but not one long call, such as a sleep.
+const PATIENCE = 14_000; // milliseconds. Python stops a loop by itself, but not one long call, such as a sleep.
 /** @type {Worker | undefined} */
 let worker;
 /** @type {Promise<unknown>} */

@@ -47,7 +47,7 @@ function spoilersOf(form) {
   let section = form.parentElement?.nextElementSibling;
   for (; section; section = section.nextElementSibling) {
     if (one(section, ".question")) continue;
-    if (!section.matches(":has(> .code:first-child)")) break;
+    if (!section.matches(":has(> :is(.code, .output):first-child)")) break;
     spoilers.push(...all(section, ".output"));
   }
   for (const child of section ? all(section, ":scope > *") : []) {
