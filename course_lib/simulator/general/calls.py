@@ -1,49 +1,32 @@
 """The calls of one task: those that the history already answers, their retries, and those still to be made."""
 
 from collections import defaultdict, deque
+from collections.abc import Sequence
 
 from ..blocks import of_type
 from ..context import Call, Context
 from ..wire import Json, compact
 from . import results
 from .tools import Tool
+from .vocabulary import other_forms
 
 _ATTEMPTS = 3
-_TURNS_RECALLED = 20
 
 
 class Waiting(Exception):
     """The next step needs results that have not come yet."""
 
 
-class Unsure(Exception):
-    """A clause can't be carried out. The message tells the student why."""
-
-
 class Calls:
-    def __init__(self, context: Context) -> None:
-        self.context = context
+    def __init__(self, context: Context, tools: Sequence[Tool]) -> None:
+        self.context, self.tools = context, tools
         self.pending: list[Call] = []
         self.done: list[Call] = []
         self.corrected: list[Call] = []
-        self.steps: list[list[Call]] = []  # the calls that "it" may point at, a list for each step, the newest last
-        self.recent: Call | None = None  # the call that "And in Paris?" goes on from
         since = sum(len(of_type(turn["content"], "tool_use")) for turn in context.turns[context.task_index :])
-        start = len(context.calls) - since
         self._answered: dict[str, deque[Call]] = defaultdict(deque)
-        for call in context.calls[start:]:
+        for call in context.calls[len(context.calls) - since :]:
             self._answered[_key(call)].append(call)
-        self._recall(start)
-
-    def _recall(self, end: int) -> None:
-        context, adjacent = self.context, True
-        for turn in reversed(context.turns[max(context.task_index - _TURNS_RECALLED, 0) : context.task_index]):
-            if count := len(of_type(turn["content"], "tool_use")):
-                calls = context.calls[end - count : end]
-                self.steps.insert(0, [each for each in calls if each.name == calls[-1].name])
-                self.recent = self.recent or (calls[-1] if adjacent else None)
-                end -= count
-            adjacent &= turn["role"] != "user" or bool(of_type(turn["content"], "tool_result"))
 
     def wait(self) -> None:
         if self.pending:
@@ -51,37 +34,46 @@ class Calls:
 
     def make(self, tool: Tool, arguments: Json) -> Call:
         """The call with its final result, after any retries. One that has yet to be made is noted as pending."""
-        call, writes = Call(tool.name, arguments), tool.effect == "writes"
-        for attempt in range(1, _ATTEMPTS + 1):
-            if not self._answered[_key(call)] and (summarised := self._summarised(call)):
-                call = summarised
-                break
-            if not self._answered[_key(call)]:
+        call, tried = Call(tool.name, arguments), []
+        while True:
+            if not (answer := self._answer(call)):
                 self.pending.append(call)
                 return call
-            call = self._answered[_key(call)].popleft()
-            if attempt == _ATTEMPTS or not results.went_wrong(call):
-                break
-            if results.is_passing(call, writes=writes):
-                call = Call(call.name, call.input)
-            elif call.input == arguments and not tool.delegates and (better := results.corrected(call, tool)):
-                self.corrected.append(call)
-                call = Call(call.name, better)
-            else:
-                break
-        self.done.append(call)
-        return call
+            tried.append(answer)
+            if len(tried) == _ATTEMPTS or not results.went_wrong(answer) or not (retry := self._retry(tool, tried)):
+                self.done.append(answer)
+                return answer
+            call = Call(tool.name, retry[0])
 
-    def _summarised(self, call: Call) -> Call | None:
-        """The call as a summary of dropped messages has it, with the first line of its result."""
+    def _retry(self, tool: Tool, tried: list[Call]) -> list[Json]:
+        first, last = tried[0], tried[-1]
+        if results.is_passing(last, writes=tool.effect == "writes"):
+            return [last.input]
+        if tool.delegates:
+            return []
+        if not self.corrected[-1:] == [first] and (better := results.corrected(last, tool)):
+            self.corrected.append(first)
+            return [better]
+        needed = [each for each in self.tools if each is not tool and each.name in last.result and "_" in each.name]
+        if len(tried) == 1 and len(needed) == 1 and not needed[0].parameters and not needed[0].grave:
+            self.make(needed[0], {})  # "Call refill_tank first."
+            self.wait()
+            return [last.input]
+        unknown = [
+            key
+            for key, each in first.input.items()
+            if isinstance(each, str) and f"error: {each!r}".lower() in first.result.lower()
+        ]
+        forms = [first.input | {key: form} for key in unknown[:1] for form in other_forms(str(first.input[key]))]
+        return [each for each in forms if all(each != call.input for call in tried)] if not tool.grave else []
+
+    def _answer(self, call: Call) -> Call | None:
+        """From the history, or from a summary of dropped messages, which has the first line of each result."""
+        if answers := self._answered[_key(call)]:
+            return answers.popleft()
         arguments = ", ".join(f"{key}={value if len(str(value)) <= 20 else '…'}" for key, value in call.input.items())
         _, found, rest = self.context.task.rpartition(f"• {call.name}({arguments}) → ")
         return Call(call.name, call.input, rest.partition("\n")[0]) if found else None
-
-    def note_step(self, calls: list[Call]) -> None:
-        if calls:
-            self.steps.append(calls)
-            self.recent = calls[-1]
 
 
 def shown(call: Call) -> str:

@@ -1,309 +1,270 @@
-"""Which tool a clause asks for: every tool is scored by the words that it explains and the words that it leaves."""
+"""Which tool a clause asks for: each is scored by the words and values that it explains, and by those it leaves."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from ..context import Call
-from .arguments import Filled, fill
+from .arguments import CUED, MOST_CALLS, Row, fill, used_by
 from .clauses import Clause
+from .links import gives, link
 from .permission import permits
-from .tokens import COMPARISONS, Token, senses_in, spelled, tokenize
+from .steps import Link, Step
+from .tokens import Token, keys_in, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import GET, is_known, nouns, stem, verbs
+from .vocabulary import GET, is_known, verbs
 
-_VAGUE = frozenset({"writes.add", "writes.set", "writes.start"})  # verbs that say little without their object
+NAME, DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
 _LONGEST_CHAIN = 3
-LONGEST_CLAUSE = 100  # tokens, a quotation being one
-_MOST_HALVES = 6
-_NAME, _DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
+_MOST_JOINS = 6
 
 
-@dataclass
-class Match:
-    tool: Tool
-    clause: Clause
-    filled: Filled
-    hits: list[Token]  # the words that point at the tool
-    left: list[Token]  # the words that nothing explains
-    score: float
-    on_subject: bool  # the clause names what the tool is about
-    sources: dict[str, "Match"] = field(default_factory=dict)  # the calls that will give the missing arguments
-    rival: Tool | None = None  # another tool that fits just as well
-
-    @property
-    def missing(self) -> list[Parameter]:
-        return [each for each in self.tool.parameters if each.required and each.name not in self.filled.values]
-
-
-def choose(clause: Clause, tools: Sequence[Tool], recent: Call | None = None) -> Match | None:
-    """The best of the tools that the clause permits. `recent` is the call of the step before."""
-    ranked = []
-    for tool in tools:
-        again = bool(recent and recent.name == tool.name and tool.fixed.items() <= recent.input.items())
-        if permits(clause, tool, again) and _convincing(match := _assess(clause, tool, tools), again):
-            if again and not match.left and (match.filled.values or clause.has("it", "them")):
-                match.score += (0.4 if match.hits and match.on_subject else 2) + 0.7 * len(match.missing)
-            ranked.append(match)
-    ranked.sort(key=lambda each: -each.score)
-    if len(ranked) > 1 and abs(ranked[0].score - ranked[1].score) < 0.01:
-        ranked[0].rival = ranked[1].tool
+def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -> Step | None:
+    """The best of the readings that the clause permits and bears out."""
+    steps = [assess(clause, tool, tools, before) for tool in tools]
+    ranked = sorted(
+        (each for each in steps if permits(each, tools) and _convincing(each)), key=lambda each: -each.score
+    )
+    if ranked:
+        ranked[0].others = ranked[1:]
     return ranked[0] if ranked else None
 
 
 def parts(clause: Clause, tools: Sequence[Tool]) -> list[Clause]:
-    """A clause in several, if its halves name different tools or each has arguments of its own."""
-    joins = [(i, each) for i, each in enumerate(clause.tokens[1:-1], 1) if each.has("and") or each.text == ","]
-    for i, token in [] if clause.negated else joins[:_MOST_HALVES]:
+    """A clause in several, if its halves ask for different tools."""
+    for i in _joins(clause.tokens, "and", "or" if clause.question else "and"):
         left, right = replace(clause, tokens=clause.tokens[:i]), replace(clause, tokens=clause.tokens[i + 1 :])
         if not (first := choose(left, tools)):
             continue
         second = choose(right, tools) or choose(right := replace(right, verb=None, question=True), tools)
-        if (
-            second
-            and second.tool is not first.tool
-            and any(_weight(each, second.tool) > _weight(each, first.tool) for each in second.hits if each.content)
-        ):
-            return [left, *parts(right, tools)]
-        right = replace(clause, tokens=(*(each for each in first.hits if each.kind == "word"), *right.tokens))
-        again = _assess(replace(right, background=()), first.tool, [])
-        items = first.filled.guessed and again.filled.guessed and token.has("and")  # "3 apples and a pear"
-        whole = len(first.filled.values) > 1 and not first.missing and not again.missing
-        if whole and (len(again.filled.values) > 1 or items):  # "5 to Ann and 7 to Bob"
-            return [left, *parts(right, tools)]
+        if second and second.tool is not first.tool:
+            own = [each for each in second.hits if weight(each, second.tool) > max(weight(each, first.tool), 1)]
+            whole = choose(clause, tools)
+            if own and not (whole and (whole.sources or {*own} <= whole.used)):
+                shared = replace(
+                    left, background=(*left.background, *right.tokens)
+                )  # "the weather and the time in Oslo"
+                return [shared if first.missing and not second.missing else left, *parts(right, tools)]
     return [clause]
 
 
-def reader_for(claim: Sequence[Token], clause: Clause, tools: Sequence[Tool], *, fresh: bool) -> Match | None:
-    """The call that may tell whether a condition holds. With `fresh`, no earlier result could."""
-    compared = [b for a, b in zip(claim, claim[1:], strict=False) if a.has(*COMPARISONS)]
-    bound = (
-        next((each for each in claim[claim.index(compared[0]) :] if each.kind == "number"), None) if compared else None
-    )
-    words = tuple(each for each in claim if each is not bound and not each.has("negation", "actor"))
-    action = clause.verb.senses if clause.verb else frozenset()
-    readers = [
-        each for each in tools if each.effect == "reads" or (each.effect == "unknown" and not action & each.own_verbs)
-    ]
-    readers = [each for each in readers if not each.delegates]
-    probe = Clause(words, question=True, test=(*clause.test[:1], *clause.tokens), background=clause.background)
-    if (match := choose(probe, readers) if words else None) or not fresh:
-        return match
-    subject = tuple(each for each in clause.tokens if each is not clause.verb and not each.has("it"))
-    matches = [_assess(replace(probe, tokens=tokens), tool, readers) for tokens in (words, subject) for tool in readers]
-    ready = [each for each in matches if each.tool.effect == "reads" and not each.missing]
-    ready = [
-        each
-        for each in ready
-        if each.hits
-        or each.filled.used - each.filled.guessed
-        or len(readers) == 1
-        or (each.filled.used and len({one.tool for one in ready}) == 1)
-    ]
-    return max(ready, key=lambda each: (bool(each.filled.used & {*words} and not each.left), each.score), default=None)
+def _joins(tokens: Sequence[Token], *roles: str) -> list[int]:
+    return [i for i, each in enumerate(tokens[1:-1], 1) if each.has(*roles) or each.text in (",", "а")][:_MOST_JOINS]
 
 
-def _weight(token: Token, tool: Tool) -> float:
-    if token.senses & tool.subject - {"on", "off"}:
-        return _DESCRIPTION if token.roles - {"judge"} else _NAME
-    if token.senses & tool.verbs - {GET}:
-        return _NAME if token.content else _DESCRIPTION
-    if token.senses & tool.described - {GET}:
-        return _DESCRIPTION if token.content or token.has("judge") else 0.5
-    return 1 if token.content and token.senses & tool.vocabulary - {GET} else 0
+def weight(token: Token, tool: Tool) -> float:
+    meanings = token.keys - {GET, "on", "off"}
+    if meanings & (tool.subject | tool.verbs):
+        return NAME if token.content or token.has("judge") else DESCRIPTION
+    if meanings & tool.described:
+        return DESCRIPTION if token.content or token.has("judge") else 0.5
+    return 1 if token.content and meanings & tool.inputs else 0
 
 
-def _assess(clause: Clause, tool: Tool, tools: Sequence[Tool], depth: int = 1) -> Match:
+def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[Step], depth: int = 1) -> Step:
+    """The best way to call a tool: with the task's own values, or with one that another tool looks up."""
     if tool.delegates:
-        return _delegation(clause, tool)
-    match = min(
-        (_scored(each, tool) for each in _readings(clause, tool)), key=lambda each: (len(each.missing), -each.score)
-    )
-    promising = match.hits or match.filled.used or (depth == 1 and not match.left)  # else no source can save it
-    for parameter in tool.parameters if promising and depth < _LONGEST_CHAIN else ():
-        _find_source(match, parameter, tools, depth)
-    match.score -= 0.7 * sum(each.name not in match.sources for each in match.missing)
-    return match
-
-
-def _readings(clause: Clause, tool: Tool) -> list[Clause]:
-    """What follows a colon may be one text, or several values."""
-    if not any(each.has("saying") and each.text == ":" for each in clause.tokens) and any(
+        hits = [each for each in clause.tokens if weight(each, tool)]
+        score = sum(weight(each, tool) for each in hits) + 0.3 * sum(weight(each, tool) for each in clause.background)
+        return Step(tool, clause, hits=hits, score=score + 0.2 * any(each.tool is tool for each in before[-1:]))
+    actions = frozenset().union(*(each.verbs for each in tools if each.effect == "writes")) - tool.vocabulary
+    if clause.question and not any(
         each.kind == "text" for each in tool.parameters
-    ):
-        return [clause]
-    opened = [t for each in clause.tokens for t in (tokenize(each.text) if each.kind == "dictated" else [each])]
-    return (
-        [clause, replace(clause, tokens=tuple(opened))]
-        if clause.has("saying") and len(opened) <= LONGEST_CLAUSE
-        else [clause]
-    )
-
-
-def _scored(clause: Clause, tool: Tool) -> Match:
-    filled = fill(tool, clause.tokens, clause.verb)
-    _fill_from_background(filled, clause, tool)
-    pointing = (each for each in clause.tokens if each not in filled.used or each.kind == "sum")
-    hits = list({each.senses: each for each in pointing if _weight(each, tool)}.values())
-    reason = next((i for i, each in enumerate(clause.tokens) if each.has("because")), len(clause.tokens))
-    spare = [each for each in clause.tokens[:reason] if each.content and each not in filled.used and not each.roles]
-    plain_verb = clause.verb if clause.verb and (verbs(clause.verb.senses) or clause.verb.has("wish")) else None
-    left = [each for each in spare if not _weight(each, tool) and GET not in each.senses and each is not plain_verb]
-    left += [each for each in spare if each.kind == "sum" and each not in left]
-    said = senses_in(clause.tokens)
-    score = sum(_weight(each, tool) for each in hits) + 1.5 * filled.evidence
-    score += 0.5 * len([each for each in filled.used - filled.guessed if each.content][:3])
-    score -= 1.5 * any(each.kind == "number" for each in filled.guessed if tool.effect == "reads")
-    score += 0.3 * min(sum(_weight(each, tool) for each in clause.background), _NAME)
-    score -= sum(1 if each.literal else 0.5 for each in left) + 0.3 * sum(not each & said for each in tool.nouns)
-    score += 0.3 * bool(said & tool.verbs) + 0.6 * bool(
-        tool.effect == "writes" and clause.verb and clause.verb.senses & tool.verbs and not clause.verb.has("wish")
-    )
-    score += 0.4 * bool(clause.verb and stem(clause.verb.text) == stem(tool.name.partition("_")[0]))
-    about = tool.subject | tool.described - tool.verbs
-    on_subject = tool.subject <= {"on", "off"} or any(each.senses & about for each in (*hits, *clause.background))
-    return Match(tool, clause, filled, hits, left, score, on_subject)
-
-
-def _fill_from_background(filled: Filled, clause: Clause, tool: Tool) -> None:
-    """ "I weigh 72 kg. What is my BMI?": the task's statements fill what its requests leave open."""
-    open_ones = tuple(each for each in tool.parameters if each.name not in filled.values)
-    if not clause.background or not open_ones:
-        return
-    more = fill(replace(tool, parameters=open_ones), clause.background)
-    labelled, bare = fill(tool, clause.background, sure=True).values, not filled.values
-    points = clause.has("it", "them", "that") or not any(
-        each.content and not _weight(each, tool) and each is not clause.verb and each not in filled.used
-        for each in clause.tokens
-    )
-    for parameter in open_ones:
-        taken = more.tokens.get(parameter.name, set())
-        guess = bool(taken & more.guessed)
-        if not (parameter.required or parameter.name in labelled or parameter.kind == "number"):
-            continue
-        sought = points and parameter.required and parameter.kind != "code"
-        if taken and (not guess or (sought and (tool.effect == "reads" or bare))):
-            filled.take(parameter, more.values[parameter.name], taken, guessed=guess)
-            filled.by_order += [parameter.name] * (parameter.name in more.by_order)
-
-
-def _delegation(clause: Clause, tool: Tool) -> Match:
-    """An agent gets the clause whole, less an opening such as "Ask the writer to"."""
-    tokens = list(clause.tokens)
-    hits = list({each.senses: each for each in tokens if _weight(each, tool)}.values())
-    score = sum(_weight(each, tool) for each in hits) + 0.3 * bool(senses_in(tokens) & tool.described)
-    named = next((i for i, each in enumerate(tokens[:4]) if i and each.senses & tool.subject), None)
-    if named is not None and tokens[0].has("delegate") and _opens_request(tokens[named + 1 :]):
-        tokens, score = tokens[named + 1 :], score + 5
-        while len(tokens) > 1 and (tokens[0].has("target", "light", "saying") or tokens[0].kind == "mark"):
-            tokens.pop(0)
-    if clause.verb and clause.verb not in clause.tokens and not any(verbs(each.senses) for each in tokens[:1]):
-        tokens.insert(0, clause.verb)
-    name = next(each.name for each in tool.parameters if each.required)
-    filled = Filled({name: [spelled(tokens) + "?" * clause.question]}, {name: {*clause.tokens, *clause.background}})
-    return Match(tool, clause, filled, hits, [], score, True)
-
-
-def _opens_request(tokens: list[Token]) -> bool:
-    leads = ("target", "question", "topic", "saying", "if")
-    return any(
-        each.kind == "mark" or verbs(each.senses) or (each.has(*leads) and not each.has("place")) for each in tokens[:1]
-    )
-
-
-def _find_source(match: Match, parameter: Parameter, tools: Sequence[Tool], depth: int) -> None:
-    """Another tool that can give an argument: one that takes what this one left, or lists things to pick from."""
-    given = match.filled.values.get(parameter.name, [])
-    doubtful = parameter.kind == "code" and any(not any(map(str.isdigit, str(each))) for each in given)
-    tokens, taken = match.clause.tokens, match.filled.tokens.get(parameter.name, set())
-    label = [a.senses for a, b in zip(tokens, tokens[1:], strict=False) if b in taken and a in match.left]
-    doubtful |= parameter.kind == "code" and any(map(is_known, label))  # "order 5" is no tracking code
-    others = [each for each in tools if each is not match.tool and each.effect != "writes" and not each.delegates]
-    names = [each for each in others if not any(one.required for one in each.parameters)]
-    doubtful |= any(senses_in(taken & match.filled.guessed) & each.subject for each in names)  # "top of the league"
-    if not parameter.required or (given and not doubtful) or parameter.kind in ("text", "option", "boolean"):
-        return
-    freed = match.filled.tokens.get(parameter.name, set())
-    unexplained = {*match.left, *freed}
-    rest = replace(
-        match.clause, tokens=tuple(each for each in match.clause.tokens if each not in match.filled.used - freed)
-    )
-    about = nouns(parameter.senses) - {"~id", "number"}
-    if not about or not (parameter.kind == "number" or "code" in parameter.roles):
-        about |= match.tool.subject
-    picks = (
-        parameter.kind not in ("number", "date", "time")
-        or "code" in parameter.roles
-        or "number" in parameter.senses
-        or parameter.many
-    )
-    found = []
-    for tool in others:
-        if tool.effect == "unknown" and not unexplained:
-            continue
-        source = _assess(rest, tool, others, depth + 1)
-        if any(each.kind == "number" for each in source.filled.guessed):  # the 2 of "2 tickets" is nothing to look up
-            continue
-        takes = (
-            unexplained - {*source.left, *source.hits}
-            or source.filled.used & {*match.clause.background} - match.filled.used
+    ):  # "What does it cost to cast fireball?"
+        clause = replace(
+            clause,
+            tokens=tuple(
+                replace(each, roles=frozenset({"filler"})) if each.keys & actions and each.content else each
+                for each in clause.tokens
+            ),
         )
-        related = bool(about & (tool.subject | tool.described))
-        named = any(each in unexplained for each in source.hits)
-        lists = picks and related and not source.filled.used and not source.sources
-        if (
-            all(each.name in source.sources for each in source.missing)
-            and (named or lists or (takes and (related or not source.filled.guessed) and parameter.kind != "date"))
-            and (tool.effect == "reads" or named or related)
-        ):
-            found.append((related + bool(takes) + named + source.score / 100, source))
-    if found:
-        source = match.sources[parameter.name] = max(found, key=lambda each: each[0])[1]
-        match.filled.drop(parameter)
-        still = [each for each in source.left if each in unexplained]
-        match.score += 0.8 * len({*match.left} - {*still}) + sum(
-            _weight(each, source.tool) for each in source.hits if each not in match.hits
+    readings = [_reading(each, tool, before) for each in _opened(clause)]
+    direct = max(readings, key=lambda each: (not each.missing, each.score))
+    others = [each for each in tools if each is not tool and each.effect != "writes" and not each.delegates]
+    chained = []
+    for parameter in tool.parameters if depth < _LONGEST_CHAIN and (direct.hits or depth == 1) else ():
+        value = direct.rows[0].get(parameter.name)
+        if not parameter.required or (value and value.cue >= CUED and value.kind not in ("words", "name", "number")):
+            continue
+        if value and parameter.many and len(value.values) > 1:
+            continue
+        kept = used_by(
+            {
+                key: each
+                for key, each in direct.rows[0].items()
+                if key != parameter.name and each.cue >= CUED and each.kind != "number"
+            }
         )
-        match.score += 0.5 * bool(about & source.tool.subject and nouns(parameter.senses) & source.tool.subject)
-        match.score -= 1.0 * len(source.sources)
-        match.left = still
+        for other in others:
+            outer = {each for each in direct.hits if not weight(each, other)}
+            rest = replace(clause, tokens=tuple(each for each in clause.tokens if each not in kept | outer))
+            pointed = gives(other, parameter, tool)
+            if pointed or _is_nested(clause, other, parameter, direct):
+                source = assess(rest, other, others, before, depth + 1)
+                if _can_supply(source, parameter, before):
+                    chained.append(step := _reading(clause, tool, before, {parameter.name: Link(source)}))
+                    step.score += 0.3 * pointed + 0.9 * bool(
+                        pointed and source.used and not parameter.keys & other.inputs
+                    )
+    return max([direct, *chained], key=lambda each: each.score)
 
 
-def _convincing(match: Match, again: bool) -> bool:
-    tool, clause, filled = match.tool, match.clause, match.filled
-    if tool.delegates:
-        return (
-            any(each.content for each in match.hits)
-            or match.score > 4
-            or (again and clause.question and len(clause.tokens) < 5 and not clause.has("question"))
-        )
-    if clause.is_statement and clause.has("actor") and not again:
-        return False  # "My order is 5" asks for nothing
-    if tool.effect == "writes" and not match.on_subject and tool.verbs & _VAGUE and match.missing:
-        return bool(filled.evidence or (again and clause.has("it", "same") and filled.values))  # "make it 10"
-    if tool.effect == "writes" and not clause.verb:
-        named = not filled.guessed or clause.tokens[-1].has("same")  # "and milk too", but not "too bright"
-        return bool(filled.used & {*clause.tokens}) and named and not match.left
-    if any(_weight(each, tool) >= _NAME for each in match.hits):
-        return True
-    if "reads.search" in tool.verbs and filled.values and tool.subject <= {"knowledge"}:
-        return clause.question or bool(clause.verb and GET in clause.verb.senses)
-    foreign = [each for each in match.left if not each.literal]
-    if strong := [each for each in match.hits if _weight(each, tool) >= _DESCRIPTION]:
-        solid = bool(filled.used - filled.guessed) and not any(is_known(each.senses) for each in foreign)
-        return len(strong) + solid > len(foreign) or len(strong) > 1
-    if match.left:
+def _is_nested(clause: Clause, inner: Tool, parameter: Parameter, outer: Step) -> bool:
+    """Whether the clause names a second tool inside the phrase of the first: "the email of Tom's manager"."""
+    tokens = clause.tokens
+    places = [i for i, each in enumerate(tokens) if weight(each, inner) >= NAME > weight(each, outer.tool)]
+    if not places or not outer.hits or clause.has("or", "versus") or (outer.writes and parameter.kind != "number"):
         return False
-    if again and filled.used and (not clause.verb or clause.has("it", "same")):
-        return sum(each.content for each in clause.tokens) < 5 and not (filled.guessed and clause.has("actor"))
-    looks = clause.question or bool(clause.verb and GET in clause.verb.senses)
-    if not any(each.required for each in tool.parameters) and tool.effect == "reads":  # "Show me everything."
-        return bool(filled.evidence) or (looks and not filled.guessed and not clause.has("advice", "yes_no"))
-    told = any(_weight(each, tool) for each in clause.background) and not match.missing
-    solid = bool(filled.used - filled.guessed)
-    ordered = bool(clause.verb and (GET in clause.verb.senses or clause.verb.senses & tool.verbs))
-    return bool(
-        filled.evidence
-        or told
-        or (match.hits and solid)
-        or (ordered and (solid or (clause.has("it", "them") and not filled.guessed)))
+    start = tokens.index(outer.hits[0]) if outer.hits[0] in tokens else 0
+    joined = any(each.has("and") or each.text == "," for each in tokens[start : places[0]])
+    inside = places[0] > start and not joined and not outer.hits[0].text.endswith("'s")
+    owned = inside or tokens[places[0]].text.endswith("'s")
+    value = outer.rows[0].get(parameter.name)
+    return (owned or parameter.kind == "number") and not (value and value.cue >= CUED and value.kind == "number")
+
+
+def _can_supply(source: Step, parameter: Parameter, before: Sequence[Step]) -> bool:
+    values = source.rows[0].values()
+    if parameter.name in source.given or source.missing or any(each.rivalled for each in values):
+        return False
+    if any(each.tool is source.tool for each in before[-1:]) and not source.used & {*source.clause.tokens}:
+        return False  # its result is already there
+    bare = any(not each.cue and all(token.kind == "number" for token in each.tokens) for each in values)
+    return not (bare and parameter.is_id)  # the 2 of "2 tickets" is nothing to look up
+
+
+def _opened(clause: Clause) -> list[Clause]:
+    """What follows a colon may be one text, or several values."""
+    opened = [t for each in clause.tokens for t in (tokenize(each.text) if each.kind == "dictated" else [each])]
+    colon = any(each.text == ":" for each in clause.tokens) and len(opened) < 60
+    sides = [t for each in clause.tokens for t in _sides(each)]
+    return [
+        clause,
+        *(
+            replace(clause, tokens=tuple(each))
+            for each in [opened] * colon + [sides] * (len(sides) > len(clause.tokens))
+        ),
+    ]
+
+
+def _sides(token: Token) -> list[Token]:
+    """ "60x30" as a size."""
+    return (
+        tokenize(re.sub("[x×]", " by ", token.text))
+        if token.kind == "sum" and re.fullmatch(r"[\d.x× ]+", token.text)
+        else [token]
     )
+
+
+def _reading(clause: Clause, tool: Tool, before: Sequence[Step], links: dict[str, Link] | None = None) -> Step:
+    step = Step(tool, clause, links=dict(links or {}), again=any(each.tool is tool for each in before[-1:]))
+    step.times = 2 if clause.has("twice") else 1
+    step.sources = [each.step for each in step.links.values()]
+    spent = frozenset().union(*({*each.used, *each.hits} for each in step.sources))
+    tokens, facts = (
+        [t for t in each if t not in spent or weight(t, tool) and not t.literal]
+        for each in (clause.tokens, clause.background)
+    )
+    pairs = zip(tokens, tokens[1:], strict=False)
+    things = (
+        tool.subject - tool.inputs
+        if not any(each.required for each in tool.parameters) and not tool.grave
+        else frozenset()
+    )
+    repeats = [
+        a
+        for a, b in pairs
+        if a.value in range(1, MOST_CALLS + 1) and (b.has("times") and b is tokens[-1] or b.keys & things)
+    ]
+    if repeats and not any("count" in each.roles for each in tool.parameters) and not tool.verbs & {GET, "reads.times"}:
+        step.times, spent = repeats[0].value, spent | {repeats[0]}
+        tokens.remove(repeats[0])
+    open_ones = replace(tool, parameters=tuple(each for each in tool.parameters if each.name not in step.links))
+    step.rows = _rows(open_ones, tokens, clause.verb, facts)
+    used = step.used
+    pointing = (each for each in clause.tokens if each not in used or each.kind == "sum")
+    step.hits = list({each.senses: each for each in pointing if weight(each, tool)}.values())
+    reason = next((i for i, each in enumerate(clause.tokens) if each.has("because")), len(clause.tokens))
+    spare = [each for each in clause.tokens[:reason] if each.content and not each.roles and each not in used | spent]
+    step.left = [e for e in spare if not weight(e, tool) and GET not in e.senses and e is not clause.verb]
+    link(step, before)
+    values = [value for row in step.rows for value in row.values()]
+    step.score = (
+        sum(weight(each, tool) for each in step.hits)
+        + sum(weight(t, each.tool) for each in step.sources for t in each.hits if t not in step.hits)
+        + 0.4 * min(sum(weight(each, tool) for each in clause.background), 2 * NAME)
+        + sum(_worth(each) for each in (step, *step.sources))
+        + 0.5 * bool(clause.verb and clause.verb.keys & tool.verbs - {GET})
+        + 0.3 * sum(any(key[0] == "~" for key in each.keys & (tool.verbs | tool.subject)) for each in step.hits)
+        + 0.2 * any(each.required and each.name in step.rows[0] for each in tool.parameters)
+        - 0.4 * sum(each.kind == "number" and each not in used for each in clause.background)
+        + 1.2 * (step.again and bool(values) and not step.left)
+        - sum(1.2 if each.literal else 0.4 for each in step.left)
+        - 0.3 * sum(not each & keys_in(clause.tokens) for each in tool.nouns)
+        - 1.0 * len(step.missing)
+        - 0.8 * len(step.sources)
+    )
+    return step
+
+
+def _worth(step: Step) -> float:
+    values = [value for value in step.rows[0].values() if not value.rivalled]
+    worth = sum(1.3 if each.cue >= CUED else 0.4 if each.kind in ("words", "text") else 0.8 for each in values)
+    return worth + 0.5 * len(step.links.keys() - {k for k, each in step.links.items() if each.step in step.sources})
+
+
+def _rows(tool: Tool, tokens: Sequence[Token], verb: Token | None, facts: Sequence[Token]) -> list[Row]:
+    """One row, or one for each of "3 apples and 2 pears". What a row lacks, it shares with the row beside it."""
+    whole = fill(tool, tokens, verb, facts)
+    told = not used_by(whole) & {*tokens}
+    words = facts if told else tokens
+    for i in _joins(words, "and") if len(whole) > 1 else ():
+        first, rest = fill(tool, words[:i], verb), _rows(tool, words[i + 1 :], verb, ())
+        both = first.keys() & rest[0].keys()
+        needed = {each.name for each in tool.parameters if each.required}
+        counts = {each.name for each in tool.parameters if "count" in each.roles}
+        single = len(both) == 1 and words[i].has("and") and (first.keys() ^ rest[0].keys()) <= counts
+        gained = used_by(first).union(*map(used_by, rest)) - used_by(whole)
+        more = any(each.literal or single or each.keys & {"on", "off"} for each in gained) or any(
+            len(each.values) > 1 for each in whole.values()
+        )
+        more &= not any(first[key].cue < CUED <= rest[0][key].cue and first[key].kind == "number" for key in both)
+        if more and needed <= whole.keys() and (len(both) > 1 or (single and counts & whole.keys() - both)):
+            if single and needed & counts and not words[i + 1].has("one"):
+                continue
+            one = {key: replace(whole[key], values=[1]) for key in counts & whole.keys() if single}
+            shared = {
+                key: each
+                for key, each in whole.items()
+                if key not in both and (key in needed or each.kind in ("date", "time"))
+            }
+            return [shared | one | row for row in (first, *rest)]
+    return [whole]
+
+
+def _convincing(step: Step) -> bool:
+    """Whether the evidence for the tool outweighs the words that speak of something else."""
+    tool, clause = step.tool, step.clause
+    if tool.delegates:
+        return any(each.content for each in step.hits)
+    values = [value for each in (step, *step.sources) for value in each.rows[0].values()]
+    if any(weight(each, tool) >= NAME for each in step.hits):
+        return True
+    if "reads.search" in tool.verbs and values and "knowledge" in tool.subject | tool.described:
+        return clause.question or bool(clause.verb and GET in clause.verb.senses)
+    own = [each for each in values if each.tokens & {*clause.tokens}]
+    foreign = sum(1 if is_known(each.senses) or each.literal else 0.6 for each in step.left)
+    if step.again and own and not step.missing and not foreign:  # "And in Paris?"
+        return all(each.kind not in ("words", "text") for each in own) or not clause.has("actor", "wh")
+    if step.again and clause.has("same") and not any(each.content for each in clause.tokens):  # "Again!"
+        return not clause.has("wh")
+    firm = sum(each.cue >= CUED and each.kind not in ("words", "name") for each in values)
+    firm += sum(each.cue >= CUED and each.kind == "name" for each in values) // 2 * 2  # "from Oslo to Rome"
+    numbers = sum(each.kind == "number" for each in values)
+    evidence = sum(weight(each, tool) for each in step.hits) + 1.2 * firm + 0.6 * numbers * (numbers > 1)
+    evidence += 0.5 * min(sum(weight(each, tool) for each in clause.background), NAME)
+    evidence += 0.5 * sum(weight(t, each.tool) for each in step.sources for t in each.hits)
+    if not step.left and not step.missing and not any(each.kind in ("words", "text") for each in own):
+        looks = bool(clause.verb and not verbs(clause.verb.senses, "writes") and verbs(clause.verb.senses))
+        asks = clause.question and not clause.has("yes_no") and not any(each.kind == "name" for each in own)
+        evidence += 1.2 * ((looks or asks) and not clause.has("advice"))
+    return evidence - 0.7 * len(step.missing) >= 1.1 + 0.45 * foreign

@@ -1,7 +1,8 @@
 """A task as clauses: which are orders, which are questions, which forbid, and which hang on a condition."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from .tokens import Token, spelled, tokenize
 from .vocabulary import GET, Senses, dictionary, has_form, is_known, plain, senses, verbs
@@ -25,6 +26,17 @@ class Clause:
         return not (self.verb or self.question or self.negated or self.test)
 
     @property
+    def orders_change(self) -> bool:
+        """Whether it is an order with a verb that does more than look."""
+        return bool(
+            self.verb
+            and not verbs(self.verb.senses, "reads")
+            or self.verb
+            and verbs(self.verb.senses, "writes")
+            and GET not in self.verb.senses
+        )
+
+    @property
     def text(self) -> str:
         return spelled(self.tokens)
 
@@ -36,10 +48,14 @@ class Clause:
         return any(token.has(*roles) for token in self.tokens)
 
 
-def read_clauses(text: str, own_verbs: Senses = frozenset()) -> list[Clause]:
-    """`own_verbs` are the senses of words to take for verbs, beyond those of the word lists."""
+def read_clauses(text: str, own_verbs: Senses = frozenset(), own_nouns: Container[str] = ()) -> list[Clause]:
+    """The tools may have verbs that the word lists lack, and nouns that the lists take for filler."""
+    tokens = [
+        replace(each, roles=frozenset()) if each.text in own_nouns and each.roles <= {"filler", "light"} else each
+        for each in tokenize(text)
+    ]
     clauses: list[Clause] = []
-    for sentence in _sentences(_with_dictation(tokenize(text), own_verbs)):
+    for sentence in _sentences(_with_dictation(tokens, own_verbs)):
         read, test = _read_sentence(sentence, own_verbs)
         if test and not read and clauses:  # "Close it. But only if it is a duplicate."
             clauses[-1] = replace(clauses[-1], test=test)
@@ -48,7 +64,7 @@ def read_clauses(text: str, own_verbs: Senses = frozenset()) -> list[Clause]:
 
 
 def is_command(token: Token, own_verbs: Senses) -> bool:
-    if token.kind != "word" or token.has(*_ASKS, "article") or not (verbs(token.senses) or token.senses & own_verbs):
+    if token.kind != "word" or token.has(*_ASKS, "article") or not (verbs(token.senses) or token.keys & own_verbs):
         return False
     return (token.text.isascii() and plain(token.text) in dictionary()) or not has_form(token.text, "not_a_command")
 
@@ -136,6 +152,7 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
         here.has("but")
         or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS)
         or (in_test and here.text == ",")
+        or (not in_test and any(each.has("negation") for each in takewhile(_goes_on, ahead[:5])))
     ):
         return True
     repeated = any(plain(each.text) == plain(ahead[0].text) for each in _opening(part)[1:])  # "order 1 and order 2"
@@ -144,10 +161,14 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
     ) and not repeated
 
 
+def _goes_on(token: Token) -> bool:
+    return token.kind != "mark" and not token.has(*_JOINS, "if", "unless")
+
+
 def _looks_like_verb(words: Sequence[Token]) -> bool:
     """An unknown word that stands as an order's verb does: "snap a picture", "bump it"."""
     first = words[0]
-    if first.kind != "word" or first.roles or is_known(first.senses) or len(words) < 2:
+    if first.kind != "word" or not first.content or is_known(first.senses) or len(words) < 2:
         return False
     stands = words[1].has("article", "it", "them", "addressee") and first.text.isascii()
     return (stands or has_form(first.text, "imperative")) and not has_form(first.text, "not_a_command")

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..context import Call
 from . import results
 from .arguments import as_type
-from .calls import Calls, Unsure, shown
+from .calls import Calls, shown
+from .steps import Unsure
 from .tools import Tool
 from .vocabulary import senses
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 
 
-def work_out(formula: str, tools: Sequence[Tool], calls: Calls) -> None:
+def work_out(formula: str, tools: Sequence[Tool], calls: Calls) -> list[Call]:
     try:
         _value(ast.parse(formula, mode="eval").body, tools, calls)
     except (SyntaxError, ValueError, RecursionError):
         raise Unsure(calls.context.say("I can't read the formula {formula}.", formula=formula)) from None
+    return calls.done[-1:]
 
 
 def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls) -> Any:
@@ -33,7 +36,6 @@ def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls) -> Any:
     operands = [_value(each, tools, calls) for each in (node.left, node.right)]
     call = calls.make(tool, {each.name: as_type(value, each) for each, value in zip(numbers, operands, strict=True)})
     calls.wait()
-    calls.note_step([call])
     value = results.value_in(results.parsed(call.result), replace(numbers[0], name="result"), call)
     if value is None or results.went_wrong(call):
         raise Unsure(say("{call} gave no number to go on with.", call=shown(call)))

@@ -1,73 +1,112 @@
-"""What stops a write: a word of the order that nothing explains, or a clause that forbids it."""
+"""What stops a step before anything is called: an argument without evidence, an unread word, or a ban."""
 
 from collections.abc import Sequence
 
 from ..wire import Json
-from .choice import Match
+from .arguments import CUED
 from .clauses import Clause
-from .permission import HARMLESS
-from .tokens import Token, senses_in
-from .vocabulary import is_known, verbs
+from .mentions import capitalised
+from .steps import Step
+from .tokens import Token, keys_in
+from .vocabulary import is_known, measure, stem, verbs
 
 
-def doubts(match: Match) -> list[Token]:
-    """The words that might change what the write should be."""
-    filled, harmless = match.filled, match.tool.effect == "unknown" or bool(match.tool.verbs & HARMLESS)
-    tokens = match.clause.tokens
-    spare = [each for each in tokens if each not in filled.used]
-    found = [each for each in spare if each.has("limit", "without", "above", "below")]
-    reason = next((i for i, each in enumerate(tokens) if each.has("because", "that") or each.text == ","), len(tokens))
-    found += [each for each in tokens[:reason] if each.has("copula") and each in spare]  # "Exploding would be bad"
-    texts = [each for each in match.tool.parameters if each.kind == "text" and "topic" not in each.roles]
-    said = {token for each in texts for token in filled.tokens.get(each.name, ())} & filled.guessed
-    found += [each for each in tokens if each.has("or") and each not in filled.guessed]
-    for before, token in zip(tokens, tokens[1:], strict=False):
-        relative = before.has("maker") and token.kind == "number" and "writes.set" in match.tool.verbs  # "up by 2"
-        described = before.has("about") and token in filled.guessed and not harmless  # "the notes about Python"
-        asked_for = before.has("article") and before not in said and token in said  # "Send a poem" gives no text
-        found += [before] * (relative or described) + [token] * (asked_for and "writes.send" in match.tool.verbs)
-    if not match.sources:  # with a source, the spare words pick among its records
-        strict = not harmless or not (match.on_subject or filled.used - filled.guessed)
-        found += [each for each in match.left if strict or each.kind in ("number", "sum", "time", "email", "path")]
-        found += [each for each in match.left if not match.on_subject and is_known(each.senses)]
-        found += [each for each in spare if each.has("all") and not harmless and filled.guessed]
-    if not match.on_subject and not harmless:  # "Delete my account" is no job for delete_note(title)
-        found += [each for each in tokens if each in filled.guessed and is_known(each.senses)]
-    told = match.clause.background
-    if taken := filled.used & {*told}:  # a value from a statement, which may hold others that belong with it
-        found += [each for each in told if each.kind == "number" and each not in taken]
-        after = [b for a, b in zip(told, told[1:], strict=False) if a.kind == "number" and b.content and not b.roles]
+def doubts(step: Step) -> list[Token]:
+    """The words that keep the step from being the one reading of its clause."""
+    found = [token for each in step.sources for token in _doubtful_values(each)] + _doubtful_values(step)
+    found += _unread(step) if step.writes else _spare_values(step)
+    return [each for each in (*step.clause.background, *step.clause.tokens) if each in found]
+
+
+def _doubtful_values(step: Step) -> list[Token]:
+    found: list[Token] = []
+    clause = step.clause
+    for value in (each for row in step.rows for each in row.values()):
+        doubtful = (
+            value.rivalled
+            or value.swappable
+            or (value.vague and bool(step.links) and value.kind not in ("quote", "dictated"))
+        )
+        if step.writes:
+            told = not value.tokens & {*clause.tokens} and value.cue < CUED and value.kind in ("words", "name")
+            rest = [each for each in clause.background if each.content and each not in step.used]
+            rest = [each for each in rest if not verbs(each.senses) and not each.keys & step.tool.vocabulary]
+            doubtful |= (value.guessed and value.lead < 0.55) or (
+                told and bool(rest) and not clause.has("it", "them", "that")
+            )
+            doubtful |= value.guessed and all(each.kind == "number" for each in value.tokens)
+            doubtful |= value.kind != "text" and any(each.has("or") for each in value.tokens)
+        found += value.tokens if doubtful else ()
+    if step.writes and any(sum(len(each.values) > 1 for each in row.values()) > 1 for row in step.rows):
+        found += step.used
+    return found
+
+
+def _spare_values(step: Step) -> list[Token]:
+    """With more numbers than a tool takes, or plain words to choose from, even a read would answer something else."""
+    numeric = any(each.kind == "number" for each in step.rows[0].values())
+    guessed = any(each.kind == "words" and each.cue < CUED for each in step.rows[0].values())
+    spare = [each for each in step.left if each.kind in ("number", "sum") and (numeric or guessed)]
+    borrowed = any(each.argument for each in step.links.values())
+    return spare + [each for each in step.left if borrowed and (each.literal or capitalised(each))]
+
+
+def _unread(step: Step) -> list[Token]:
+    """Whatever might change a write. Chatter beside a mild write whose values are all firm can't."""
+    tool, clause, used = step.tool, step.clause, step.used
+    reason = next((i for i, each in enumerate(clause.tokens) if each.has("because")), len(clause.tokens))
+    spare = [each for each in clause.tokens[:reason] if each not in used and not each.keys & tool.vocabulary]
+    found = [each for each in spare if each.has("limit", "without", "or", "advice", "negation", "later", "judge")]
+    found += [each for each in clause.background if each.has("advice", "retract", "later") and each not in used]
+    values = [each for row in step.rows for each in row.values()]
+    for before, token in zip(clause.tokens, clause.tokens[1:], strict=False):
+        relative = before.has("maker") and token.kind == "number" and "writes.set" in tool.verbs  # "up by 2"
+        text = any(each.kind == "text" and token in each.tokens and before not in each.tokens for each in values)
+        asked_for = text and before.has("article", "about") and "writes.send" in tool.verbs  # "Send a poem"
+        described = tool.grave and before.has("about") and token in used  # "the notes about Python"
+        relative |= before.has("above", "below") and token.kind == "number"
+        found += [token] * (relative or asked_for or described)
+    picks = any(not each.argument for each in step.links.values())  # then spare words say which record is meant
+    left = [each for each in step.left if not (picks and each.kind == "word") and not each.has("today")]
+    guessed = any(each.kind in ("words", "text") and each.cue < CUED for each in values)
+    open_ones = any(each.name not in step.given and each.kind != "number" for each in tool.parameters)
+    on_subject = not tool.subject or keys_in([*step.hits, *clause.background]) & (tool.subject | tool.described)
+    firm = any(each.cue >= CUED for each in values)
+    borrowed = any(each.argument for each in step.links.values())
+    if tool.grave or guessed or open_ones or borrowed or not (on_subject or firm):
+        found += left
+    found += [each for each in left if each.literal or capitalised(each) or (not on_subject and is_known(each.senses))]
+    if tool.grave:
+        found += [each for each in spare if each.has("copula") or (each.has("all") and not picks and values)]
         found += [
-            each
-            for each in after
-            if each not in taken and not each.senses & match.tool.vocabulary and taken & filled.guessed
+            t for each in values if each.kind == "words" and not on_subject for t in each.tokens if is_known(t.senses)
         ]
-    return list(dict.fromkeys(found))
+    shapes = {each.kind for each in values} - {"number"}
+    found += [each for each in clause.background if each.literal and each.kind in shapes and each not in used]
+    if used & {*clause.background} or any(each.name not in step.given for each in tool.parameters):
+        numeric = any(each.kind == "number" for each in tool.parameters)
+        found += [each for each in clause.background if each.kind == "number" and numeric and each not in used]
+    for number, unit in zip(clause.tokens, clause.tokens[1:], strict=False):  # "2 hours" for a tool of unknown units
+        if number in used and number.kind == "number" and measure(unit.keys, units=True) and unit in found:
+            found = [each for each in found if each is not unit or not firm]
+    return found
 
 
-def spare_numbers(match: Match) -> list[Token]:
-    """With more numbers than a tool takes, even a read would answer another question."""
-    numeric = sum(each.kind in ("number", "any") for each in match.tool.parameters) > 1
-    return [each for each in match.left if each.kind == "number"] if numeric and not match.sources else []
-
-
-def forbidding(match: Match, arguments: Json, clauses: Sequence[Clause], rules: Sequence[Clause]) -> Clause | None:
-    """A negated clause that names this call's value, or its verb and no value, or takes the order back."""
-    values = {str(each).lower() for each in arguments.values()}
-    for rule in [*rules, *(each for each in clauses if each.negated)]:
-        if rule.has("retract") and rule in clauses:
-            if any(match.clause.tokens[-1] in each.tokens for each in clauses[: clauses.index(rule)]):
-                return rule
+def forbidding(step: Step, arguments: Json, bans: Sequence[Clause]) -> Clause | None:
+    """A ban that names this call's value, or its action and no other value, or nothing at all."""
+    tool = step.tool
+    values = {stem(word) for each in arguments.values() for word in str(each).split()}
+    for ban in bans:
+        words = [each for each in ban.tokens if each.content and not each.roles]
+        acts = [each for each in words if verbs(each.senses, "writes") or each.keys & tool.verbs]
+        if ban.has("negation") and acts and not keys_in(acts) & tool.verbs:
             continue
-        action = verbs(senses_in(rule.tokens), "writes") if rule.tokens[0].has("negation") else frozenset()
-        if action and not action & match.tool.verbs:
-            continue
-        words = [each for each in rule.tokens if each.content and not each.roles and not verbs(each.senses)]
-        named = [each for each in words if not each.senses & match.tool.vocabulary]
-        if values & {str(each.value).lower() for each in named}:
-            return rule
-        if not named and not rule.has("else") and (action or (rule is clauses[-1] and not words)):
-            return rule
-        if rule.tokens[0].has("except", "spare") and match.sources and not any(each.literal for each in named):
-            return rule
+        named = [each for each in words if each not in acts and not each.keys & tool.vocabulary]
+        if values & {stem(str(each.value)) for each in named}:
+            return ban
+        others = any(each.literal or capitalised(each) for each in named) or ban.has("else")
+        if not others and acts and not (named and step.used):
+            return ban
+        if ban.has("except", "spare") and step.sources and not others:
+            return ban
     return None

@@ -1,77 +1,105 @@
 """Which tools a clause may call at all, by whether it orders, asks or states, and by its verb."""
 
+from collections.abc import Sequence
+
+from .arguments import CUED
 from .clauses import Clause
-from .tokens import senses_in, words_of
+from .mentions import bare
+from .steps import Step
+from .tokens import keys_in, words_of
 from .tools import Tool
-from .vocabulary import GET, Senses, senses, verbs
+from .vocabulary import GET, keys, verbs
 
-HARMLESS = frozenset(
-    f"writes.{each}" for each in ("add", "send", "book", "set", "start", "buy", "go", "take", "brew", "submit", "clean")
-)
+_LOOSE = frozenset(f"writes.{each}" for each in ("go", "take", "add", "set", "start", "switch", "use", "rate"))
 
 
-def permits(clause: Clause, tool: Tool, again: bool) -> bool:
-    """A write needs an order with the tool's own verb, and an order to write is never met by a read."""
-    asked = clause.verb.senses if clause.verb else frozenset()
+def permits(step: Step, tools: Sequence[Tool]) -> bool:
+    tool, clause, words = step.tool, step.clause, words_of(step.tool.name)
     if tool.delegates:
         return True
-    pairs = list(zip(clause.tokens, clause.tokens[1:], strict=False))
-    words = words_of(tool.name)
-    if "all" in words and tool.effect != "reads" and not clause.has("all"):
-        return False
     if "to" in words[1:2] and any(
-        a.has("target") and b.senses & senses(words[0]) and not b.senses & senses(words[-1]) for a, b in pairs
+        a.has("target", "place") and b.keys & keys(words[0]) and not b.keys & keys(words[-1])
+        for a, b in zip(clause.tokens, clause.tokens[1:], strict=False)
     ):
         return False  # celsius_to_fahrenheit does not convert to Celsius
-    if any(a.has("advice") and b.senses & tool.verbs - {GET} and not b.senses & tool.subject for a, b in pairs):
-        return False
-    if tool.effect == "reads":
-        return (
-            not verbs(asked, "writes")
-            or (GET in asked and ("writes.open" not in asked or GET in tool.verbs))
-            or bool(asked & tool.vocabulary)
-            or (again and "writes.set" in asked)
-        )
-    if tool.effect == "unknown" and not clause.verb:
-        return _may_be_asked(clause, tool)
-    if (switch := tool.subject & {"on", "off"}) and switch != _polarity(clause):
-        return False
-    toggles = switch or any(each.kind in ("boolean", "option") or each.senses & {"status"} for each in tool.parameters)
-    if (
-        asked & {"writes.on", "writes.off", "writes.switch"}
-        and _polarity(clause)
-        and not toggles
-        and not asked & tool.verbs - {"writes.set"}
-    ):
-        return False
-    if not clause.verb:  # "And 106 too."
-        return (
-            again and not clause.question and not any(verbs(each.senses) or each.has("actor") for each in clause.tokens)
-        )
-    if GET in asked and (clause.has("addressee") or not verbs(asked, "writes")) and not clause.verb.has("wish"):
-        return tool.effect == "unknown"
-    harmless = tool.effect == "unknown" or bool(tool.verbs & HARMLESS)
-    if asked & tool.verbs or (harmless and asked & (tool.subject | tool.own_verbs)):
-        return True
-    loose = not verbs(asked) or verbs(asked, "writes") & {"writes.go", "writes.take", "writes.add", "writes.set"}
-    return harmless and bool(loose) and bool(senses_in(clause.tokens) & (tool.subject | tool.own_verbs) or again)
+    return _may_write(step) if step.writes else _may_read(step, tools)
 
 
-def _may_be_asked(clause: Clause, tool: Tool) -> bool:
-    """Whether a clause that orders nothing may call a tool of unknown effect: `bmi`, but not `skip_song`."""
-    tokens = clause.tokens
-    for i, token in enumerate(tokens):
-        done_by = i > 0 and tokens[i - 1].has("actor", "target") and not tokens[i - 1].has("article")
-        done_to = any(each.has("article", "it", "them") for each in tokens[i + 1 : i + 2])
-        if token.senses & tool.verbs and (done_by or done_to):
+def asked_about(clause: Clause, tools: Sequence[Tool]) -> Tool | None:
+    """The tool whose action a clause talks about without ordering it."""
+    said = keys_in(each for each in (*clause.tokens, *clause.test) if each.content)
+    acting = [each for each in tools if each.effect != "reads" and said & each.verbs]
+    return None if clause.verb else max(acting, key=lambda each: len(said & each.vocabulary), default=None)
+
+
+def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
+    """An order to write is never met by a read, and nor is a question about a write."""
+    tool, clause = step.tool, step.clause
+    if clause.has("able") and not step.used:
+        return False
+    if (action := asked_about(clause, tools)) and clause.has("advice", "able", "if"):
+        own = clause.has("happened") or clause.tokens[0].has("which")
+        if action is tool or not any(own or not each.keys & action.vocabulary for each in step.hits):
             return False
-    lookup = (
-        len(tool.nouns) == 1 or any(each.required for each in tool.parameters) or not senses_in(tokens) & tool.verbs
-    )
-    asks = len(tool.nouns) == 1 or clause.has("question") or not clause.has("actor", "yes_no")
-    return lookup and asks and not clause.has("advice", "negation")
+    if clause.has("outcome") and not step.used and not asked_about(clause, tools):
+        return False  # "What happens if I reset it?" may well be about this very tool
+    if tool.effect == "unknown":  # `bmi` may be asked for, but "Did I skip it?" is no call of `skip`
+        for i, token in enumerate(clause.tokens):
+            done_by = i > 0 and clause.tokens[i - 1].has("doer", "target")
+            done_to = any(each.has("article", "it", "them") for each in clause.tokens[i + 1 : i + 2])
+            if token.keys & tool.verbs and (done_by or done_to) and token is not clause.verb:
+                return False
+    asked = clause.verb.keys if clause.verb else frozenset()
+    if not verbs(asked, "writes") or asked & (tool.verbs | tool.subject) - {GET}:
+        return True
+    if GET not in asked and any(asked & each.verbs - _LOOSE for each in tools if each.effect == "writes"):
+        return False
+    if asked & tool.described - {GET}:
+        return True
+    makes = "reads.generate" in asked and bool(keys_in(clause.tokens[:5]) & tool.subject) and not step.left
+    return GET in asked or makes or (step.again and bool(asked & _LOOSE))
 
 
-def _polarity(clause: Clause) -> Senses:
-    said = [each.senses & {"on", "off", "writes.on", "writes.off"} for each in clause.tokens]
-    return frozenset(each.removeprefix("writes.") for each in next(filter(None, said), ()))
+def _may_write(step: Step) -> bool:
+    """A write needs an order with the tool's own verb. A mild one may instead be named, or go on from the last."""
+    tool, clause = step.tool, step.clause
+    switch = bare(tool.subject | tool.verbs) & {"on", "off"}
+    said = bare(keys_in(clause.tokens)) & {"on", "off"}
+    if len(switch) == 1 and said and switch != (said - {"on"} or said):
+        return False
+    toggles = switch or any(each.kind in ("boolean", "option") or each.options for each in tool.parameters)
+    if "off" in said and not toggles and not tool.verbs & {"writes.stop", "writes.complete", "writes.delete"}:
+        if not (clause.verb and clause.verb.keys & tool.verbs - _LOOSE):
+            return False
+    if "all" in words_of(tool.name) and not clause.has("all") and step.left:
+        return False
+    values = [each for each in step.rows[0].values() if each.tokens & {*clause.tokens}]
+    goes_on = step.again and bool(values) and not step.left
+    if clause.question:  # "And 106?"
+        return goes_on and not tool.grave and not step.hits and clause.has("same") and not clause.has("advice")
+    firm = any(each.cue >= CUED and each.kind != "words" for each in step.rows[0].values())
+    named = bool(keys_in([*step.hits, *clause.background]) & (tool.subject | tool.described))
+    if not clause.verb:
+        plain = any(each.kind in ("words", "text") for each in values) and not clause.has("same")
+        if step.again and clause.has("same") and not any(each.content for each in clause.tokens):
+            return not tool.grave
+        if goes_on and not clause.has("doer", "copula") and not any(verbs(each.senses) for each in step.hits):
+            return not plain and (not tool.grave or clause.has("same"))
+        records = "writes.add" in tool.verbs and firm  # "I spent $5 on tea"
+        told = clause.has("doer", "copula", "reported") or any(each.has("past") for each in clause.tokens)
+        return (
+            not tool.grave
+            and bool(values)
+            and (named or sum(each.cue >= CUED for each in values) > 1)
+            and (records or not told)
+        )
+    asked = clause.verb.keys
+    if GET in asked and not clause.verb.has("wish") and clause.has("addressee") and not asked & tool.verbs - _LOOSE:
+        return False  # "Tell me", "Show me"
+    if asked & tool.verbs:
+        return True
+    loose = not verbs(asked) or asked & _LOOSE or clause.verb.has("wish") or clause.verb.text.lower() == "get"
+    if loose and keys_in(step.hits) & tool.verbs and not (tool.grave and step.left):
+        return True  # "Give him a warning", "Get the door open"
+    goes_on = goes_on and (clause.has("same") or all(each.kind not in ("name", "words", "text") for each in values))
+    return not tool.grave and bool(loose or asked & tool.subject) and (named or goes_on or firm)

@@ -7,6 +7,7 @@ from ..schema import fits
 from .calls import shown
 from .plan import Plan
 from .results import gist, went_wrong
+from .running import Run
 from .tokens import tokenize
 from .typed import typed_answer
 
@@ -25,18 +26,34 @@ def respond(context: Context) -> Reply:
     choice = context.request.get("tool_choice") or {}
     if choice.get("type") == "tool":
         return _forced(context, choice["name"])
-    plan = Plan(context)
-    thought = " ".join(plan.reasons)
-    if plan.calls.pending:
-        return Reply(calls=plan.calls.pending, thought=thought)
+    run = Run(Plan(context))
+    done, thought = run.calls.done, " ".join(_reasons(run.plan))
+    if run.calls.pending:
+        return Reply(calls=run.calls.pending, thought=thought)
     if context.schema is not None:
-        return _typed(context, plan.calls.done)
-    if not plan.calls.done and (plan.gaps or not plan.notes):
-        return _decline(context, [*plan.notes, *plan.gaps])
-    lines = [*(_report(context, call) for call in plan.calls.done), *dict.fromkeys(plan.notes)]
-    if plan.gaps:
-        lines += [context.say("Not done:"), *plan.gaps, _ways_on(context)]
+        return _typed(context, done)
+    if not done and (run.gaps or not run.notes):
+        return _decline(context, [*run.notes, *run.gaps])
+    lines = [*(_report(context, call) for call in done), *dict.fromkeys(run.notes)]
+    lines += [
+        context.say("{call} failed, so I took the value that its error names.", call=shown(each))
+        for each in run.calls.corrected
+    ]
+    if run.gaps:
+        lines += [context.say("Not done:"), *run.gaps, _ways_on(context)]
     return Reply("\n".join(lines), thought=thought)
+
+
+def _reasons(plan: Plan) -> list[str]:
+    return [
+        plan.context.say(
+            "For “{clause}” I chose {tool}: its name, description and arguments best fit the words “{words}”.",
+            clause=step.clause.text,
+            tool=step.tool.label,
+            words=", ".join(each.text for each in step.hits or [t for t in step.clause.tokens if t in step.used]),
+        )
+        for step in plan.steps
+    ]
 
 
 def _report(context: Context, call: Call) -> str:
@@ -50,15 +67,15 @@ def _report(context: Context, call: Call) -> str:
 def _forced(context: Context, name: str) -> Reply:
     """A forced tool is either something to do or a form to fill in."""
     alone = replace(context, request=context.request | {"tools": [context.tools[name]]})
-    plan = Plan(alone)
+    run = Run(plan := Plan(alone))
     acts = any(each.effect == "writes" for each in plan.tools)
     forbids = any(each.question or each.negated or each.test for each in plan.clauses[:1])
     reply = _typed(context, context.calls[-10:])
     if reply.data is not None and not (acts and forbids):
         return Reply(calls=[Call(name, reply.data)])
-    if plan.calls.pending:
-        return Reply(calls=plan.calls.pending, thought=" ".join(plan.reasons))
-    return _decline(context, plan.gaps + plan.notes) if reply.data is not None else reply
+    if run.calls.pending:
+        return Reply(calls=run.calls.pending, thought=" ".join(_reasons(plan)))
+    return _decline(context, run.gaps + run.notes) if reply.data is not None else reply
 
 
 def _typed(context: Context, calls: list[Call]) -> Reply:
@@ -71,9 +88,9 @@ def _typed(context: Context, calls: list[Call]) -> Reply:
 
 
 def _explain(before: Context) -> Reply:
-    plan = Plan(before)
+    run = Run(Plan(before))
     return Reply(
-        "\n".join([*plan.reasons, *plan.notes, *plan.gaps, before.say("I match words; I don't understand them.")])
+        "\n".join([*_reasons(run.plan), *run.notes, *run.gaps, before.say("I match words; I don't understand them.")])
     )
 
 

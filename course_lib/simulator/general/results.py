@@ -2,9 +2,7 @@
 
 import ast
 import json
-import operator
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from os.path import commonprefix
@@ -13,13 +11,11 @@ from typing import Any
 from ..context import Call
 from ..wire import Json
 from .arguments import as_type
-from .permission import HARMLESS
-from .tokens import Token, senses_in, tokenize, words_of
+from .tokens import Token, keys_in, tokenize, words_of
 from .tools import Parameter, Tool
-from .vocabulary import Senses, is_known, latin, nouns, opposites, senses, stem, verbs
+from .vocabulary import Senses, keys, latin, nouns, opposites, senses, stem
 
 _READ_CHARS = 20_000
-_COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
 
 
 def parsed(text: str) -> Any:
@@ -34,6 +30,11 @@ def gist(call: Call) -> str:
     """The result, without the envelope that an agent's report comes in."""
     data = parsed(call.result)
     return str(data["result"]) if isinstance(data, dict) and data.keys() == {"success", "result"} else call.result
+
+
+def finding(call: Call) -> str:
+    """Of an agent's report, the last result that it quotes."""
+    return (re.findall(r"\) → (.*)", gist(call)) or [gist(call)])[-1]
 
 
 def went_wrong(call: Call) -> bool:
@@ -53,8 +54,9 @@ def is_passing(call: Call, *, writes: bool) -> bool:
 
 def corrected(call: Call, tool: Tool) -> Json | None:
     """The arguments with the value that the error names: the same thing spelled right, or its one suggestion."""
-    writes = tool.effect == "writes" and not tool.verbs & HARMLESS
-    tokens = tokenize(call.result[:1000].replace(f"{call.name} failed.", ""))
+    writes = tool.grave
+    message = call.result[:1000].replace(f"{call.name} failed.", "")
+    tokens = tokenize(re.sub(r"""KeyError: (['"])(.* .* .*)\1""", r"KeyError: \2", message))
     leads = (i for i, each in enumerate(tokens) if each.has("suggestion", "example") or (each.text in ":([" and i > 1))
     start = next(leads, len(tokens))
     named = [(i, each) for i, each in enumerate(tokens) if each.content or each.text.isupper()]
@@ -72,7 +74,10 @@ def corrected(call: Call, tool: Tool) -> Json | None:
             suggested = i > 0 and tokens[i - 1].has("suggestion")
             score = _likeness(old, new)
             if suggested and not writes and (len(call.input) == 1 or old in call.result):
-                score += 0.6 * (" " not in new and (tokens[i].literal or not new.islower())) or 0.15
+                score += (
+                    0.6 * (" " not in new and (tokens[i].literal or not new.islower() or i == named[-1][0])) or 0.15
+                )
+            score += 0.3 * (suggested and tokens[i].kind == "quote")
             if score > best[0] and (suggested or re.sub(r"\D", "", old) == re.sub(r"\D", "", new)):
                 best = score, call.input | {parameter.name: new}
     return best[1]
@@ -118,19 +123,21 @@ def _fields(record: Any) -> list[tuple[str, Any]]:
 
 
 def _key_senses(key: str) -> Senses:
-    return frozenset().union(*map(senses, words_of(key)))
+    return frozenset().union(*map(keys, words_of(key)))
 
 
 def value_in(record: Any, parameter: Parameter, call: Call, *, sure: bool = False) -> Any:
     """The one value in a record that suits an argument, or None. With `sure`, something must label it."""
     wanted, source = words_of(parameter.name), _key_senses(call.name)
-    is_id = "code" in parameter.roles
-    same_thing = not is_id or len(wanted) == 1 or bool(source & nouns(parameter.senses))
+    is_id = bool(parameter.roles & {"code", "label"})
+    same_thing = not is_id or len(wanted) == 1 or bool(source & nouns(parameter.keys))
     fields = [(words_of(key), value) for key, value in _fields(record) if value is not None]
     found = [value for words, value in fields if words == wanted]
-    found = found or [value for words, value in fields if words == wanted[-1:] and same_thing]
+    found = found or [
+        value for words, value in fields if words in (wanted[-1:], ["id"] * is_id) and words and same_thing
+    ]
     if not found and not is_id:
-        found = [value for words, value in fields if _key_senses(" ".join(words)) & parameter.senses]
+        found = [value for words, value in fields if _key_senses(" ".join(words)) & parameter.keys]
         found = found or [v for words, v in fields if len(wanted[0]) > 2 and words and words[0].startswith(wanted[0])]
     if len(found) == 1 and (parameter.kind != "number" or isinstance(found[0], int | float)):
         return as_type(found[0], parameter)
@@ -138,10 +145,10 @@ def value_in(record: Any, parameter: Parameter, call: Call, *, sure: bool = Fals
     tokens = tokenize(", ".join(map(str, record.values())) if isinstance(record, dict) and not found else text)
     kinds = {"code": ("code", "number"), "any": ("number",)}.get(parameter.kind, (parameter.kind,))
     places = [i for i, each in enumerate(tokens) if each.kind in kinds]
-    cued = [i for i in places if senses_in(tokens[max(i - 2, 0) : i + 2]) & parameter.senses]
+    cued = [i for i in places if keys_in(tokens[max(i - 2, 0) : i + 2]) & parameter.keys]
     if is_id and same_thing and not cued and places[:1] in ([0], [1]) and isinstance(record, str):
         cued = places[:1]
-    labelled = not sure or found or source & parameter.senses or wanted[0] in ("answer", "result")
+    labelled = not sure or found or source & parameter.keys or wanted[0] in ("answer", "result")
     places = cued or (places if labelled and (same_thing or len(tokens) == 1) else [])
     values = [tokens[i].value for i in places]
     if len(set(values)) > 1:  # a result often repeats its arguments, or works a sum out after "="
@@ -160,44 +167,15 @@ def says(record: Any, word: Token) -> bool | None:
         if isinstance(value, bool) and _key_senses(key) & meanings | senses(" ".join(words_of(key))) & meanings:
             return value
     tokens = tokenize(" . ".join(map(str, record.values())) if isinstance(record, dict) else str(record))
+    against = [i for i, each in enumerate(tokens) if each.senses & opposites(meanings)]
+    counts = [each.value for i in against for each in tokens[max(i - 1, 0) : i] if each.kind == "number"]
+    counts += [value for key, value in _fields(record) if _key_senses(key) & opposites(meanings)]
+    if against or counts:  # "2 failed, 14 passed"
+        return None if keys_in(tokens) & meanings and not counts else not any(counts) and bool(counts)
     for i, token in enumerate(tokens):
         same = stem(token.text) == stem(word.text) if word.kind == "word" else str(word.value) == str(token.value)
         if same or token.senses & meanings:
             return not any(each.has("negation") for each in tokens[max(i - 2, 0) : i])
     if word.kind == "quote":
         return latin(word.value) in latin(str(record)) or None
-    return False if senses_in(tokens) & opposites(meanings) else None
-
-
-def holds(claim: Sequence[Token], known: Senses, call: Call) -> bool | None:
-    """Whether a result bears out a claim, or None if it does not say. `known` are words that only name the subject."""
-    if any(each.has("and", "or") for each in claim):
-        return None
-    data, denied = parsed(gist(call)), any(each.has("negation") for each in claim)
-    numbers = [each.value for each in claim if each.kind == "number"]
-    test = next((test for role, test in _COMPARISONS.items() if any(each.has(role) for each in claim)), None)
-    about = senses_in(claim)
-    quantity = Parameter("value", "number", "number", True, False, nouns(about), frozenset(), frozenset())
-    number = value_in(data, quantity, call)
-    words = [each for each in claim if each.content and (not each.senses & known or opposites(each.senses))]
-    units = [b for a, b in zip(claim, claim[1:], strict=False) if a.kind == "number"]
-    said = senses_in(tokenize(" ".join(words_of(f"{call.result[:500]} {call.input}"))))
-    foreign = [each for each in words if each.text.istitle() or is_known(each.senses) and each not in units]
-    if (test or numbers) and any(not each.senses & (said | {"amount", "quantity"}) for each in foreign):
-        return None  # the condition is about something else
-    if test or numbers:
-        verdict = None if number is None or len(numbers) != 1 else (test or operator.eq)(number, numbers[0])
-    elif isinstance(data, bool):
-        verdict = data if not words else None
-    elif (
-        about & {"available", "unavailable"}
-        and number is not None
-        and says(data, words[0] if words else claim[-1]) is None
-    ):
-        verdict = (number > 0) == ("available" in about)
-    else:
-        answers = {
-            says(data, word) for word in words or [each for each in claim if verbs(each.senses) or each.content][-1:]
-        }
-        verdict = False if False in answers else None if answers != {True} else True
-    return None if verdict is None else verdict != denied
+    return None

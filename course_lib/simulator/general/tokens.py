@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from .vocabulary import Senses, counted, dictionary, entries, index, plain, senses
+from .vocabulary import Senses, counted, dictionary, entries, index, keys, plain, senses
 
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?"
 _LONGEST_PHRASE = 5
+
+_MARKERS = {"spare", "invoke", "wish", "delegate", "times", "reported", "steps", "evening"}  # roles of full words
 
 COMPARISONS = ("above", "below", "at_least", "at_most", "equal")
 
@@ -26,6 +28,12 @@ class Token:
     def has(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
 
+    @cached_property
+    def keys(self) -> Senses:
+        """What it shares with a word that means the same, is built on the same stem, or is a slip away."""
+        spoken = self.kind in ("word", "code") and (self.content or self.has("light"))
+        return self.senses | keys(self.text) if spoken else self.senses
+
     @property
     def literal(self) -> bool:
         return self.kind not in ("word", "mark")
@@ -33,9 +41,7 @@ class Token:
     @cached_property
     def content(self) -> bool:
         """Whether a reader who skipped it would miss something."""
-        return self.literal or (
-            self.kind == "word" and self.roles <= {"spare", "invoke", "wish", "delegate", "times", "reported", "steps"}
-        )
+        return self.literal or (self.kind == "word" and self.roles <= _MARKERS)
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -60,7 +66,7 @@ def _pattern() -> re.Pattern[str]:
         "sign": r"d(?=\d+\b)",
         "number": rf"-?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{1,30}},\d\d?(?![\d,])|{_NUMBER})"
         r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF]|d\d+)?\b)(?!\.\d)",
-        "code": r"#(?=\d*[a-f])[\da-f]{6}\b|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
+        "code": r"#(?=\d*[a-f])[\da-f]{6}\b|[\w.]{1,40}[@^][\w.]*\w|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
         "word": rf"(?-i:{_any_of(' '.join(entries('abbreviations')).split())})|"
         r"\w+(?:['’-]\w+)*|[<>]=?|[$€£₽%°#№&=]",
         "mark": r"\S",
@@ -137,8 +143,8 @@ def spelled(tokens: Sequence[Token]) -> str:
     return "".join(token.gap + token.text for token in tokens).strip()
 
 
-def senses_in(tokens: Iterable[Token]) -> Senses:
-    return frozenset().union(*(token.senses for token in tokens))
+def keys_in(tokens: Iterable[Token]) -> Senses:
+    return frozenset().union(*(token.keys for token in tokens))
 
 
 def words_of(name: str) -> list[str]:

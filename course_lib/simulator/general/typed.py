@@ -7,7 +7,7 @@ from ..context import Call
 from ..schema import fits, variants
 from ..wire import Json
 from . import results
-from .arguments import fill
+from .arguments import CUED, fill
 from .tokens import Token, tokenize
 from .tools import Parameter, read_tool
 
@@ -16,8 +16,13 @@ def typed_answer(schema: Json, task: str, calls: Sequence[Call]) -> tuple[Json, 
     """The fields that have a value, and the names of the required ones that have none."""
     form = read_tool("answer", "", schema)
     tokens = _material(tokenize(task))
-    filled = fill(form, tokens, sure=True)
-    said = {name: values for name, values in filled.values.items() if name not in filled.by_order}
+    named = {each.name for each in form.parameters if "name" in each.roles}
+    said = {
+        name: each.values
+        for name, each in fill(form, tokens).items()
+        if (each.cue >= CUED and each.kind != "words" or name in named and str(each.values[0]).istitle())
+        and not each.rivalled
+    }
     data: Json = {}
     for parameter in form.parameters:
         value = _from_results(parameter, calls)

@@ -89,19 +89,18 @@ def senses(word: str) -> Senses:
             forms += [each + "e", each + "y", re.sub(r"(.)\1$", r"\1", each)]
         if known := next((dictionary()[form] for form in forms if form in dictionary()), None):
             return known - {GET} or frozenset({"~" + stem(word)}) if word.endswith("ing") else known
-    return _misspelled().get(word) or frozenset({"~" + stem(word)})
+    return frozenset({"~" + stem(word)})
 
 
-@cache
-def _misspelled() -> dict[str, Senses]:
-    """The longer English words, with one inner letter dropped or two swapped."""
-    words = {word: meanings for word, meanings in dictionary().items() if len(word) > 6 and word.isascii()}
-    slips = ((word, i) for word in words for i in range(1, len(word) - 1))
-    return {
-        word[:i] + middle + word[i + 2 :]: words[word]
-        for word, i in slips
-        for middle in (word[i + 1], word[i + 1] + word[i])
-    }
+@lru_cache(maxsize=20_000)
+def keys(word: str) -> Senses:
+    """Its senses, its stem with and without a prefix, and its spellings with one inner letter dropped."""
+    word = plain(word)
+    roots = [word.removeprefix(each) for each in " ".join(entries("prefixes")).split() if len(word) > len(each) + 4]
+    stems = {stem(each)[: _STEM_LETTERS - (not word.isascii())] for each in (word, *roots)} | {stem(word)}
+    stems |= {each.rstrip("aeio") for each in stems if len(each) > 5}
+    slips = {word[:i] + word[i + 1 :] for i in range(1, len(word) + 1)} if 5 < len(word) < 20 else set()
+    return senses(word) | {f"~{each}" for each in stems} | {f"~~{each}" for each in slips}
 
 
 def is_known(meanings: Senses) -> bool:
@@ -112,6 +111,18 @@ def is_known(meanings: Senses) -> bool:
 def members(kinds: Senses) -> Senses:
     """The senses that are things of these kinds, as "red" is a colour."""
     return frozenset(each for each, its in index("members").items() if its & kinds)
+
+
+def measure(meanings: Senses, *, units: bool = False) -> Senses:
+    """What a unit measures, such as money or length. Without `units`, also what a word like "height" does."""
+    tables = [index("measured_in"), *([] if units else [index("measures")])]
+    return frozenset(
+        kind for table in tables for word, kinds in table.items() for kind in kinds if _names(meanings, word)
+    )
+
+
+def _names(meanings: Senses, word: str) -> bool:
+    return word in meanings or "~" + stem(word) in meanings
 
 
 def unit_factor(said: Senses, wanted: Senses) -> float | None:
@@ -143,12 +154,20 @@ def opposites(meanings: Senses) -> Senses:
     return frozenset(others | {f"writes.{word}" for word in others})
 
 
-def dictionary_form(name: str) -> str:
-    """A name as a tool would expect it, in a language that declines names."""
-    for known in " ".join(entries("names")).split():
-        if name == known or (name[: len(known) - 1] == known[:-1] and name[len(known) - 1 :] in _endings()):
-            return known
-    for pattern, ending in (rule for rules in entries("name_endings") for rule in rules):
-        if re.search(pattern, name):
-            return re.sub(pattern, ending, name)
-    return name
+def dictionary_form(phrase: str, after: str = "") -> str:
+    """A name as a tool would expect it, in a language that declines names. `after` is the word before it."""
+    cases = [each for table in entries("cases") for each in table if re.fullmatch(each["after"], plain(after))]
+    words = phrase.split(" ")
+    for i, word in enumerate(words):
+        known = [n for n in " ".join(entries("names")).split() if word in (n, *(n[:-1] + end for end in _endings()))]
+        rules = (rule for case in cases for rule in case["endings"] if re.search(rule[0], word))
+        rule = next(rules, None) if i == 0 or word.istitle() or has_form(phrase.split()[i - 1], "adjective") else None
+        words[i] = known[0] if known else re.sub(rule[0], rule[1], word) if rule else word
+    return " ".join(words)
+
+
+def other_forms(value: str) -> list[str]:
+    """What else a word may be in a dictionary, for when a tool does not know it as it stands."""
+    rules = (rule for table in entries("other_endings") for rule in table)
+    forms = [re.sub(pattern, ending, value) for pattern, ending in rules]
+    return [each for each in dict.fromkeys([*forms, value.lower(), value.title()]) if each != value]

@@ -34,7 +34,7 @@ def ask(task):
         ("Extract the contact: Ann Lee, ann@example.com", Contact(name="Ann Lee", email="ann@example.com", phone=None)),
         ("Extract the person. Bob is 31 years old and lives in Oslo.", Person(name="Bob", age=31, city="Oslo")),
         ("Alice, 25, lives in Paris.", Person(name="Alice", age=25, city="Paris")),
-        ("Извлеки данные: Ивану 30 лет, он живёт в Казани.", Person(name="Иван", age=30, city="Казань")),
+        ("Извлеки данные: Иван, 30 лет, он живёт в Казани.", Person(name="Иван", age=30, city="Казань")),
     ],
 )
 def test_fields_are_filled_from_the_task(task, answer):

@@ -1,0 +1,194 @@
+"""Carries a plan out against the calls made so far. Nothing is stored between requests."""
+
+from contextlib import suppress
+from itertools import product
+from math import prod
+from typing import Any
+
+from ..context import Call
+from ..wire import compact
+from . import guards, results
+from .arguments import MOST_CALLS, as_type
+from .calls import Calls, Waiting, shown
+from .conditions import holds
+from .formulas import work_out
+from .plan import Plan
+from .steps import Link, Step, Unsure
+from .tokens import Token, spelled
+from .tools import Parameter
+
+
+class Run:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.calls = plan, Calls(plan.context, plan.tools)
+        self.notes, self.gaps = list(plan.notes), list(plan.gaps)
+        self._verdict: bool | None = None  # of the last condition
+        with suppress(Waiting):
+            for step in plan.steps:
+                try:
+                    self._take(step)
+                except Unsure as doubt:
+                    self.gaps.append(str(doubt))
+
+    def _take(self, step: Step) -> None:
+        say, clause = self.plan.context.say, step.clause
+        writers = {each.name for each in self.plan.tools if each.effect != "reads"}
+        if clause.waits or step.writes or any(each.name in writers for each in self.calls.pending):
+            self.calls.wait()
+        if step.writes and (len(self.gaps) > len(self.plan.gaps) or any(map(results.went_wrong, self.calls.done))):
+            raise Unsure(say("I left “{clause}” undone, because a step before it was not done.", clause=clause.text))
+        if clause.test and not self._allowed(step):
+            return
+        self._call(step)
+        if unread := [each.text for each in clause.tokens if _matters(each, step)]:
+            self.notes.append(
+                say("{tool} takes no account of: {words}.", tool=step.tool.label, words=", ".join(unread))
+            )
+        if clause.has("judge", "above", "below") and not step.tool.delegates and not step.writes:
+            self.notes.append(say("I quote results; I don't compare, count or judge them."))
+
+    def _allowed(self, step: Step) -> bool:
+        say, test = self.plan.context.say, step.clause.test
+        if step.check:
+            self._call(step.check)
+            self.calls.wait()
+        if test[0].has("otherwise", "so") and self._verdict is not None:
+            verdict: bool | None = self._verdict == test[0].has("so")
+        else:
+            verdict = self._verdict = holds(test, step.check) if step.check else None
+            verdict = not verdict if verdict is not None and test[0].has("otherwise") else verdict
+        fields = {"condition": step.clause.condition, "clause": step.clause.text}
+        if verdict is None:
+            raise Unsure(say("I can't tell whether “{condition}” holds, so I left “{clause}” undone.", **fields))
+        if not verdict:
+            self.notes.append(say("“{condition}” does not hold, so I left “{clause}” undone.", **fields))
+        return verdict
+
+    def _call(self, step: Step) -> None:
+        tool, say = step.tool, self.plan.context.say
+        if step.calls is not None:
+            return
+        if tool.delegates:
+            return self._delegate(step)
+        if formula := step.formula:
+            step.calls = work_out(formula.value, self.plan.tools, self.calls)
+            return
+        for source in step.sources:
+            self._call(source)
+        linked = {each.name: self._linked(each, step) for each in tool.parameters if each.name in step.links}
+        rows = []
+        for row in step.rows:
+            values = linked | {name: each.values for name, each in row.items()}
+            columns = {
+                p.name: [values[p.name]] if p.many else values[p.name] for p in tool.parameters if p.name in values
+            }
+            if prod(map(len, columns.values())) > MOST_CALLS:
+                raise Unsure(say("“{clause}” takes more than {most} calls.", clause=step.clause.text, most=MOST_CALLS))
+            rows += [dict(zip(columns, each, strict=True)) for each in product(*columns.values())]
+        step.calls = []
+        for arguments in rows * step.times:
+            if step.writes and (ban := guards.forbidding(step, arguments, self.plan.bans)):
+                call = shown(Call(tool.name, arguments))
+                self.notes.append(say("I did not call {call}, because of “{rule}”.", call=call, rule=ban.text))
+            else:
+                step.calls.append(self.calls.make(tool, arguments))
+
+    def _linked(self, parameter: Parameter, step: Step) -> list[Any]:
+        link, clause = step.links[parameter.name], step.clause
+        if not link.argument or link.step.calls is None:
+            self.calls.wait()
+        found = _chosen(_values(link, parameter, step), step)
+        several = parameter.many or clause.has("all", "them") or not step.writes and (link.argument or len(found) < 6)
+        if len(found) == 1 or (found and several):
+            return found
+        fields = {"clause": clause.text, "tool": step.tool.label, "name": parameter.name}
+        raise Unsure(
+            self.plan.context.say("“{clause}” looks like a job for {tool}, but I found no value for {name}.", **fields)
+        )
+
+    def _delegate(self, step: Step) -> None:
+        """An agent sees nothing but its brief, so what the clause leans on goes with it. If it declines, the next is asked."""
+        clause, steps = step.clause, [*self.plan.past, *self.plan.steps]
+        earlier = steps[: steps.index(step)][-1:] if step in steps else []
+        lines = [
+            spelled(clause.background),
+            _request(step),
+            *(f"{each.text}." for each in self.plan.bans if each in self.plan.clauses),
+        ]
+        for last in earlier:
+            pairs = zip(last.clause.tokens, last.clause.tokens[1:], strict=False)
+            places = [f"{a.text} {b.text}" for a, b in pairs if a.has("place", "target") and b.text.istitle()]
+            if places and (
+                clause.has("there") or not (clause.verb or any(each.text.istitle() for each in clause.tokens[1:]))
+            ):
+                lines.insert(0, " ".join(places[-1:]) + ".")
+            elif clause.has("it", "them", "that", "result") or clause.waits:
+                self.calls.wait()
+                lines[1] += " “" + "\n".join(map(results.finding, last.calls or ())) + "”"
+        others = [each for each in self.plan.tools if each.delegates and each is not step.tool]
+        for tool in [step.tool, *others]:
+            key = next(each.name for each in tool.parameters if each.required)
+            step.calls = [call := self.calls.make(tool, tool.fixed | {key: "\n".join(filter(None, lines))})]
+            if "COURSE_BACKEND" not in call.result or " → " in call.result or tool in others[-1:]:
+                return
+            self.calls.done.pop()
+
+
+def _request(step: Step) -> str:
+    """The clause, less an opening such as "Ask the writer to"."""
+    clause, tokens = step.clause, list(step.clause.tokens)
+    named = next((i for i, each in enumerate(tokens[:4]) if i and each in step.hits), None)
+    following = tokens[named + 1 :][:1] if named else []
+    if named and tokens[0].has("delegate") and any(not each.has("place", "of") for each in following):
+        tokens = tokens[named + 1 :]
+        while len(tokens) > 1 and (tokens[0].has("target", "light", "saying") or tokens[0].kind == "mark"):
+            tokens.pop(0)
+    elif clause.verb and clause.verb not in tokens:
+        tokens.insert(0, clause.verb)
+    return spelled(tokens) + "?" * clause.question
+
+
+def _matters(token: Token, step: Step) -> bool:
+    """Whether a read leaves out something that would change its answer, such as "tomorrow"."""
+    if step.tool.delegates or token in step.used or token.has("today", "question") or token.keys & step.tool.vocabulary:
+        return False
+    return token.has("later", "without") or (token in step.left and (token.literal or not (step.hits or step.again)))
+
+
+def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
+    """What another step was given, or the values in those of its records that the clause's spare words describe."""
+    calls = [
+        each for each in link.step.calls or () if not (results.went_wrong(each) and (step.writes or not link.argument))
+    ]
+    if link.argument:
+        given = list(
+            {
+                compact(each.input[link.argument]): each.input[link.argument]
+                for each in calls
+                if link.argument in each.input
+            }.values()
+        )
+        return [as_type(each, parameter) for each in (given[0] if given and isinstance(given[0], list) else given)]
+    if (
+        parameter.kind == "text"
+        and calls
+        and not any(isinstance(results.parsed(each.result), dict | list) for each in calls)
+    ):
+        return ["\n".join(map(results.gist, calls))]
+    listed = [(each, call) for call in calls for each in results.records(call)]
+    words = [each for each in step.left if each.kind in ("word", "quote")]
+    looked_up = bool(link.step.used) and len(listed) == 1
+    if (hints := words or [each for each in step.clause.background if each.content]) and not looked_up:
+        scores = [sum(bool(results.says(each, word)) for word in hints) for each, _ in listed]
+        least = len(words) if step.tool.grave and words else max([*scores, 1])
+        described = [each for each, score in zip(listed, scores, strict=True) if score >= least]
+        listed = described if (described and not parameter.many) or (step.writes and words) else listed
+    found = [results.value_in(each, parameter, call) for each, call in listed]
+    return [value for each in found if each is not None for value in (each if isinstance(each, list) else [each])]
+
+
+def _chosen(values: list[Any], step: Step) -> list[Any]:
+    for role, place in (("first", slice(1)), ("second", slice(1, 2)), ("last", slice(-1, None))):
+        if step.clause.has(role) and len(values) > 1:
+            return values[place]
+    return values
