@@ -105,7 +105,7 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, facts: 
 
 
 def _assigned(scores: Scores) -> dict[Parameter, Mention]:
-    """The best pairs first. Then two arguments swap values if that suits them better, or as well and keeps the order."""
+    """The best pairs first. Then two arguments swap if that suits them better, or as well and keeps the order."""
     chosen: dict[Parameter, Mention] = {}
     for parameter, mention in sorted(scores, key=lambda pair: -scores[pair]):
         clock = mention.kind in ("time", "date") and parameter.kind == "number"  # 7:30 is an hour and a minute
@@ -133,8 +133,8 @@ def _in_order(one: Parameter, other: Parameter, chosen: dict[Parameter, Mention]
         first.kind == "number" and not any(each.content or each.has("doer") for each in between)
     )
     alike = "operand" in one.roles & other.roles or one.keys == other.keys or measure(one.keys) & measure(other.keys)
-    alike = alike or re.sub(r"\d|_?[ab]$", "", one.name) == re.sub(r"\d|_?[ab]$", "", other.name)
-    return bool(alike) or close or first.kind in ("date", "time")
+    numbered = len({re.sub(r"\d|_?[ab]$", "", each.name) for each in (one, other)}) == 1
+    return bool(alike) or numbered or close or first.kind in ("date", "time")
 
 
 def _suit(parameter: Parameter, mention: Mention, tokens: Sequence[Token]) -> float:
@@ -295,14 +295,11 @@ def _converted(value: Any, parameter: Parameter, after: Sequence[Token]) -> Any:
         return int(value.split("-")[_DATE_PARTS.index(parameter.name)])
     if parameter.kind == "time" and isinstance(value, int):
         value = f"{value}:00"
-    if parameter.kind in ("time", "number") and (clock := re.fullmatch(r"(\d+):?(\d*) ?([ap]m)?", plain(str(value)))):
-        if isinstance(value, str):
-            evening = clock[3] == "pm" or any(each.has("evening") for each in after[:3])
-            hour = int(clock[1]) % 12 + 12 * evening if clock[3] or evening else int(clock[1])
-            minute = int(clock[2] or 0)
-            return (
-                f"{hour:02}:{minute:02}" if parameter.kind == "time" else minute if "minute" in parameter.keys else hour
-            )
+    clock = re.fullmatch(r"(\d+):?(\d*) ?([ap]m)?", plain(value)) if isinstance(value, str) else None
+    if clock and parameter.kind in ("time", "number"):
+        evening = clock[3] == "pm" or any(each.has("evening") for each in after[:3])
+        hour, minute = int(clock[1]) % 12 + 12 * evening if clock[3] or evening else int(clock[1]), int(clock[2] or 0)
+        return f"{hour:02}:{minute:02}" if parameter.kind == "time" else minute if "minute" in parameter.keys else hour
     if parameter.kind == "number" and after:
         units = (unit_factor(after[0].keys, each) for each in (parameter.keys, parameter.hints))
         value = round(value * next(filter(None, units), 1), 4)
@@ -343,7 +340,8 @@ def _free_text(
         words = [] if taken else list(run)
         while words and (not words[0].content or (words[0].keys & tool.vocabulary and not capitalised(words[0]))):
             inner = words[0].roles == {"polite"} and tokens.index(words[0]) > 0  # "say good morning"
-            if len(words) > 1 and (inner or words[0].has("light", "doer")) and not words[0].keys & tool.vocabulary:
+            leads = len(words) > 1 and words[0].has("light", "doer") and not words[0].has("label")
+            if (inner or leads) and not words[0].keys & tool.vocabulary:
                 break
             if words.pop(0).has("target", "topic", "name", "because") and words and verbs(words[0].senses):
                 break

@@ -51,7 +51,7 @@ class Calls:
             return [last.input]
         if tool.delegates:
             return []
-        if not self.corrected[-1:] == [first] and (better := results.corrected(last, tool)):
+        if first not in self.corrected and (better := results.corrected(last, tool)):
             self.corrected.append(first)
             return [better]
         needed = [each for each in self.tools if each is not tool and each.name in last.result and "_" in each.name]

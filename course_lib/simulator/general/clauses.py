@@ -28,13 +28,17 @@ class Clause:
     @property
     def orders_change(self) -> bool:
         """Whether it is an order with a verb that does more than look."""
-        return bool(
-            self.verb
-            and not verbs(self.verb.senses, "reads")
-            or self.verb
-            and verbs(self.verb.senses, "writes")
-            and GET not in self.verb.senses
-        )
+        said = self.verb.senses if self.verb else frozenset({GET})
+        return not verbs(said, "reads") or (bool(verbs(said, "writes")) and GET not in said)
+
+    @property
+    def points(self) -> bool:
+        """Whether it refers to something that it does not name."""
+        return self.has("it", "them", "that")
+
+    @property
+    def before_reason(self) -> tuple[Token, ...]:
+        return tuple(takewhile(lambda each: not each.has("because"), self.tokens))
 
     @property
     def text(self) -> str:

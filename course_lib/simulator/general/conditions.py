@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from ..context import Call
 from . import results
-from .choice import NAME, assess, weight
 from .clauses import Clause
+from .readings import NAME, assess, weight
 from .steps import Link, Step
-from .tokens import COMPARISONS, Token, keys_in, tokenize, words_of
+from .tokens import COMPARISONS, STOP, Token, keys_in, tokenize, words_of
 from .tools import Parameter, Tool
 from .vocabulary import is_known, measure, nouns, opposites, verbs
 
@@ -33,7 +33,7 @@ def check_for(step: Step, tools: Sequence[Tool], planned: Sequence[Step], past: 
         for each in clause.tokens
         if each is not clause.verb and not each.keys & (step.tool.verbs | step.tool.subject)
     ]
-    probe = Clause(words, question=True, background=(*clause.background, *own, Token(".", "mark", ".")))
+    probe = Clause(words, question=True, background=(*clause.background, *own, STOP))
     readers = [each for each in tools if each.effect != "writes" and each is not step.tool]
     found = [assess(probe, each, readers, [*before, step]) for each in readers]
     for each in found:  # the action's own values say more than the condition's plain words
@@ -41,7 +41,7 @@ def check_for(step: Step, tools: Sequence[Tool], planned: Sequence[Step], past: 
             value = each.rows[0].get(name)
             if not value or value.guessed or not value.tokens & {*claim}:
                 each.rows[0][name] = step.rows[0][name]
-                each.links.pop(name, None)
+                each.sources = [] if each.links.pop(name, None) else each.sources
                 each.score += 3 * (step.rows[0][name].kind != "number" or any(p.is_id for p in each.tool.parameters))
     found = [
         each
@@ -106,7 +106,11 @@ def _bears_out(claim: list[Token], tool: Tool, call: Call) -> bool | None:
         return None if words and not (about & {"available"} and "available" in tool.vocabulary) else data
     if isinstance(data, int | float) and (about & {"available", "unavailable"} or not words):
         return (data > 0) != ("unavailable" in about)
-    words = words or [each for each in claim if verbs(each.senses) or each.content][-1:]
+    words = (
+        words
+        or [each for each in claim[-1:] if opposites(each.senses)]
+        or [each for each in claim if verbs(each.senses) or each.content][-1:]
+    )
     answers = {results.says(data, word) for word in words}
     if isinstance(data, list) and len(words) <= 1 and answers <= {None}:
         return bool(data) and not words if not about & {"empty"} else not data

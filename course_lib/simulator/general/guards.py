@@ -1,6 +1,7 @@
 """What stops a step before anything is called: an argument without evidence, an unread word, or a ban."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..wire import Json
 from .arguments import CUED
@@ -27,14 +28,19 @@ def _doubtful_values(step: Step) -> list[Token]:
             or value.swappable
             or (value.vague and bool(step.links) and value.kind not in ("quote", "dictated"))
         )
+        if value.kind == "text" and not step.writes and not any("topic" in each.roles for each in step.tool.parameters):
+            owned = any(
+                a.has("own") and b in value.tokens and a not in value.tokens for a, b in pairwise(clause.tokens)
+            )
+            doubtful |= owned or (
+                clause.question and not keys_in(clause.tokens) & step.tool.subject and bool(step.tool.nouns)
+            )
         if step.writes:
             told = not value.tokens & {*clause.tokens} and value.cue < CUED and value.kind in ("words", "name")
             rest = [each for each in clause.background if each.content and each not in step.used]
             rest = [each for each in rest if not verbs(each.senses) and not each.keys & step.tool.vocabulary]
-            doubtful |= (value.guessed and value.lead < 0.55) or (
-                told and bool(rest) and not clause.has("it", "them", "that")
-            )
-            doubtful |= value.guessed and all(each.kind == "number" for each in value.tokens)
+            doubtful |= (value.guessed and value.lead < 0.55) or (told and bool(rest) and not clause.points)
+            doubtful |= value.guessed and value.kind == "words" and any(each.kind == "number" for each in value.tokens)
             doubtful |= value.kind != "text" and any(each.has("or") for each in value.tokens)
         found += value.tokens if doubtful else ()
     if step.writes and any(sum(len(each.values) > 1 for each in row.values()) > 1 for row in step.rows):
@@ -54,12 +60,11 @@ def _spare_values(step: Step) -> list[Token]:
 def _unread(step: Step) -> list[Token]:
     """Whatever might change a write. Chatter beside a mild write whose values are all firm can't."""
     tool, clause, used = step.tool, step.clause, step.used
-    reason = next((i for i, each in enumerate(clause.tokens) if each.has("because")), len(clause.tokens))
-    spare = [each for each in clause.tokens[:reason] if each not in used and not each.keys & tool.vocabulary]
+    spare = [each for each in clause.before_reason if each not in used and not each.keys & tool.vocabulary]
     found = [each for each in spare if each.has("limit", "without", "or", "advice", "negation", "later", "judge")]
     found += [each for each in clause.background if each.has("advice", "retract", "later") and each not in used]
     values = [each for row in step.rows for each in row.values()]
-    for before, token in zip(clause.tokens, clause.tokens[1:], strict=False):
+    for before, token in pairwise(clause.tokens):
         relative = before.has("maker") and token.kind == "number" and "writes.set" in tool.verbs  # "up by 2"
         text = any(each.kind == "text" and token in each.tokens and before not in each.tokens for each in values)
         asked_for = text and before.has("article", "about") and "writes.send" in tool.verbs  # "Send a poem"
@@ -67,7 +72,9 @@ def _unread(step: Step) -> list[Token]:
         relative |= before.has("above", "below") and token.kind == "number"
         found += [token] * (relative or asked_for or described)
     picks = any(not each.argument for each in step.links.values())  # then spare words say which record is meant
-    left = [each for each in step.left if not (picks and each.kind == "word") and not each.has("today")]
+    counted = {token for each in values if each.kind == "number" and each.cue >= CUED for token in each.tokens}
+    units = {b for a, b in pairwise(clause.tokens) if a in counted and measure(b.keys, units=True)}
+    left = [each for each in step.left if not (picks and each.kind == "word") and each not in units]
     guessed = any(each.kind in ("words", "text") and each.cue < CUED for each in values)
     open_ones = any(each.name not in step.given and each.kind != "number" for each in tool.parameters)
     on_subject = not tool.subject or keys_in([*step.hits, *clause.background]) & (tool.subject | tool.described)
@@ -86,9 +93,6 @@ def _unread(step: Step) -> list[Token]:
     if used & {*clause.background} or any(each.name not in step.given for each in tool.parameters):
         numeric = any(each.kind == "number" for each in tool.parameters)
         found += [each for each in clause.background if each.kind == "number" and numeric and each not in used]
-    for number, unit in zip(clause.tokens, clause.tokens[1:], strict=False):  # "2 hours" for a tool of unknown units
-        if number in used and number.kind == "number" and measure(unit.keys, units=True) and unit in found:
-            found = [each for each in found if each is not unit or not firm]
     return found
 
 

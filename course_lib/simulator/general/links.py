@@ -1,13 +1,15 @@
-"""Where an argument comes from when its clause lacks it. A result is used only if the task or the schema points to it."""
+"""Where an argument comes from if its clause lacks it. A result serves only if the task or a schema points to it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from . import results
-from .arguments import CUED
+from .arguments import CUED, Value, fill
+from .clauses import Clause
 from .steps import Link, Step
+from .tokens import Token, spelled
 from .tools import Parameter, Tool
-from .vocabulary import keys, nouns
+from .vocabulary import keys, nouns, verbs
 
 _STEPS_RECALLED = 4
 _EMPTY = frozenset().union(*map(keys, ("id", "name", "number", "text", "value", "list", "code")))
@@ -28,71 +30,78 @@ def gives(source: Tool, parameter: Parameter, tool: Tool) -> bool:
     lists = not any(each.required for each in source.parameters)
     if lists and parameter.kind in ("name", "path") and tool.subject & source.subject - _EMPTY:
         return True
-    return bool(
-        about
-        & (
-            source.subject
-            | source.product
-            | nouns(source.verbs)
-            | (told - source.inputs if parameter.kind == "number" else set())
-        )
-    ) or (parameter.many and parameter.kind == "number")
+    yields = source.subject | source.product | nouns(source.verbs)
+    if parameter.kind == "number":
+        return parameter.many or bool(about & (yields | told - source.inputs))
+    return bool(about & yields)
 
 
 def link(step: Step, before: Sequence[Step]) -> None:
     """Takes from the steps before it what the step lacks, or has only guessed from a statement."""
     clause, row = step.clause, step.rows[0]
-    points = clause.has("it", "them", "that")
     for parameter in (each for each in step.tool.parameters if each.name not in step.links):
         value = row.get(parameter.name)
         if value and (value.tokens & {*clause.tokens} or (value.cue >= CUED and not clause.has("result"))):
             continue
         for earlier in [*step.sources, *reversed(before[-_STEPS_RECALLED:])]:
-            if (found := _from(earlier, parameter, step, points)) and not (
-                value and found.argument and not points and not value.tokens & earlier.used and value.kind != "words"
-            ):
+            found = _from(earlier, parameter, step)
+            fresh = value and not (value.guessed or clause.points or value.tokens & earlier.used)
+            if found and not (found.argument and fresh):
                 step.links[parameter.name] = found
                 step.rows = [{key: each for key, each in row.items() if key != parameter.name} for row in step.rows]
                 break
     _put_result_first(step)
 
 
-def _from(earlier: Step, parameter: Parameter, step: Step, points: bool) -> Link | None:
+def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Token]]) -> None:
+    """What is still missing may stand in the condition, in a ban, in a whole statement or in an earlier message."""
+    clause, told = step.clause, step.clause.background
+    near = [clause.test[1:], *(each.tokens for each in bans if clause.has("it") or not step.writes)]
+    for parameter in step.missing if clause.points or not step.left else ():
+        found = None
+        if parameter.kind == "text" and spelled(told).count(".") == 1 and not step.used & {*told}:
+            found = (
+                None
+                if any(each.has("wish") for each in told)
+                else Value([spelled(told[:-1])], frozenset(told), "quote")
+            )
+        for tokens in filter(None, [*near, *messages]):
+            verb = next((each for each in tokens[:2] if verbs(each.senses)), None)
+            value = fill(replace(step.tool, parameters=(parameter,)), tokens, verb).get(parameter.name)
+            if not value or value.rivalled or value.kind == "text" or (step.writes and len(value.values) > 1):
+                continue
+            bound = tokens == near[0] and value.kind == "number" and not parameter.is_id  # "if it is under 5"
+            if not bound and (tokens in near or (value.cue >= CUED and value.kind != "words")):
+                found = found or value
+        step.rows = [row | {parameter.name: found} for row in step.rows] if found else step.rows
+    texts = {each.name for each in step.tool.parameters if each.kind == "text" and each.required}
+    if len(texts) == 2 and "subject" in texts and len(said := texts & step.rows[0].keys()) == 1:
+        step.rows = [dict.fromkeys(texts, row[min(said)]) | row for row in step.rows]  # one text is subject and body
+
+
+def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
     tool, clause = earlier.tool, step.clause
     twin = next((each.name for each in tool.parameters if each.name in earlier.given and _alike(each, parameter)), "")
     twin = parameter.name if parameter.name in earlier.given else twin
+    goes_on = clause.has("same", "it") or not (clause.verb and step.hits)  # "And in Paris?", but no order in full
     if not parameter.required:
-        elliptic = not step.hits or clause.has("same") or not any(each.has("actor") for each in clause.tokens)
-        return (
-            Link(earlier, twin)
-            if twin
-            and tool is step.tool
-            and elliptic
-            and not (clause.verb and step.hits and not clause.has("same", "it"))
-            else None
-        )
+        return Link(earlier, twin) if twin and tool is step.tool and goes_on else None
     free = not any(each.step is earlier and not each.argument for each in step.links.values())
     general = "operand" in parameter.roles or (parameter.kind == "text" and "topic" not in parameter.roles)
-    computes = bool(step.tool.verbs & _OPERATIONS) and bool(clause.verb)
-    if free and general and tool.effect != "writes" and (points or computes or clause.has("result")):
-        if tool is not step.tool or computes or clause.has("result"):
-            if not earlier.calls or parameter.kind == "text" or _holds(earlier, parameter, sure=False):
-                return Link(earlier)
-    if twin and not (step.writes and parameter.kind == "text" and not points and not clause.has("same")):
-        ordered_anew = step.writes and step.hits and parameter.kind == "number" and not parameter.is_id
-        if not (ordered_anew and "label" not in parameter.roles and not clause.has("same", "it")):
-            return Link(earlier, twin)
+    computes = clause.has("result") or bool(step.tool.verbs & _OPERATIONS and clause.verb)
+    passed_on = general and tool.effect != "writes" and (computes or (clause.points and tool is not step.tool))
+    if free and passed_on and (not earlier.calls or parameter.kind == "text" or _holds(earlier, parameter, sure=False)):
+        return Link(earlier)
+    quantity = parameter.kind == "number" and not parameter.roles & {"code", "label"}
+    if twin and (not step.writes or goes_on or clause.points or not (quantity or parameter.kind == "text")):
+        return Link(earlier, twin)
     if not free or tool is step.tool:
         return None
-    if earlier.calls and _holds(earlier, parameter, sure=True):
+    piped = clause.points and not step.writes and (parameter.kind == "text" or (clause.verb and not earlier.calls))
+    pointed = gives(tool, parameter, step.tool) or piped or clause.has("first", "second", "last", "result")
+    if pointed and (tool.effect != "writes" or parameter.kind in ("number", "code")):
         return Link(earlier)
-    chosen = clause.has("first", "second", "last", "result")
-    pointed = (
-        gives(tool, parameter, step.tool)
-        or chosen
-        or (points and tool.effect != "writes" and parameter.kind == "text" and not step.writes)
-    )
-    return Link(earlier) if pointed and (tool.effect != "writes" or parameter.kind in ("number", "code")) else None
+    return Link(earlier) if _holds(earlier, parameter, sure=True) else None
 
 
 def _holds(step: Step, parameter: Parameter, *, sure: bool) -> bool:
@@ -116,6 +125,6 @@ def _put_result_first(step: Step) -> None:
         return
     after = tokens[min(map(tokens.index, value.tokens & {*tokens})) :]
     step.rows = [{names[0]: replace(value, vague=False)}]
-    if "reads.minus" in step.tool.verbs or not any(each.has("it", "that") for each in after):
-        if "operand" in step.tool.parameters[0].roles:
-            step.rows, step.links = [{names[1]: step.rows[0][names[0]]}], {names[0]: step.links[names[1]]}
+    first = "reads.minus" in step.tool.verbs or not any(each.has("it", "that") for each in after)
+    if first and "operand" in step.tool.parameters[0].roles:
+        step.rows, step.links = [{names[1]: step.rows[0][names[0]]}], {names[0]: step.links[names[1]]}

@@ -74,8 +74,8 @@ def _is_predicate(tokens: Sequence[Token], i: int, tool: Tool) -> bool:
         acting = has_form(token.text, "predicate") or (
             token.senses == verbs(token.senses) and has_form(token.text, "imperative")
         )
-        return acting and not (i and before.has("place", "source", "light"))
-    if i and before.has("article", "light"):
+        return acting and not (i and before.has("place", "source", "light") and not before.literal)
+    if i and (before.has("article", "light") or "writes.send" in before.senses):
         return False
     acts = (
         any(each.has("article", "addressee") for each in tokens[i + 1 : i + 2])

@@ -6,7 +6,7 @@ from .arguments import CUED
 from .clauses import Clause
 from .mentions import bare
 from .steps import Step
-from .tokens import keys_in, words_of
+from .tokens import STOP, keys_in, words_of
 from .tools import Tool
 from .vocabulary import GET, keys, verbs
 
@@ -43,12 +43,8 @@ def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
             return False
     if clause.has("outcome") and not step.used and not asked_about(clause, tools):
         return False  # "What happens if I reset it?" may well be about this very tool
-    if tool.effect == "unknown":  # `bmi` may be asked for, but "Did I skip it?" is no call of `skip`
-        for i, token in enumerate(clause.tokens):
-            done_by = i > 0 and clause.tokens[i - 1].has("doer", "target")
-            done_to = any(each.has("article", "it", "them") for each in clause.tokens[i + 1 : i + 2])
-            if token.keys & tool.verbs and (done_by or done_to) and token is not clause.verb:
-                return False
+    if not clause.verb and (not _may_be_asked(step) or (clause.is_statement and clause.has("doer") and not step.used)):
+        return False
     asked = clause.verb.keys if clause.verb else frozenset()
     if not verbs(asked, "writes") or asked & (tool.verbs | tool.subject) - {GET}:
         return True
@@ -60,6 +56,19 @@ def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
     return GET in asked or makes or (step.again and bool(asked & _LOOSE))
 
 
+def _may_be_asked(step: Step) -> bool:
+    """A tool of unknown effect answers "What is my BMI?", but neither "Did I skip it?" nor "Can it jump?"."""
+    tool, clause = step.tool, step.clause
+    if tool.effect == "reads":
+        return True
+    if clause.has("advice", "how_come") or (clause.tokens[0].has("yes_no") and not (step.used and tool.nouns)):
+        return False
+    for before, token, after in zip((STOP, *clause.tokens), clause.tokens, (*clause.tokens[1:], STOP), strict=False):
+        if token.keys & tool.verbs and (before.has("doer", "target") or after.has("article", "it", "them")):
+            return False
+    return bool(step.used or step.links or step.hits)
+
+
 def _may_write(step: Step) -> bool:
     """A write needs an order with the tool's own verb. A mild one may instead be named, or go on from the last."""
     tool, clause = step.tool, step.clause
@@ -68,9 +77,9 @@ def _may_write(step: Step) -> bool:
     if len(switch) == 1 and said and switch != (said - {"on"} or said):
         return False
     toggles = switch or any(each.kind in ("boolean", "option") or each.options for each in tool.parameters)
-    if "off" in said and not toggles and not tool.verbs & {"writes.stop", "writes.complete", "writes.delete"}:
-        if not (clause.verb and clause.verb.keys & tool.verbs - _LOOSE):
-            return False
+    own_verb = clause.verb and clause.verb.keys & tool.verbs - _LOOSE
+    if "off" in said and not (toggles or own_verb or tool.verbs & {"writes.stop", "writes.complete", "writes.delete"}):
+        return False
     if "all" in words_of(tool.name) and not clause.has("all") and step.left:
         return False
     values = [each for each in step.rows[0].values() if each.tokens & {*clause.tokens}]
@@ -86,7 +95,7 @@ def _may_write(step: Step) -> bool:
         if goes_on and not clause.has("doer", "copula") and not any(verbs(each.senses) for each in step.hits):
             return not plain and (not tool.grave or clause.has("same"))
         records = "writes.add" in tool.verbs and firm  # "I spent $5 on tea"
-        told = clause.has("doer", "copula", "reported") or any(each.has("past") for each in clause.tokens)
+        told = clause.has("doer", "copula", "reported")
         return (
             not tool.grave
             and bool(values)

@@ -34,7 +34,7 @@ def gist(call: Call) -> str:
 
 def finding(call: Call) -> str:
     """Of an agent's report, the last result that it quotes."""
-    return (re.findall(r"\) → (.*)", gist(call)) or [gist(call)])[-1]
+    return str([gist(call), *re.findall(r"\) → (.*)", gist(call))][-1])
 
 
 def went_wrong(call: Call) -> bool:
@@ -57,7 +57,7 @@ def corrected(call: Call, tool: Tool) -> Json | None:
     writes = tool.grave
     message = call.result[:1000].replace(f"{call.name} failed.", "")
     tokens = tokenize(re.sub(r"""KeyError: (['"])(.* .* .*)\1""", r"KeyError: \2", message))
-    leads = (i for i, each in enumerate(tokens) if each.has("suggestion", "example") or (each.text in ":([" and i > 1))
+    leads = (i for i, each in enumerate(tokens) if each.has("suggestion", "example") or (each.text in ":;([" and i > 1))
     start = next(leads, len(tokens))
     named = [(i, each) for i, each in enumerate(tokens) if each.content or each.text.isupper()]
     offered = [(str(each.value), i) for i, each in named if i > start or each.literal]
@@ -71,7 +71,7 @@ def corrected(call: Call, tool: Tool) -> Json | None:
         for new, i in offered:
             if old in new.split(" ", 1) and new != old or new == old or (tokens[i].has("failure")):
                 continue
-            suggested = i > 0 and tokens[i - 1].has("suggestion")
+            suggested = any(each.has("suggestion") for each in tokens[max(i - 1 - (tokens[i - 1].text == ","), 0) : i])
             score = _likeness(old, new)
             if suggested and not writes and (len(call.input) == 1 or old in call.result):
                 score += (

@@ -87,7 +87,9 @@ class Run:
             rows += [dict(zip(columns, each, strict=True)) for each in product(*columns.values())]
         step.calls = []
         for arguments in rows * step.times:
-            if step.writes and (ban := guards.forbidding(step, arguments, self.plan.bans)):
+            if tool.effect != "reads" and (
+                ban := guards.forbidding(step, arguments, [*self.plan.bans, *self.plan.rules])
+            ):
                 call = shown(Call(tool.name, arguments))
                 self.notes.append(say("I did not call {call}, because of “{rule}”.", call=call, rule=ban.text))
             else:
@@ -107,13 +109,13 @@ class Run:
         )
 
     def _delegate(self, step: Step) -> None:
-        """An agent sees nothing but its brief, so what the clause leans on goes with it. If it declines, the next is asked."""
+        """An agent sees only its brief, so what the clause leans on goes with it. If it declines, the next is asked."""
         clause, steps = step.clause, [*self.plan.past, *self.plan.steps]
         earlier = steps[: steps.index(step)][-1:] if step in steps else []
         lines = [
             spelled(clause.background),
             _request(step),
-            *(f"{each.text}." for each in self.plan.bans if each in self.plan.clauses),
+            *(f"{each.text}." for each in self.plan.bans),
         ]
         for last in earlier:
             pairs = zip(last.clause.tokens, last.clause.tokens[1:], strict=False)
@@ -124,7 +126,12 @@ class Run:
                 lines.insert(0, " ".join(places[-1:]) + ".")
             elif clause.has("it", "them", "that", "result") or clause.waits:
                 self.calls.wait()
-                lines[1] += " “" + "\n".join(map(results.finding, last.calls or ())) + "”"
+                found = "\n".join(map(results.finding, last.calls or ()))
+                lines[1] = (
+                    f"{found}. {lines[1]}"
+                    if found[:1].isdigit() and len(found.split()) < 3
+                    else f"{lines[1]} “{found}”"
+                )
         others = [each for each in self.plan.tools if each.delegates and each is not step.tool]
         for tool in [step.tool, *others]:
             key = next(each.name for each in tool.parameters if each.required)

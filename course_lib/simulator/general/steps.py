@@ -33,7 +33,7 @@ class Step:
     score: float = 0
     times: int = 1
     again: bool = False  # the step before it used the same tool
-    others: list["Step"] = field(default_factory=list)  # the next best readings of the clause
+    rival: Tool | None = None  # another tool that fits just as well
     check: "Step | None" = None  # whose result decides its condition
     calls: list[Call] | None = None  # once it has run
 

@@ -44,6 +44,9 @@ class Token:
         return self.literal or (self.kind == "word" and self.roles <= _MARKERS)
 
 
+STOP = Token(".", "mark", ".", "")
+
+
 def _any_of(phrases: Iterable[str]) -> str:
     ordered = sorted((each.replace("_", " ") for each in phrases), key=len, reverse=True)
     return f"(?:{'|'.join(map(re.escape, ordered))})"

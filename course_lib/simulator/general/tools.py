@@ -128,6 +128,7 @@ def _examples(tokens: list[Token]) -> list[str]:
 def read_tool(name: str, description: str, schema: Json) -> Tool:
     prose = _prose(description)
     words = [word for word in words_of(name) if not _is_grammar(word)] or [name]
+    words += [each for each in words_of(name)[-1:] if each not in words and len(each) > 3 and each != "down"]  # is_even
     if (phrase := " ".join(words_of(name)[:2])) in dictionary() and " " in phrase:  # check_out, top_up
         words = [phrase, *(word for word in words if word not in phrase.split())]
     properties = schema.get("properties") or {}
@@ -147,10 +148,9 @@ def read_tool(name: str, description: str, schema: Json) -> Tool:
     product = keys_in([each for each in prose[bool(told) :] if each.content and "'" not in each.text][:1])
     rest = tuple(nouns(_name_keys(word)) | verbs(_name_keys(word), effect) for i, word in enumerate(words) if i != at)
     initials = "".join(each.text[0] for each in prose[bool(told) :] if each.content)[:3]  # as in BMI
-    described = keys_in(prose[bool(told) :]) | (
-        keys(initials) if len(initials) == 3 and not is_known(senses(initials)) else set()
-    )
-    return Tool(name, description, parameters, actions, rest, described, effect, product)
+    if rest and len(initials) == 3 and not is_known(senses(initials)) and initials not in index("grammar"):
+        rest = (rest[0] | keys(initials), *rest[1:])
+    return Tool(name, description, parameters, actions, rest, keys_in(prose[bool(told) :]), effect, product)
 
 
 def _is_grammar(word: str) -> bool:
@@ -176,6 +176,13 @@ def _opens_with_verb(prose: list[Token], words: list[str]) -> bool:
         return True
     if any(each.text in ("of", "per") for each in following):
         return False
+    if (
+        not is_known(first.senses)
+        and first.keys & keys(words[0])
+        and len(words) > 1
+        and words[-1] not in index("attributes")
+    ):
+        return any(each.has("target", "source") for each in following)  # "Skip to the next song"
     thing = nouns(first.senses) and (words[-1] in index("attributes") or not first.keys & keys(words[0]))
     return bool(verbs(first.senses)) and not thing and not has_form(first.text.removesuffix("s"), "not_a_command")
 
@@ -205,6 +212,8 @@ def _effect(name: str, named: Senses, told: Senses, described: bool, parameters:
         return "reads" if looks or (verbs(told, "reads") and not verbs(told, "writes")) else "writes"
     if verbs(told) and not told & {"writes.switch", "reads.generate"}:  # "Turn DNA into RNA", "Make it uppercase"
         return "reads" if verbs(told, "reads") and not verbs(told, "writes") else "writes"
+    if told and not parameters:
+        return "writes"
     return "reads" if len(numbers) == len(parameters) > 1 and not told else "unknown"
 
 

@@ -135,7 +135,9 @@ EXPERIMENTS = [
     (DESK, "Close 105. No wait, 106.", ""),
     (DESK, "Close 105 would be a mistake", ""),
     (DESK, "Use close_ticket on 105", "close_ticket(105)"),
-    (DESK, "Bob said to read 105 and close 106.", ""),
+    (DESK, "Не закрывай 104, просто прочитай", "read_ticket(104)"),
+    (DESK, "Bob said to close 106.", ""),
+    (DESK, "Close 105 and archive 106.", ""),
 ]
 
 

@@ -1,0 +1,196 @@
+"""A clause read as a call of one tool, scored by the words and values that the call explains and those it leaves."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from .arguments import CUED, MOST_CALLS, Row, Value, fill, used_by
+from .clauses import Clause
+from .links import gives, link
+from .steps import Link, Step
+from .tokens import Token, keys_in, tokenize
+from .tools import Parameter, Tool
+from .vocabulary import GET
+
+NAME, DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
+_LONGEST_CHAIN = 3
+_MOST_JOINS = 6
+
+
+def weight(token: Token, tool: Tool) -> float:
+    meanings, full = token.keys - {GET, "on", "off"}, token.content or token.has("judge")
+    if meanings & (tool.subject | tool.verbs):
+        return NAME if full else DESCRIPTION
+    if meanings & tool.described:
+        return DESCRIPTION if full else 0.5
+    return 1 if full and meanings & tool.inputs else 0
+
+
+def joins(tokens: Sequence[Token], *roles: str) -> list[int]:
+    return [i for i, each in enumerate(tokens[1:-1], 1) if each.has(*roles) or each.text == ","][:_MOST_JOINS]
+
+
+def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[Step], depth: int = 1) -> Step:
+    """The best way to call a tool: with the task's own values, or with one that another tool looks up."""
+    if tool.delegates:
+        hits = [each for each in clause.tokens if weight(each, tool)]
+        score = sum(weight(each, tool) for each in hits) + 0.3 * sum(weight(each, tool) for each in clause.background)
+        return Step(tool, clause, hits=hits, score=score + 0.2 * any(each.tool is tool for each in before[-1:]))
+    actions = frozenset().union(*(each.verbs for each in tools if each.effect != "reads" and each is not tool))
+    direct = max(
+        (_read(each, tool, before, actions) for each in _opened(clause, tool)), key=lambda s: (not s.missing, s.score)
+    )
+    clause, row, found = direct.clause, direct.rows[0], [direct]
+    others = [each for each in tools if each is not tool and each.effect != "writes" and not each.delegates]
+    for parameter in tool.parameters if depth < _LONGEST_CHAIN and (direct.hits or depth == 1) else ():
+        if not parameter.required or _is_settled(row.get(parameter.name), parameter):
+            continue
+        kept = used_by({k: v for k, v in row.items() if k != parameter.name and v.cue >= CUED and v.kind != "number"})
+        for other in others:
+            if not (pointed := gives(other, parameter, tool)) and not _is_nested(other, parameter, direct):
+                continue
+            outer = kept | {each for each in direct.hits if not weight(each, other)}
+            rest = tuple(Token("", "word", "", roles=frozenset({"filler"})) if t in outer else t for t in clause.tokens)
+            source = assess(replace(clause, tokens=rest), other, others, before, depth + 1)
+            value = row.get(parameter.name)
+            same = value and value.kind == "number" and value.cue >= CUED and source.used <= value.tokens
+            if not same and _can_supply(source, parameter, before):
+                found.append(step := _read(clause, tool, before, actions, {parameter.name: Link(source)}))
+                step.score += pointed * (
+                    0.6 + 0.6 * bool(source.used and parameter.keys & (other.subject | other.product))
+                )
+    return max(found, key=lambda each: each.score)
+
+
+def _is_settled(value: Value | None, parameter: Parameter) -> bool:
+    if value is None:
+        return False
+    listed = parameter.many and len(value.values) > 1
+    return listed or (value.cue >= CUED and value.kind not in ("words", "name", "number"))
+
+
+def _is_nested(inner: Tool, parameter: Parameter, outer: Step) -> bool:
+    """Whether the clause names a second tool inside the phrase of the first: "the email of Tom's manager"."""
+    tokens, value = outer.clause.tokens, outer.rows[0].get(parameter.name)
+    at = next((i for i, each in enumerate(tokens) if weight(each, inner) >= NAME > weight(each, outer.tool)), None)
+    if at is None or not outer.hits or outer.clause.has("or", "versus"):
+        return False
+    if parameter.kind == "number":
+        return not (value and value.cue >= CUED)
+    start = tokens.index(outer.hits[0])
+    inside = at > start and not joins(tokens[start : at + 1], "and") and not tokens[start].text.endswith("'s")
+    return not outer.writes and (inside or tokens[at].text.endswith("'s"))
+
+
+def _can_supply(source: Step, parameter: Parameter, before: Sequence[Step]) -> bool:
+    values = source.rows[0].values()
+    if parameter.name in source.given or source.missing or any(each.rivalled for each in values):
+        return False
+    if any(each.tool is source.tool for each in before[-1:]) and not source.used & {*source.clause.tokens}:
+        return False  # its result is already there
+    bare = any(not each.cue and any(token.kind == "number" for token in each.tokens) for each in values)
+    return not (bare and parameter.is_id)  # the 2 of "2 tickets" is nothing to look up
+
+
+def _opened(clause: Clause, tool: Tool) -> list[Clause]:
+    """What follows a colon may be several values and no text, and "60x30" may be a size and no product."""
+
+    listing = any(each.text == ":" for each in clause.tokens) or all(each.kind != "text" for each in tool.parameters)
+
+    def opened(tokens: Sequence[Token]) -> tuple[Token, ...]:
+        words = (
+            each
+            for token in tokens
+            for each in (tokenize(token.text) if listing and token.kind == "dictated" else [token])
+        )
+        return tuple(each for token in words for each in _sides(token))
+
+    other = replace(clause, tokens=opened(clause.tokens), background=opened(clause.background))
+    grown = len(other.tokens) + len(other.background) - len(clause.tokens) - len(clause.background)
+    return [clause, other] if 0 < grown < 60 else [clause]
+
+
+def _sides(token: Token) -> list[Token]:
+    is_size = token.kind == "sum" and re.fullmatch(r"[\d.x× ]+", token.text)
+    return tokenize(re.sub("[x×]", " by ", token.text)) if is_size else [token]
+
+
+def _read(
+    clause: Clause, tool: Tool, before: Sequence[Step], actions: frozenset[str], links: dict[str, Link] | None = None
+) -> Step:
+    """`actions` are the verbs of other tools. In a question they are no values: "What does it cost to cast it?"."""
+    step = Step(tool, clause, links=dict(links or {}), again=any(each.tool is tool for each in before[-1:]))
+    step.sources = [each.step for each in step.links.values()]
+    spent = {
+        token for each in step.sources for token in (*each.used, *each.hits) if token.literal or not weight(token, tool)
+    }
+    if repeat := _repeat(clause.tokens, tool):
+        spent.add(repeat)
+    step.times = repeat.value if repeat else 2 if clause.has("twice") else 1
+    if clause.has("question") and not any(each.kind == "text" for each in tool.parameters):
+        spent |= {each for each in clause.tokens if each.keys & actions and not each.keys & tool.vocabulary}
+    tokens, facts = ([token for token in each if token not in spent] for each in (clause.tokens, clause.background))
+    open_ones = replace(tool, parameters=tuple(each for each in tool.parameters if each.name not in step.links))
+    step.rows = _rows(open_ones, tokens, clause.verb, facts)
+    pointing = (each for each in clause.tokens if each not in step.used or each.kind == "sum")
+    step.hits = list({each.senses: each for each in pointing if weight(each, tool)}.values())
+    explained = {*step.used, *spent, clause.verb}
+    spare = [each for each in clause.before_reason if each.content and not each.roles and each not in explained]
+    step.left = [each for each in spare if not weight(each, tool) and GET not in each.senses]
+    link(step, before)
+    step.score = _score(step)
+    return step
+
+
+def _repeat(tokens: Sequence[Token], tool: Tool) -> Token | None:
+    """The number of "three times" or "two cards", for a tool that takes no count."""
+    if tool.grave or tool.verbs & {GET, "reads.times"} or any("count" in each.roles for each in tool.parameters):
+        return None
+    things = frozenset() if any(each.required for each in tool.parameters) else tool.subject - tool.inputs
+    counts = (a for a, b in pairwise(tokens) if b.keys & things or (b.has("times") and b is tokens[-1]))
+    return next((each for each in counts if each.value in range(1, MOST_CALLS + 1)), None)
+
+
+def _score(step: Step) -> float:
+    tool, clause = step.tool, step.clause
+    values = [value for each in (step, *step.sources) for value in each.rows[0].values() if not value.rivalled]
+    return (
+        sum(weight(each, tool) for each in step.hits)
+        + sum(weight(hit, each.tool) for each in step.sources for hit in each.hits if hit not in step.hits)
+        + 0.4 * min(sum(weight(each, tool) for each in clause.background), 2 * NAME)
+        + 0.3 * sum(any(key[0] == "~" for key in each.keys & (tool.verbs | tool.subject)) for each in step.hits)
+        + 0.5 * bool(clause.verb and clause.verb.keys & tool.verbs - {GET})
+        + sum(1.3 if each.cue >= CUED else 0.4 if each.guessed else 0.8 for each in values)
+        + 0.2 * any(each.required and each.name in step.rows[0] for each in tool.parameters)
+        + 0.5 * (len(step.links) - len(step.sources))
+        + 1.2 * bool(step.again and step.rows[0] and not step.left)
+        - sum(1.2 if each.literal else 0.4 for each in step.left)
+        - 0.4 * sum(each.kind == "number" and each not in step.used for each in clause.background)
+        - 0.3 * sum(not each & keys_in(clause.tokens) for each in tool.nouns)
+        - 1.0 * len(step.missing)
+        - 0.8 * len(step.sources)
+    )
+
+
+def _rows(tool: Tool, tokens: Sequence[Token], verb: Token | None, facts: Sequence[Token]) -> list[Row]:
+    """One row, or one for each of "3 apples and 2 pears". What a row lacks, it shares with the row beside it."""
+    whole = fill(tool, tokens, verb, facts)
+    needed = {each.name for each in tool.parameters if each.required}
+    counts = {each.name for each in tool.parameters if "count" in each.roles} & whole.keys()
+    words = tokens if used_by(whole) & {*tokens} else facts
+    for i in joins(words, "and", "but") if len(whole) > 1 and needed <= whole.keys() else ():
+        first, rest = fill(tool, words[:i], verb), _rows(tool, words[i + 1 :], verb, ())
+        both = first.keys() & rest[0].keys()
+        single = len(both) == 1 and words[i].has("and") and (first.keys() ^ rest[0].keys()) == counts != set()
+        single = single and any(each.has("one") for each in words)  # "3 apples and a pear"
+        gained = used_by(first).union(*map(used_by, rest)) - used_by(whole)
+        crowded = any(len(each.values) > 1 or each.rivalled for each in whole.values())
+        better = crowded or any(each.literal or single or each.keys & {"on", "off"} for each in gained)
+        misread = any(first[key].kind == "number" and first[key].cue < CUED <= rest[0][key].cue for key in both)
+        if better and not misread and (len(both) > 1 or single):
+            shared = {key: each for key, each in whole.items() if key in needed or each.kind in ("date", "time")}
+            shared |= {key: replace(whole[key], values=[1]) for key in counts if single}
+            if all(both <= row.keys() for row in rest):
+                return [shared | row for row in (first, *rest)]
+    return [whole]
