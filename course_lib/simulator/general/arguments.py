@@ -206,7 +206,11 @@ def _cue(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[To
     if lead and lead.has("per") and any(f"per_{mention.value}" in each.name for each in tool.parameters):
         return -1
     counts = unit & tool.subject and tokens[mention.end :] and tokens[mention.end].text.endswith("s")
-    other_thing = len(parameter.name) > 4 and not cue and keys_in(before[:1]) & tool.subject - verbs(tool.subject)
+    other_thing = (
+        len(parameter.name) > 4
+        and not cue
+        and keys_in(tokens[max(mention.start - 1, 0) : mention.start]) & tool.subject - verbs(tool.subject)
+    )
     if parameter.is_id and (counts or other_thing):
         return -1  # "2 tickets" is no ticket, and "order 15" is no user_id
     if "count" in parameter.roles and not said and tokens[mention.end :] and tokens[mention.end].content:
@@ -341,6 +345,7 @@ def _free_text(
         while words and (not words[0].content or (words[0].keys & tool.vocabulary and not capitalised(words[0]))):
             inner = words[0].roles == {"polite"} and tokens.index(words[0]) > 0  # "say good morning"
             leads = len(words) > 1 and words[0].has("light", "doer") and not words[0].has("label")
+            leads = leads and not (words[0].has("light") and capitalised(words[1]))  # "from the list Solaris"
             if (inner or leads) and not words[0].keys & tool.vocabulary:
                 break
             if words.pop(0).has("target", "topic", "name", "because") and words and verbs(words[0].senses):

@@ -54,12 +54,14 @@ def _convincing(step: Step) -> bool:
         return not (guessed and clause.has("actor", "wh"))
     if step.again and clause.has("same") and not any(each.content for each in clause.tokens):  # "Again!"
         return not clause.has("wh")
+    if guessed and not step.hits and not any(weight(each, tool) for each in clause.background):
+        return False
     cued = [each.kind for each in values if each.cue >= CUED and each.kind != "words"]
     names = cued.count("name")  # "in Oslo" suits any question, but "from Oslo to Rome" or "give it to Ann" does not
     numbers = sum(each.kind == "number" for each in values)
     evidence = (
         sum(weight(each, tool) for each in step.hits)
-        + 1.2 * (len(cued) - names * (names == 1 and not (step.links and clause.orders_change)))
+        + 1.2 * (len(cued) - names * (names == 1 and not (step.links and clause.verb and tool.effect == "writes")))
         + 0.6 * numbers * (numbers > 1)
         + 0.5 * min(sum(weight(each, tool) for each in clause.background), NAME)
         + 0.5 * sum(weight(hit, each.tool) for each in step.sources for hit in each.hits)
@@ -67,6 +69,6 @@ def _convincing(step: Step) -> bool:
     )
     if not (step.left or step.missing or guessed or clause.has("advice")):  # nothing speaks against it
         looks = clause.verb and verbs(clause.verb.senses) and not verbs(clause.verb.senses, "writes")
-        asks = clause.question and not clause.has("yes_no") and not any(each.kind == "name" for each in own)
+        asks = clause.question and not clause.has("yes_no") and not any(each.kind in ("name", "quote") for each in own)
         evidence += 1.2 * bool(looks or asks)
     return evidence >= 1.1 + sum(0.45 if is_known(each.senses) or each.literal else 0.27 for each in step.left)

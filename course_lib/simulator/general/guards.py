@@ -15,8 +15,13 @@ from .vocabulary import is_known, measure, stem, verbs
 def doubts(step: Step) -> list[Token]:
     """The words that keep the step from being the one reading of its clause."""
     found = [token for each in step.sources for token in _doubtful_values(each)] + _doubtful_values(step)
+    found += [each for each in step.clause.tokens if _owns(each, step)]  # "her mother's mother"
     found += _unread(step) if step.writes else _spare_values(step)
     return [each for each in (*step.clause.background, *step.clause.tokens) if each in found]
+
+
+def _owns(token: Token, step: Step) -> bool:
+    return token.content and token.text.endswith("'s") and bool(token.keys & step.tool.product) and not step.links
 
 
 def _doubtful_values(step: Step) -> list[Token]:
@@ -32,9 +37,8 @@ def _doubtful_values(step: Step) -> list[Token]:
             owned = any(
                 a.has("own") and b in value.tokens and a not in value.tokens for a, b in pairwise(clause.tokens)
             )
-            doubtful |= owned or (
-                clause.question and not keys_in(clause.tokens) & step.tool.subject and bool(step.tool.nouns)
-            )
+            unnamed = any(is_known(each) and not each & keys_in(clause.tokens) for each in step.tool.nouns)
+            doubtful |= owned or (clause.question and unnamed)
         if step.writes:
             told = not value.tokens & {*clause.tokens} and value.cue < CUED and value.kind in ("words", "name")
             rest = [each for each in clause.background if each.content and each not in step.used]

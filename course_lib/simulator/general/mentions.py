@@ -24,6 +24,7 @@ def mentions_in(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list
         i for i, each in enumerate(tokens) if each.literal and not (each.kind == "code" and each.keys & tool.subject)
     )
     found = [Mention(tokens[i].kind, tokens[i].value, i, i + 1) for i in literals]
+    found = [_signed(each, tool, tokens) for each in found]
     options = [each for parameter in tool.parameters for each in _options(parameter, tool, tokens)]
 
     def kind_at(i: int) -> str:
@@ -51,6 +52,14 @@ def mentions_in(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list
         if kind and (places := list(run)):
             found.append(Mention(kind, _named(tokens, places[0], places[-1] + 1), places[0], places[-1] + 1))
     return sorted([*_glued(found, tool, tokens), *options], key=lambda mention: mention.start)
+
+
+def _signed(mention: Mention, tool: Tool, tokens: Sequence[Token]) -> Mention:
+    """ "Minus 40" is a number, unless the tool subtracts."""
+    signed = mention.kind == "number" and mention.start and tokens[mention.start - 1].has("negative")
+    if signed and "reads.minus" not in tool.vocabulary:
+        return Mention("number", -mention.value, mention.start - 1, mention.end)
+    return mention
 
 
 def _glued(mentions: list[Mention], tool: Tool, tokens: Sequence[Token]) -> list[Mention]:

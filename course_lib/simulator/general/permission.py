@@ -22,7 +22,7 @@ def permits(step: Step, tools: Sequence[Tool]) -> bool:
         for a, b in zip(clause.tokens, clause.tokens[1:], strict=False)
     ):
         return False  # celsius_to_fahrenheit does not convert to Celsius
-    return _may_write(step) if step.writes else _may_read(step, tools)
+    return _may_write(step, tools) if step.writes else _may_read(step, tools)
 
 
 def asked_about(clause: Clause, tools: Sequence[Tool]) -> Tool | None:
@@ -37,7 +37,7 @@ def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
     tool, clause = step.tool, step.clause
     if clause.has("able") and not step.used:
         return False
-    if (action := asked_about(clause, tools)) and clause.has("advice", "able", "if"):
+    if (action := asked_about(clause, tools)) and (clause.has("advice", "able", "if", "how_come") or not step.hits):
         own = clause.has("happened") or clause.tokens[0].has("which")
         if action is tool or not any(own or not each.keys & action.vocabulary for each in step.hits):
             return False
@@ -53,6 +53,7 @@ def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
     if asked & tool.described - {GET}:
         return True
     makes = "reads.generate" in asked and bool(keys_in(clause.tokens[:5]) & tool.subject) and not step.left
+    makes |= bool(asked & {"writes.take", "writes.use"} and step.hits and not step.left)  # "Take the root of 9"
     return GET in asked or makes or (step.again and bool(asked & _LOOSE))
 
 
@@ -69,7 +70,7 @@ def _may_be_asked(step: Step) -> bool:
     return bool(step.used or step.links or step.hits)
 
 
-def _may_write(step: Step) -> bool:
+def _may_write(step: Step, tools: Sequence[Tool]) -> bool:
     """A write needs an order with the tool's own verb. A mild one may instead be named, or go on from the last."""
     tool, clause = step.tool, step.clause
     switch = bare(tool.subject | tool.verbs) & {"on", "off"}
@@ -107,6 +108,8 @@ def _may_write(step: Step) -> bool:
         return False  # "Tell me", "Show me"
     if asked & tool.verbs:
         return True
+    if not verbs(asked) and any(asked & each.verbs for each in tools):
+        return False  # it is another tool's own verb
     loose = not verbs(asked) or asked & _LOOSE or clause.verb.has("wish") or clause.verb.text.lower() == "get"
     if loose and keys_in(step.hits) & tool.verbs and not (tool.grave and step.left):
         return True  # "Give him a warning", "Get the door open"

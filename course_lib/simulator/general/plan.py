@@ -62,13 +62,17 @@ class Plan:
             if self._adds_to_the_last(clause) and (doubts := self._try(clause)):
                 self.gaps.append(doubts[0][1])
                 self._in_doubt = True
+        for clause in filter(self._names_an_idle_tool, told if self.steps else ()):
+            self.gaps.append(self._why_not(clause))
+            self._in_doubt = True
         for step in [each for each in self.steps if self._skips_a_tool(each)]:
             spare = [each for each in step.clause.background if each.kind == "number" and each not in self.used]
             self.gaps.append(self._unaccounted(step, spare))
             del self.steps[self.steps.index(step) if step in self.steps else len(self.steps) :]
             self._in_doubt = True
         for clause, why in failed:
-            self._in_doubt |= clause.orders_change or bool(clause.test)
+            changes = clause.verb and verbs(clause.verb.senses, "writes") and not clause.has("addressee")
+            self._in_doubt |= clause.orders_change or bool(changes or clause.test)
             self.gaps += [] if self.steps and not clause.orders_change and self._is_covered(clause) else [why]
 
     def _stands_alone(self, clause: Clause) -> bool:
@@ -103,6 +107,13 @@ class Plan:
         remark = clause.has("doer", "actor", "copula", "because", "it", "addressee") or clause.negated
         acts = any(has_form(each.text, "predicate") for each in words)
         return bool(words) and not (remark or last.delegates) and not acts and not self.used & {*clause.tokens}
+
+    def _names_an_idle_tool(self, clause: Clause) -> bool:
+        """Whether a fragment may be an order for a tool that no step calls: "Blinds up, and play some jazz"."""
+        if not clause.is_statement or clause.has("doer", "actor", "copula") or self.used & {*clause.tokens}:
+            return False
+        idle = [each for each in self.tools if each.effect != "reads" and all(each is not s.tool for s in self.steps)]
+        return any(weight(token, tool) >= NAME for tool in idle for token in clause.tokens)
 
     def _skips_a_tool(self, step: Step) -> bool:
         """Whether a step takes one of several stated numbers, when another tool may have to work on them first."""

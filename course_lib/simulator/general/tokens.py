@@ -11,7 +11,17 @@ from .vocabulary import Senses, counted, dictionary, entries, index, keys, plain
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?"
 _LONGEST_PHRASE = 5
 
-_MARKERS = {"spare", "invoke", "wish", "delegate", "times", "reported", "steps", "evening"}  # roles of full words
+_MARKERS = {
+    "spare",
+    "invoke",
+    "wish",
+    "delegate",
+    "times",
+    "reported",
+    "steps",
+    "evening",
+    "negative",
+}  # roles of full words
 
 COMPARISONS = ("above", "below", "at_least", "at_most", "equal")
 
@@ -67,8 +77,8 @@ def _pattern() -> re.Pattern[str]:
         "sum": rf"\(*-?{_NUMBER}(?:\)*(?: ?(?:\*\*|[-+*/](?<!\d-)|{operator}) ?)\(*{_NUMBER})+\)*(?![a-z\d])",
         "path": r"(?:[a-z]:|[\w~.-]{0,80})(?:[/\\][\w.-]*\w)+/?|[\w-]{2,80}/|(?!e\.g)[\w-]{1,80}(?:\.[a-z]\w{0,7})+",
         "sign": r"d(?=\d+\b)",
-        "number": rf"-?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{1,30}},\d\d?(?![\d,])|{_NUMBER})"
-        r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF]|d\d+)?\b)(?!\.\d)",
+        "number": rf"(?!0\d\d)-?(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{1,30}},\d\d?(?![\d,])|{_NUMBER})"
+        r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF]|[KMGT]B|d\d+)?\b)(?!\.\d)",
         "code": r"#(?=\d*[a-f])[\da-f]{6}\b|[\w.]{1,40}[@^][\w.]*\w|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
         "word": rf"(?-i:{_any_of(' '.join(entries('abbreviations')).split())})|"
         r"\w+(?:['’-]\w+)*|[<>]=?|[$€£₽%°#№&=]",

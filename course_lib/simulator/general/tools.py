@@ -108,7 +108,7 @@ def _prose(description: str) -> list[Token]:
     found, skipping, listed = [], False, _examples(tokenize(description))
     for token in tokenize(description):
         skipping = (skipping or token.has("example", "negation")) and token.text not in (".", ")", ";")
-        if not skipping and token.kind in ("word", "date") and token.text not in listed:
+        if not skipping and token.kind in ("word", "date", "number") and token.text not in listed:
             found.append(token)
     return found
 
@@ -172,7 +172,7 @@ def _opens_with_verb(prose: list[Token], words: list[str]) -> bool:
     first, following = prose[0], prose[1:2]
     if not first.text.isascii():
         return has_form(first.text, "described_action")
-    if any(each.has("article", "it", "object") for each in following):
+    if any(each.has("article", "it", "object") or each.kind == "number" for each in following):
         return True
     if any(each.text in ("of", "per") for each in following):
         return False
@@ -233,7 +233,7 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
         kind = "email"
     if not kind and ("YYYY" in said or (roles & {"source", "target"} and "YYYY" in about)):
         kind = "date"
-    if name == "number" and inner.get("type") == "string":
+    if words[-1:] == ["number"] and not kind and inner.get("type") == "string":
         kind = "phone" if "phone" in keys_in(tokenize(about)) else "code"
     if name == "subject" and not {"body", "text", "message", "content"} & root["properties"].keys():
         kind = None

@@ -150,6 +150,65 @@ def test_an_experiment_causes_these_calls_and_no_others(tools, tasks, calls):
     assert made == calls, answer
 
 
+def tool_like(signature, description="", result="ok"):
+    scope = {}
+    exec(f"def {signature}:\n    {description!r}\n    return {result!r}", scope)
+    return scope[signature.partition("(")[0]]
+
+
+REPAIRS = [
+    tool_like("open_case(problem: str)", "Open a repair case and return its number.", 58),
+    tool_like("assign(case: int, person: str)", "Assign a case to somebody."),
+]
+FENCE = [
+    tool_like("perimeter(width: float, length: float)", "Perimeter of a plot.", 60),
+    tool_like("posts_needed(perimeter: float)", "How many posts a fence takes."),
+]
+STAFF = [
+    tool_like("get_manager(employee: str)", "Who an employee reports to.", "Ida"),
+    tool_like("get_salary(name: str)", "An employee's salary."),
+]
+RELEASE = [tool_like("run_checks()", "Run the checks.", "1 failed, 9 passed"), tool_like("publish()", "Publish it.")]
+SHIP = [tool_like("warp()"), tool_like("scuttle()", "Sinks the ship."), tool_like("fuel()", "Fuel left.")]
+CAFE = [tool_like("order(dish: str)", "Заказать блюдо."), tool_like("get_menu()", "Меню с ценами.")]
+CARDS = [tool_like("add_card(front: str, back: str)", "Add a flashcard."), tool_like("draw_card()", "Draw one card.")]
+PICTURES = [tool_like("resize(path: str, width: int, height: int)", "Resize a picture.")]
+
+
+@pytest.mark.parametrize(
+    ("tools", "task", "calls"),
+    [
+        (REPAIRS, "The tap leaks. Open a case and give it to Ida.", "open_case(The tap leaks) assign(58, Ida)"),
+        (REPAIRS, "Open a case and give it to Ida.", ""),
+        (REPAIRS, "Assign case 4 to Ida and paint the wall.", ""),
+        (FENCE, "My plot is 10 by 20. How many posts do I need?", "perimeter(10, 20) posts_needed(60)"),
+        (STAFF, "What is the salary of Max's manager?", "get_manager(Max) get_salary(Ida)"),
+        (RELEASE, "Run the checks and publish if they all pass.", "run_checks()"),
+        (SHIP, "Warp twice!", "warp() warp()"),
+        (SHIP, "Can the ship warp?", ""),
+        (SHIP, "What does scuttle do?", ""),
+        (SHIP, "Don't warp. How much fuel is left?", "fuel()"),
+        (CAFE, "Закажи борщ", "order(борщ)"),
+        (CAFE, "Закажи самое вкусное", ""),
+        (CARDS, "Add cards: gato = cat, sol = sun", "add_card(gato, cat) add_card(sol, sun)"),
+        (CARDS, "Draw two cards", "draw_card() draw_card()"),
+        (PICTURES, "Resize a.png to 640x480", "resize(a.png, 640, 480)"),
+        (PICTURES, "Resize a.png to 640x480. Actually, don't.", ""),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_call_needs_evidence_for_every_argument_and_a_task_read_whole(tools, task, calls):
+    made, answer = talk(tools, task)
+    assert made == calls, answer
+
+
+def test_a_word_that_a_tool_does_not_know_is_tried_in_its_dictionary_form():
+    def count_stock(product: str):
+        return {"bun": 4}[product]
+
+    assert talk([count_stock], "How many buns are in stock?")[0] == "count_stock(buns) count_stock(bun)"
+
+
 def test_a_write_that_a_summary_tells_of_is_not_repeated():
     summary = "<earlier_messages>\n• delete_file(path=a.txt) → ok\n</earlier_messages>"
     assert talk(FILES, f"Delete a.txt and b.txt\n{summary}")[0] == "delete_file(b.txt)"
