@@ -295,11 +295,27 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
     run = Agent(client, tools=tools, max_steps=4).run(_("Close ticket 106."))
     print(_(f"closed: {desk.tickets[106].closed} | the model says: {run.text}"))
 
-# %% [markdown] id="recap" role="terms"
+# %% [markdown] id="boundary"
 # Whatever it says, the first agent can't close the ticket. No prompt, mistake or trick can make an agent do what it has no tool for. But mind the general ones: a tool that runs any SQL, or any command in a terminal (a *shell*), is a tool for all that it can reach.
 #
 # So be freer with **reading** tools, within what the agent may see: a needless read costs tokens, and changes nothing. Give **writing** tools sparingly: a needless write may be for ever.
 #
+# ## A tool of your own
+#
+# Put your own function and task into the code below. The simulator matches the words of the task against each tool's name, docstring and arguments, and shows every call that it made.
+#
+# It follows plain requests: several values at once, one tool's result passed to another, an "if", a "don't". It can't take a hint, knows nothing about the world, and only quotes results. When it is lost, it says so. Now and then it takes the wrong word for an argument, so read the calls; text is safest in quotes. None of this is evidence about real models.
+
+# %% id="own-tool"
+def get_weather(city: str) -> str:
+    """Get the current weather in a city."""
+    return {_("London"): _("9°C, rain"), _("Madrid"): _("24°C, sun")}.get(city, _("no data"))
+
+
+my_task = _("What's the weather in London and Madrid?")
+print(Agent(client, tools=[get_weather]).run(my_task).text)
+
+# %% [markdown] id="recap" role="terms"
 # ## Recap
 #
 # Answer every call. Send errors back as results, with advice. Validate what comes in, cap what goes out, and write descriptions as if they were the only documentation, because they are.
