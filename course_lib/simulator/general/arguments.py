@@ -342,7 +342,7 @@ def _free_text(
     stretches = []
     for taken, run in groupby(tokens, lambda token: token in used or token is verb or token.text == "."):
         words = [] if taken else list(run)
-        while words and (not words[0].content or (words[0].keys & tool.vocabulary and not capitalised(words[0]))):
+        while words and _only_leads(words[0], tool, first=words[0] is tokens[0]):
             inner = words[0].roles == {"polite"} and tokens.index(words[0]) > 0  # "say good morning"
             leads = len(words) > 1 and words[0].has("light", "doer") and not words[0].has("label")
             leads = leads and not (words[0].has("light") and capitalised(words[1]))  # "from the list Solaris"
@@ -369,6 +369,10 @@ def _free_text(
     runs = groupby(words, lambda token: items and (token.has("and") or token.text == ","))
     values = [spelled(list(run)) for joins, run in runs if not joins]
     return {parameter.name: Value(values, frozenset(words), "text", lead=9 * (len(stretches) == 1))}
+
+
+def _only_leads(word: Token, tool: Tool, *, first: bool) -> bool:
+    return not word.content or bool(word.keys & tool.vocabulary and (first or not capitalised(word)))
 
 
 def _is_address(words: list[Token], tool: Tool) -> bool:

@@ -9,7 +9,7 @@ from .clauses import Clause
 from .mentions import capitalised
 from .steps import Step
 from .tokens import Token, keys_in
-from .vocabulary import is_known, measure, stem, verbs
+from .vocabulary import has_form, is_known, measure, stem, verbs
 
 
 def doubts(step: Step) -> list[Token]:
@@ -21,7 +21,7 @@ def doubts(step: Step) -> list[Token]:
 
 
 def _owns(token: Token, step: Step) -> bool:
-    return token.content and token.text.endswith("'s") and bool(token.keys & step.tool.product) and not step.links
+    return token.content and token.text.endswith("'s") and bool(token.keys & step.tool.subject) and not step.links
 
 
 def _doubtful_values(step: Step) -> list[Token]:
@@ -39,7 +39,11 @@ def _doubtful_values(step: Step) -> list[Token]:
             )
             unnamed = any(is_known(each) and not each & keys_in(clause.tokens) for each in step.tool.nouns)
             doubtful |= owned or (clause.question and unnamed)
+        number = all(each.kind == "number" for each in value.tokens)
+        doubtful |= value.kind == "text" and number and not keys_in(step.hits) & step.tool.verbs  # "Return book 4"
+        doubtful |= len(value.values) > 1 and sum("operand" in each.roles for each in step.tool.parameters) > 1
         if step.writes:
+            doubtful |= value.kind == "words" and bool(measure(keys_in(value.tokens), units=True) - {"heat"})
             told = not value.tokens & {*clause.tokens} and value.cue < CUED and value.kind in ("words", "name")
             rest = [each for each in clause.background if each.content and each not in step.used]
             rest = [each for each in rest if not verbs(each.senses) and not each.keys & step.tool.vocabulary]
@@ -65,7 +69,9 @@ def _unread(step: Step) -> list[Token]:
     """Whatever might change a write. Chatter beside a mild write whose values are all firm can't."""
     tool, clause, used = step.tool, step.clause, step.used
     spare = [each for each in clause.before_reason if each not in used and not each.keys & tool.vocabulary]
-    found = [each for each in spare if each.has("limit", "without", "or", "advice", "negation", "later", "judge")]
+    found = [
+        each for each in spare if each.has("limit", "without", "or", "advice", "negation", "later", "judge", "vague")
+    ]
     found += [each for each in clause.background if each.has("advice", "retract", "later") and each not in used]
     values = [each for row in step.rows for each in row.values()]
     for before, token in pairwise(clause.tokens):
@@ -75,11 +81,14 @@ def _unread(step: Step) -> list[Token]:
         described = tool.grave and before.has("about") and token in used  # "the notes about Python"
         relative |= before.has("above", "below") and token.kind == "number"
         found += [token] * (relative or asked_for or described)
+    if "writes.set" in tool.verbs and any(each.kind == "number" for each in values):  # "Turn it up 2 degrees"
+        aimed = any(a.has("goal") and b in used for a, b in pairwise(clause.tokens))
+        found += [each for each in spare + step.hits if has_form(each.text, "relative") and not aimed]
     picks = any(not each.argument for each in step.links.values())  # then spare words say which record is meant
     counted = {token for each in values if each.kind == "number" and each.cue >= CUED for token in each.tokens}
     units = {b for a, b in pairwise(clause.tokens) if a in counted and measure(b.keys, units=True)}
     left = [each for each in step.left if not (picks and each.kind == "word") and each not in units]
-    guessed = any(each.kind in ("words", "text") and each.cue < CUED for each in values)
+    guessed = any(each.guessed or each.kind == "words" for each in values)
     open_ones = any(each.name not in step.given and each.kind != "number" for each in tool.parameters)
     on_subject = not tool.subject or keys_in([*step.hits, *clause.background]) & (tool.subject | tool.described)
     firm = any(each.cue >= CUED for each in values)

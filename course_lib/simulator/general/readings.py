@@ -46,6 +46,8 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[S
     for parameter in tool.parameters if depth < _LONGEST_CHAIN and (direct.hits or depth == 1) else ():
         if not parameter.required or _is_settled(row.get(parameter.name), parameter):
             continue
+        if direct.writes and parameter.kind == "number" and not parameter.is_id and parameter.name in row:
+            continue  # a number that the order gives is written as it stands
         kept = used_by({k: v for k, v in row.items() if k != parameter.name and v.cue >= CUED and v.kind != "number"})
         for other in others:
             if not (pointed := gives(other, parameter, tool)) and not _is_nested(other, parameter, direct):

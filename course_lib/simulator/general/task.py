@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..blocks import text_in
 from ..context import Context
 from .clauses import Clause, read_clauses
-from .tokens import keys_in, tokenize, words_of
+from .tokens import keys_in, spelled, tokenize, words_of
 from .tools import Tool
 from .vocabulary import has_form, index
 
@@ -72,4 +72,6 @@ def is_taken_back(clauses: Sequence[Clause], bans: Sequence[Clause]) -> bool:
     """ "Delete it. No wait" and "Delete it. Actually, don't"."""
     ordered = next((i for i, each in enumerate(clauses) if each.verb and not each.negated), len(clauses))
     later = [each for each in clauses[ordered:] if each in bans]
+    if any(each.tokens[0].has("negation") and spelled(each.tokens[1:2]) == "," for each in later):  # "No, 22"
+        return True
     return any(each.has("retract") or not any(t.content or t.has("else") for t in each.tokens) for each in later)

@@ -172,6 +172,7 @@ RELEASE = [tool_like("run_checks()", "Run the checks.", "1 failed, 9 passed"), t
 SHIP = [tool_like("warp()"), tool_like("scuttle()", "Sinks the ship."), tool_like("fuel()", "Fuel left.")]
 CAFE = [tool_like("order(dish: str)", "Заказать блюдо."), tool_like("get_menu()", "Меню с ценами.")]
 CARDS = [tool_like("add_card(front: str, back: str)", "Add a flashcard."), tool_like("draw_card()", "Draw one card.")]
+HEATING = [tool_like("set_heating(degrees: int)", "Set the heating.")]
 PICTURES = [tool_like("resize(path: str, width: int, height: int)", "Resize a picture.")]
 
 
@@ -192,6 +193,13 @@ PICTURES = [tool_like("resize(path: str, width: int, height: int)", "Resize a pi
         (CAFE, "Закажи самое вкусное", ""),
         (CARDS, "Add cards: gato = cat, sol = sun", "add_card(gato, cat) add_card(sol, sun)"),
         (CARDS, "Draw two cards", "draw_card() draw_card()"),
+        (HEATING, "Turn the heating up to 22", "set_heating(22)"),
+        (HEATING, "Turn the heating up 2 degrees", ""),
+        (HEATING, "Сделай отопление на 2 градуса теплее", ""),
+        (HEATING, "Set the heating to 20. No, 22", ""),
+        (SHOP, "Add two jars of honey to my cart", ""),
+        (SHOP, "Add something sweet to my cart", ""),
+        (MATHS, "Multiply 2, 3 and 4", ""),
         (PICTURES, "Resize a.png to 640x480", "resize(a.png, 640, 480)"),
         (PICTURES, "Resize a.png to 640x480. Actually, don't.", ""),
     ],
