@@ -62,13 +62,15 @@ def _convincing(step: Step) -> bool:
     evidence = (
         sum(weight(each, tool) for each in step.hits)
         + 1.2 * (len(cued) - names * (names == 1 and not (step.links and clause.verb and tool.effect == "writes")))
-        + 0.6 * numbers * (numbers > 1)
+        + 0.5 * numbers * (numbers > 1)
         + 0.5 * min(sum(weight(each, tool) for each in clause.background), NAME)
         + 0.5 * sum(weight(hit, each.tool) for each in step.sources for hit in each.hits)
         - 0.7 * len(step.missing)
     )
     if not (step.left or step.missing or guessed or clause.has("advice")):  # nothing speaks against it
-        looks = clause.verb and verbs(clause.verb.senses) and not verbs(clause.verb.senses, "writes")
+        said = clause.verb.senses if clause.verb else frozenset()
+        looks = said & {GET, "reads.search", "reads.calculate"} and not verbs(said, "writes")
+        looks = looks and not (clause.has("addressee") and any(each.guessed for each in values))
         asks = clause.question and not clause.has("yes_no") and not any(each.kind in ("name", "quote") for each in own)
         evidence += 1.2 * bool(looks or asks)
     return evidence >= 1.1 + sum(0.45 if is_known(each.senses) or each.literal else 0.27 for each in step.left)

@@ -96,6 +96,9 @@ def _unread(step: Step) -> list[Token]:
     if tool.grave or guessed or open_ones or borrowed or not (on_subject or firm):
         found += left
     found += [each for each in left if each.literal or capitalised(each) or (not on_subject and is_known(each.senses))]
+    empty_verb = clause.verb and has_form(clause.verb.text, "empty_verb") and stem(clause.verb.text) not in tool.name
+    if empty_verb and not (on_subject or step.again):  # "Run the tests" is no job for play_radio(station)
+        found += [token for each in values if each.kind in ("words", "text") for token in each.tokens]
     if tool.grave:
         found += [each for each in spare if each.has("copula") or (each.has("all") and not picks and values)]
         found += [
