@@ -12,8 +12,13 @@ from .tokens import STOP
 from .tools import Tool
 from .vocabulary import GET, is_known, verbs
 
+_FEW = 12
+
 
 def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -> Step | None:
+    if len(tools) > _FEW:  # too many to choose among by elimination
+        words, last = (*clause.tokens, *clause.background), [each.tool for each in before[-1:]]
+        tools = [tool for tool in tools if tool in last or any(weight(each, tool) for each in words)]
     steps = [assess(clause, tool, tools, before) for tool in tools]
     ranked = sorted((each for each in steps if permits(each, tools) and _convincing(each)), key=lambda s: -s.score)
     if len(ranked) > 1 and ranked[1].score > ranked[0].score - 0.05 and not ranked[0].formula:

@@ -39,7 +39,7 @@ def _doubtful_values(step: Step) -> list[Token]:
             )
             unnamed = any(is_known(each) and not each & keys_in(clause.tokens) for each in step.tool.nouns)
             doubtful |= owned or (clause.question and unnamed)
-        number = all(each.kind == "number" for each in value.tokens)
+        number = (any if clause.has("yes_no") else all)(each.kind == "number" for each in value.tokens)
         doubtful |= value.kind == "text" and number and not keys_in(step.hits) & step.tool.verbs  # "Return book 4"
         doubtful |= len(value.values) > 1 and sum("operand" in each.roles for each in step.tool.parameters) > 1
         if step.writes:

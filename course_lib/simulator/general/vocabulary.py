@@ -113,6 +113,7 @@ def members(kinds: Senses) -> Senses:
     return frozenset(each for each, its in index("members").items() if its & kinds)
 
 
+@lru_cache(maxsize=20_000)
 def measure(meanings: Senses, *, units: bool = False) -> Senses:
     """What a unit measures, such as money or length. Without `units`, also what a word like "height" does."""
     tables = [index("measured_in"), *([] if units else [index("measures")])]
@@ -154,15 +155,21 @@ def opposites(meanings: Senses) -> Senses:
     return frozenset(others | {f"writes.{word}" for word in others})
 
 
+@cache
+def _names_by_form() -> dict[str, str]:
+    names = " ".join(entries("names")).split()
+    return {name[:-1] + ending: name for name in names for ending in (*_endings(), name[-1])}
+
+
+@lru_cache(maxsize=20_000)
 def dictionary_form(phrase: str, after: str = "") -> str:
     """A name as a tool would expect it, in a language that declines names. `after` is the word before it."""
     cases = [each for table in entries("cases") for each in table if re.fullmatch(each["after"], plain(after))]
     words = phrase.split(" ")
     for i, word in enumerate(words):
-        known = [n for n in " ".join(entries("names")).split() if word in (n, *(n[:-1] + end for end in _endings()))]
         rules = (rule for case in cases for rule in case["endings"] if re.search(rule[0], word))
         rule = next(rules, None) if i == 0 or word.istitle() or has_form(phrase.split()[i - 1], "adjective") else None
-        words[i] = known[0] if known else re.sub(rule[0], rule[1], word) if rule else word
+        words[i] = _names_by_form().get(word) or (re.sub(rule[0], rule[1], word) if rule else word)
     return " ".join(words)
 
 

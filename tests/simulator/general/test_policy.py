@@ -132,6 +132,7 @@ EXPERIMENTS = [
     (DESK, "Write a poem about ticket 101.", ""),
     (DESK, "Send me the fix for ticket 104.", ""),
     (DESK, "Close 2 tickets.", ""),
+    (DESK, "Is ticket 104 older than 105?", ""),
     (DESK, "Close 105. No wait, 106.", ""),
     (DESK, "Close 105 would be a mistake", ""),
     (DESK, "Use close_ticket on 105", "close_ticket(105)"),
