@@ -29,6 +29,9 @@ class _Head(io.TextIOBase):
             self._take(len(line) + _LINE * line.endswith("\n"))
         return len(text)
 
+    def flush(self) -> None:
+        self._out.flush()  # IPython flushes before each display, which keeps the two in order
+
     def display(self, message: Any) -> Any:
         return message if self._take(_DISPLAY) else None
 
