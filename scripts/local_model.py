@@ -2,7 +2,7 @@
 
 Downloads SmolLM2, imports it into an Ollama of its own on a free loopback port, runs the command with
 COURSE_BACKEND=local pointing there, and stops that Ollama. Needs `ollama` on PATH and the `smollm` extra.
-The model is for tests and recordings. It is too small to learn with: see docs/backends.md.
+The model is for tests and recordings. It is too small to learn with: see docs/students/backends.md.
 """
 
 import os

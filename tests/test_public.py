@@ -32,7 +32,7 @@ def is_read(path):
     return path.name in SOURCES or not (path.is_relative_to(ROOT / "solutions") or path.name == "authoring.md")
 
 
-@pytest.mark.parametrize("pattern", ["lessons/src/*.py", "solutions/src/**/*.py", "docs/*.md"])
+@pytest.mark.parametrize("pattern", ["lessons/src/*.py", "solutions/src/**/*.py", "docs/**/*.md"])
 def test_readers_are_shown_only_public_names(pattern):
     text = "\n".join(path.read_text(encoding="utf-8") for path in filter(is_read, ROOT.glob(pattern)))
     imports = re.findall(r"from (course_lib\S*) import ([\w, ]+)", text)
@@ -55,3 +55,19 @@ def test_the_manuals_signatures_name_the_real_parameters():
             if not any(shown <= inspect.signature(each).parameters.keys() for each in public[name]):
                 wrong.append(f"{name}({arguments})")
     assert seen > 30 and not wrong
+
+
+def test_the_manuals_links_lead_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("course_lib/**/README.md")]
+    broken = []
+    for page in pages:
+        prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)
+        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / name if name else page
+            text = target.read_text(encoding="utf-8") if anchor and target.exists() else ""
+            titles = [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall(r"^#+ (.*)", text, re.M)
+            ]
+            if not target.exists() or (anchor and anchor not in titles):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert len(pages) > 20 and not broken

@@ -42,7 +42,9 @@ def plan(root: Path) -> tuple[dict[Path, Any], dict[str, list[Json]]]:
     catalog = {}
     for language in languages():
         if language != "en" and (missing := list(messages.problems(root, language))):
-            raise CourseError("\n".join(["These translations are missing or stale. See docs/authoring.md.", *missing]))
+            raise CourseError(
+                "\n".join(["These translations are missing or stale. See docs/contributors/authoring.md.", *missing])
+            )
         with speaking(language):
             catalog[language] = _plan_language(root, language, notebooks)
     return notebooks, catalog

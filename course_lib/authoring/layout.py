@@ -1,4 +1,4 @@
-"""From a source's cells to a notebook's: glossaries, starters, checks and links. See docs/authoring.md."""
+"""From a source's cells to a notebook's: glossaries, starters, checks and links. See docs/contributors/authoring.md."""
 
 import ast
 import re

@@ -31,7 +31,9 @@ def read_question(cell: Cell) -> tuple[str, list[tuple[str, ...]]]:
     else:
         sound = len(items) == 1 if role == "number" else 1 < len(items) == len({item[1] for item in items})
     if not (text and sound and all(found)):
-        raise CourseError(f"{cell.id}: this is not in the form of a {role} question. See docs/authoring.md.")
+        raise CourseError(
+            f"{cell.id}: this is not in the form of a {role} question. See docs/contributors/authoring.md."
+        )
     return re.split(r"^\*\*\d+\.\*\* ", text, maxsplit=1, flags=re.M)[-1], items
 
 

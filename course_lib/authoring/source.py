@@ -37,7 +37,7 @@ class Piece:
 
 def read_source(path: Path) -> list[Cell]:
     if not path.is_file():
-        raise CourseError(f"There is no {path}. See docs/authoring.md.")
+        raise CourseError(f"There is no {path}. See docs/contributors/authoring.md.")
     cells: list[Cell] = []
     for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), "py:percent").cells:
         options = {key: value for key, value in cell.metadata.items() if not key.startswith("lines_to")}

@@ -46,7 +46,9 @@ def translated(source: Path, language: str, medium: str = "notebook") -> list[Ce
     if wrong := sorted(
         {str(key[0]) for key in wanted if not known.get(key)} | {str(k[0]) for k in known.keys() - wanted}
     ):
-        raise CourseError(f"{path}: missing or stale translation in {', '.join(wrong)}. See docs/authoring.md.")
+        raise CourseError(
+            f"{path}: missing or stale translation in {', '.join(wrong)}. See docs/contributors/authoring.md."
+        )
     result = []
     for cell in cells:
         text = cell.text

@@ -1,4 +1,4 @@
-"""Finding exercises by looking: ROOT/lesson01_the_loop/ex2_my_agent is exercise 01.2. See docs/authoring.md.
+"""Finding exercises by looking: ROOT/lesson01_the_loop/ex2_my_agent is exercise 01.2.
 
 A set of exercises need not belong to a lesson: ROOT/hw1/ex2_refund is exercise hw1.2.
 """

@@ -1,1 +1,1 @@
-"""`course grade`: from what a class handed in to marks, feedback pages and a report. See docs/grading.md."""
+"""`course grade`: from what a class handed in to marks, feedback pages and a report."""

@@ -1,4 +1,4 @@
-"""Reading the gradebook that Moodle, Canvas or Blackboard gave, fresh or saved by Excel. See docs/grading.md."""
+"""Reading the gradebook that Moodle, Canvas or Blackboard gave, fresh or saved by Excel."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""An estimate of Claude's token counts from a plain text counter. docs/simulator.md has its measured error."""
+"""An estimate of Claude's token counts from a plain text counter. docs/library/simulator.md has its measured error."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

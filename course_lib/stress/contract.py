@@ -1,4 +1,4 @@
-"""Both ends of the contract between `course stress` and a command. docs/stress.md states it."""
+"""Both ends of the contract between `course stress` and a command. docs/students/stress.md states it."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The recipes of docs/authoring.md, followed on a copy of the course that has only its first lesson."""
+"""The recipes of docs/contributors/authoring.md, followed on a copy of the course that has only its first lesson."""
 
 import os
 import re
@@ -35,7 +35,7 @@ def course(root, *arguments):
 
 
 def test_an_added_lesson_and_exercise_are_built_and_checked(copy):
-    page = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/contributors/authoring.md").read_text(encoding="utf-8")
     write(copy, dict(re.findall(r"^`(\S+/\S+)`:\n\n```\w+\n(.*?)```", page, re.S | re.M)))
     code, said = course(copy, "build", "19")
     assert code == 0 and said.count("wrote") == 4, said  # three notebooks and the catalogue

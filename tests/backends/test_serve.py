@@ -68,7 +68,7 @@ def test_curl_streams(url):
 
 @pytest.mark.install
 def test_the_typescript_sdk(url, tmp_path):
-    shutil.copy(ROOT / "docs" / "client.mjs", tmp_path)
+    shutil.copy(ROOT / "docs/library/client.mjs", tmp_path)
     subprocess.run([shutil.which("npm"), "install", "--prefix", tmp_path, "@anthropic-ai/sdk"], check=True)
     command = [shutil.which("node"), "client.mjs", url, model_id()]
     printed = subprocess.check_output(command, cwd=tmp_path, env={"PATH": os.environ["PATH"]}, encoding="utf-8")

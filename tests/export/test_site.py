@@ -67,7 +67,7 @@ def test_every_solution_passes_and_every_starter_fails(page, folder):
                 assert re.search("installed course|установленном курсе", message), entry["id"]
                 untried.add(entry["id"])
     assert count == len(catalog.exercises("en"))
-    assert untried == {"04.2", "04.4", "05.4", "07.2", "09.4", "18.2"}  # as docs/site.md has it
+    assert untried == {"04.2", "04.4", "05.4", "07.2", "09.4", "18.2"}  # as docs/instructors/site.md has it
 
 
 def test_work_survives_a_reload_and_travels_in_a_file(page, site, tmp_path, capsys):

@@ -170,7 +170,16 @@ def test_no_step_shows_another_steps_solution():
 def test_most_templates_are_under_64_kb(language):
     sizes = {number: len(source_of(number, language)["templates_data"].encode()) for number in EXERCISES}
     larger = {number for number, size in sizes.items() if size > 64 * 1024}
-    assert larger <= {"06.3", "07.4", "09.4", "11.4", "12.4", "14.4", "15.4", "18.4"}  # as docs/stepik.md has it
+    assert larger <= {
+        "06.3",
+        "07.4",
+        "09.4",
+        "11.4",
+        "12.4",
+        "14.4",
+        "15.4",
+        "18.4",
+    }  # as docs/instructors/stepik.md has it
 
 
 def test_a_large_number_is_asked_for_without_commas():

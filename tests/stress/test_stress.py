@@ -24,7 +24,7 @@ from course_lib.stress.examples.functions import as_functions
 from course_lib.stress.faults import FAULTS
 from course_lib.time_limit import Failure
 
-DOCS = (ROOT / "docs" / "stress.md").read_text(encoding="utf-8")
+DOCS = (ROOT / "docs/students/stress.md").read_text(encoding="utf-8")
 
 
 def failures(function, cases=None):

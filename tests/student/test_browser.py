@@ -1,4 +1,4 @@
-"""A student's first hour, in real Chromium. COURSE_SCREENSHOT=docs/stepper.png renews the README's picture."""
+"""A student's first hour, in real Chromium. COURSE_SCREENSHOT=docs/images/stepper.png renews the README's picture."""
 
 import os
 import sys

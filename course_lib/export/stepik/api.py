@@ -87,7 +87,9 @@ class Stepik:
                 "/oauth2/token/", auth=self._credentials, data={"grant_type": "client_credentials"}
             )
             if response.status_code in (400, 401):
-                raise CourseError("Stepik refused STEPIK_CLIENT_ID and STEPIK_CLIENT_SECRET. See docs/stepik.md.")
+                raise CourseError(
+                    "Stepik refused STEPIK_CLIENT_ID and STEPIK_CLIENT_SECRET. See docs/instructors/stepik.md."
+                )
             return str(response.raise_for_status().json()["access_token"])
         except (httpx2.HTTPError, ValueError, KeyError) as error:
             raise CourseError(f"Can't get a token from {self._http.base_url}: {error}") from None

@@ -27,7 +27,7 @@ def publish_course(url: str, state_path: Path, *, dry_run: bool, report: Callabl
         return publish(plan(COURSE), Remote(None, state), url, report)
     credentials = [os.environ.get(name, "").strip() for name in _CREDENTIALS]
     if not all(credentials):
-        raise CourseError(f"Set {' and '.join(_CREDENTIALS)}. docs/stepik.md says where to get them.")
+        raise CourseError(f"Set {' and '.join(_CREDENTIALS)}. docs/instructors/stepik.md says where to get them.")
     with closing(Stepik(url, *credentials)) as api:
         course = plan(COURSE)
         try:
