@@ -22,13 +22,13 @@ _OURS = (
     "backends.clients backends.transport backends.observed_http backends.spending"
 )
 REPLACED = [
-    *("anthropic", "anthropic.types", "IPython", "IPython.display", "matplotlib", "matplotlib.figure"),
+    *("anthropic", "anthropic.types", "IPython", "IPython.display", "matplotlib", "matplotlib.figure", "pydantic"),
     *(f"course_lib.{name}" for name in _OURS.split()),
 ]
 _VIEWS = {"show": "trace", "open_trace": "expandable_trace", "open_ticket": "refund_desk"}
 CARRIED = [  # what is imported only when it is needed
     *(f"course_lib.views.{module}" for module in _VIEWS.values()),
-    *(f"course_lib.{module}" for module in ("refund_desk", "scenarios.router", "simulator.tools")),
+    *(f"course_lib.{module}" for module in ("refund_desk", "testing", "scenarios.router", "simulator.tools")),
 ]
 
 
@@ -57,16 +57,18 @@ def install(display: Callable[..., None]) -> None:
     for name, module in _VIEWS.items():
         setattr(sys.modules["course_lib.views"], name, getattr(import_module(f"course_lib.views.{module}"), name))
     vars(sys.modules["course_lib.refund_desk"])["_client"] = lambda backend, api: nullcontext(_client(api))
+    import_module("course_lib.testing.client").FakeApi.client = _client
 
 
-def _absent(name: str) -> Callable[..., NoReturn]:
+def _absent(name: str) -> type:
+    """Can be imported and subclassed, and says what is wrong when it is called."""
     if name.startswith("__"):
         raise AttributeError(name)
 
     def refuse(*args: object, **options: object) -> NoReturn:
         raise NotHere(name)
 
-    return refuse
+    return type(name, (), {"__init__": refuse})
 
 
 class _Client(standin.Anthropic):
