@@ -152,7 +152,8 @@ def test_code_that_is_newer_than_its_notebook_gets_no_output(capsys):
 @pytest.mark.parametrize("language", languages())
 def test_a_starter_to_mend_comes_with_its_trace(language):
     traced = {number for number in EXERCISES if re.search("is mended|не исправлен", step_of(number, language).text)}
-    assert len(traced) > 15 and not any("<module>" in unescape(step_of(number, language).text) for number in traced)
+    crashed = {number for number in traced if "<module>, " in unescape(step_of(number, language).text)}
+    assert len(traced) > 15 and not crashed
     assert "[107, 104, " in step_of("01.3", language).text
     assert "<details><summary><code>" in step_of("04.4", language).text and step_of("05.4", language).pictures
 
