@@ -331,7 +331,10 @@ def test_some_wrong_answers_are_told_what_the_notebook_tells_them(number, tmp_pa
 @pytest.mark.parametrize("number", EXERCISES)
 def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(number, language, tmp_path):
     assert compare(number, language, notebook_of(number, language)[1], tmp_path, tests=2) == "passed"
-    assert compare(number, language, template(source_of(number, language))["code"], tmp_path) == "not-started"
+    source, starter = source_of(number, language), catalog.exercises(language)[number]["starter"]
+    assert compare(number, language, starter, tmp_path) == "not-started"
+    if (shown := template(source)["code"]).strip() != starter:  # a stage asks for the learner's own agent
+        assert submit(source, shown, tmp_path)[1].startswith("○")
 
 
 @pytest.mark.slow
