@@ -7,6 +7,7 @@ import pytest
 from checks.test_folders import write
 
 from course_lib.authoring import stamps
+from course_lib.checks import folders
 
 PATH = Path("solutions/en/01_a.ipynb")
 CATALOGUE = 'msgctxt "statement"\nmsgid "a"\nmsgstr "{}"\n\nmsgid "b"\nmsgstr "{}"\n'
@@ -23,6 +24,7 @@ FILES = {
 
 def read(root, code='check("01.1", agent)', titles=("A", "B")):
     catalog = {"en": [{"name": name, "title": title} for name, title in zip(("01_a", "02_b"), titles, strict=True)]}
+    folders._found_once.cache_clear()  # each build is a new process
     made = stamps.Stamps(root, catalog)
     return made, made.inputs(PATH, nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code, id="a")]))
 

@@ -56,7 +56,8 @@ def test_twenty_clients_do_not_see_each_other(url):
         return Agent(client, tools=[add]).run(f"{n} + 100 + {n}?").text
 
     with ThreadPoolExecutor(20) as pool:
-        assert list(pool.map(run, range(20))) == [f"{n} + 100 + {n} = {2 * n + 100}" for n in range(20)]
+        answers = list(pool.map(run, range(20)))
+    assert answers == [f"add(a={n}, b=100) → {n + 100}\nadd(a={n + 100}, b={n}) → {2 * n + 100}" for n in range(20)]
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
