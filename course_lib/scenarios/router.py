@@ -32,7 +32,8 @@ def _from_what_is_known(context: Context) -> Reply | None:
     others = [tool for tool in context.tools.values() if not (memory.is_memory(tool) or recall.is_pager(tool))]
     if reply and others:
         tried = general.respond(replace(context, request=context.request | {"tools": others, "tool_choice": None}))
-        if "COURSE_BACKEND" not in tried.text:  # which every decline names
+        ignorant = reply == recall.unknown(context)
+        if ignorant or "COURSE_BACKEND" not in tried.text or " → " in tried.text:  # every decline names the setting
             return None
     return reply
 

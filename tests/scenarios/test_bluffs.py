@@ -149,6 +149,26 @@ def test_a_question_for_another_tool_is_not_put_to_memory(tmp_path):
     assert calls_in(run) == ["get Paris"]
 
 
+def add_debt(name: str, amount: int):
+    """Remember that somebody owes me money."""
+
+
+def get_customer(name: str):
+    """Find a customer."""
+
+
+@pytest.mark.parametrize(
+    ("own", "task"), [(add_debt, "Запиши: Олег должен мне 700"), (get_customer, "Show customer 5")]
+)
+def test_no_world_takes_a_students_tool_for_its_own(own, task):
+    assert router.in_a_world(asked(task, [own])) is None
+
+
+@pytest.mark.parametrize("task", ["Where is my parcel?", "Где моя посылка?"])
+def test_a_question_that_a_students_tools_do_not_fit_is_declined_with_ways_on(task):
+    assert "COURSE_BACKEND" in Agent(CLIENT, tools=[get_weather]).run(task).text
+
+
 def test_a_prompt_that_names_teams_in_passing_is_no_triage():
     request = {"system": system_prompt(), "tools": tool_definitions()}
     assert "COURSE_BACKEND" in router.respond(Context(request, merged([user("What is next in my calendar?")]))).text

@@ -39,8 +39,12 @@ def respond(context: Context) -> Reply | None:
     if pager:
         return Reply(say("It is not in the part that I could read."))
     if mentions(questions[-1], f"{WORDS.mine}|{WORDS.remind}") and not mentions(questions[-1], WORDS.advice):
-        return Reply(say("I don't know: I see nothing about that here."))
+        return unknown(context)
     return None
+
+
+def unknown(context: Context) -> Reply:
+    return Reply(context.say("I don't know: I see nothing about that here."))
 
 
 def is_pager(tool: Json) -> bool:

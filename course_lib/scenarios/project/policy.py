@@ -14,7 +14,6 @@ from ...simulator.wire import Json
 from ..reading import (
     GLUE,
     call_to,
-    find_tool,
     kind_of,
     mentions,
     outcome,
@@ -62,7 +61,10 @@ def accounts_for(context: Context) -> bool:
 
 
 def is_memory(tool: Json) -> bool:
-    return kind_of(tool, WORDS.tools) is not None
+    """`remember` is, and so is a tool that remembers facts. One that remembers debts or recalls products is not."""
+    bare = re.fullmatch("|".join(WORDS.tools.values()), tool["name"], re.I)
+    about = f"{tool['name']} {tool.get('description')}"
+    return kind_of(tool, WORDS.tools) is not None and bool(bare or mentions(about, WORDS.store))
 
 
 def respond(context: Context) -> Reply | None:
@@ -117,7 +119,8 @@ class _Keeper:
     def __init__(self, context: Context) -> None:
         start = context.task_index  # a slice must be read anew, which is slow on a long run
         self.context = replace(context, turns=context.turns[start:]) if start else context
-        self.tools = {kind: find_tool(context, WORDS.tools, kind) for kind in WORDS.tools}
+        ours = {kind_of(tool, WORDS.tools): tool for tool in reversed(context.tools.values()) if is_memory(tool)}
+        self.tools = {kind: ours.get(kind) for kind in WORDS.tools}
         self.index = _facts_in(context.system)
         recall = (self.tools["recall"] or {}).get("name")
         results = [call.result for call in self.context.calls if call.name == recall and not went_wrong(call)]

@@ -8,7 +8,7 @@ import re
 
 from ...language import N_, patterns
 from ...simulator.context import Call, Context, Reply
-from ..reading import mentions, quoted, summarised, went_wrong
+from ..reading import mentions, properties, quoted, summarised, went_wrong
 from ..wording import all_known, outright
 
 WORDS = patterns(__package__)
@@ -30,8 +30,8 @@ class _Next(Exception):
 
 
 def accounts_for(context: Context) -> bool:
-    task = context.instruction
-    if mentions(task, WORDS.count):
+    task, lookup = context.instruction, context.tools.get("get_customer")
+    if mentions(task, WORDS.count) or (lookup and "customer_id" not in properties(lookup.get("input_schema"))):
         return False
     wanted = mentions(task, WORDS.handle) or not (mentions(task, WORDS.ticket) or _ORDER.search(task))
     return wanted and outright(task) and all_known(re.sub("[-–]", " ", task), f"{WORDS.handle}|{WORDS.known}")

@@ -9,10 +9,11 @@ from typing import Any
 from .mentions import Mention, bare, capitalised, mentions_in
 from .tokens import Token, keys_in, spelled, words_of
 from .tools import Parameter, Tool
-from .vocabulary import Senses, measure, plain, unit_factor, verbs
+from .vocabulary import GET, Senses, measure, plain, unit_factor, verbs
 
 MOST_CALLS = 50
 _DATE_PARTS = ("year", "month", "day")
+_IN_A_LIST = ("and", "or", "versus", "range", "article", "place", "target", "topic", "of", "same", "sign")
 CUED = 1.5  # what a word beside a value must be worth to say where the value belongs
 
 # How well each kind of mention suits each kind of argument. From 4 up, its shape alone is evidence.
@@ -268,9 +269,10 @@ def _listed_with(
         joined |= len(between) == 1 and between[0].has("range") and best.kind == "number" and parameter.is_id
         joined |= parameter.many and not between and best.kind == "number"
         quiet = all(
-            each.keys & tool.vocabulary
+            each.keys & tool.vocabulary - {GET}
             or measure(each.keys, units=True)
-            or not (each.content or each.has("actor") or each.text == ".")
+            or each.has(*_IN_A_LIST)
+            or each.text in ",#№"
             for each in between
         )
         if runs and joined and quiet and len(between) < 6:
@@ -279,9 +281,8 @@ def _listed_with(
             runs.append([mention])
     listed = next((run for run in runs if best in run), [best])
     commas = not any(each.has("and", "or", "versus") for each in tokens[listed[0].end : listed[-1].start])
-    if commas and len(listed) == 2 and best.kind in wordy and not parameter.many:
-        return [best]  # "Paris, France"
-    return listed
+    qualified = commas and len(listed) == 2 and best.kind in wordy and not parameter.many  # "Paris, France"
+    return [best] if qualified else listed
 
 
 def _values(listed: list[Mention], tokens: Sequence[Token]) -> list[Any]:
@@ -362,11 +363,7 @@ def _free_text(
             stretches.append(words)
     if not (words := max(stretches, key=len, default=[])):
         return {}
-    short = len(words) < 12 and not any(verbs(each.senses) or each.has("doer") for each in words)
-    items = parameter.many or (
-        short and "," in spelled(words) and tool.effect != "reads" and "topic" in parameter.roles
-    )
-    runs = groupby(words, lambda token: items and (token.has("and") or token.text == ","))
+    runs = groupby(words, lambda token: parameter.many and (token.has("and") or token.text == ","))
     values = [spelled(list(run)) for joins, run in runs if not joins]
     return {parameter.name: Value(values, frozenset(words), "text", lead=9 * (len(stretches) == 1))}
 

@@ -1,7 +1,6 @@
 """The calls of one task: those that the history already answers, their retries, and those still to be made."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
 
 from ..blocks import of_type
 from ..context import Call, Context
@@ -18,8 +17,8 @@ class Waiting(Exception):
 
 
 class Calls:
-    def __init__(self, context: Context, tools: Sequence[Tool]) -> None:
-        self.context, self.tools = context, tools
+    def __init__(self, context: Context) -> None:
+        self.context = context
         self.pending: list[Call] = []
         self.done: list[Call] = []
         self.corrected: list[Call] = []
@@ -47,6 +46,8 @@ class Calls:
 
     def _retry(self, tool: Tool, tried: list[Call]) -> list[Json]:
         first, last = tried[0], tried[-1]
+        if results.declined(last):
+            return []
         if results.is_passing(last, writes=tool.effect == "writes"):
             return [last.input]
         if tool.delegates:
@@ -54,18 +55,13 @@ class Calls:
         if first not in self.corrected and (better := results.corrected(last, tool)):
             self.corrected.append(first)
             return [better]
-        needed = [each for each in self.tools if each is not tool and each.name in last.result and "_" in each.name]
-        if len(tried) == 1 and len(needed) == 1 and not needed[0].parameters and not needed[0].grave:
-            self.make(needed[0], {})  # "Call refill_tank first."
-            self.wait()
-            return [last.input]
         unknown = [
             key
             for key, each in first.input.items()
             if isinstance(each, str) and f"error: {each!r}".lower() in first.result.lower()
         ]
         forms = [first.input | {key: form} for key in unknown[:1] for form in other_forms(str(first.input[key]))]
-        return [each for each in forms if all(each != call.input for call in tried)] if not tool.grave else []
+        return [each for each in forms if all(each != call.input for call in tried)] if tool.effect == "reads" else []
 
     def _answer(self, call: Call) -> Call | None:
         """From the history, or from a summary of dropped messages, which has the first line of each result."""

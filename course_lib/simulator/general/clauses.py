@@ -37,10 +37,6 @@ class Clause:
         return self.has("it", "them", "that")
 
     @property
-    def before_reason(self) -> tuple[Token, ...]:
-        return tuple(takewhile(lambda each: not each.has("because"), self.tokens))
-
-    @property
     def text(self) -> str:
         return spelled(self.tokens)
 

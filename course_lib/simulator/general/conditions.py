@@ -10,7 +10,7 @@ from .readings import NAME, assess, weight
 from .steps import Link, Step
 from .tokens import COMPARISONS, STOP, Token, keys_in, tokenize, words_of
 from .tools import Parameter, Tool
-from .vocabulary import is_known, measure, nouns, opposites, verbs
+from .vocabulary import measure, nouns, opposites, verbs
 
 _TESTS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
 
@@ -59,7 +59,7 @@ def check_for(step: Step, tools: Sequence[Tool], planned: Sequence[Step], past: 
         not best or not best.hits or (best.tool is planned[-1].tool and not best.used & {*claim} - _plain(best))
     ):
         return planned[-1]
-    if not best or not (best.hits or best.tool.effect == "reads" or len(readers) == 1):
+    if not best or not (best.hits or best.rows[0]):
         return past[-1] if past else None
     for parameter in step.tool.parameters:
         if parameter.name in best.given and (parameter in step.missing or parameter.name in step.links):
@@ -97,9 +97,12 @@ def _bears_out(claim: list[Token], tool: Tool, call: Call) -> bool | None:
     words = [each for each in claim if each.content and (not each.keys & tool.vocabulary or opposites(each.senses))]
     if test or numbers:
         said = keys_in(tokenize(" ".join(words_of(call.result[:500])))) | {"amount", "quantity"}
-        things = [each for each in words if each.text.istitle() or is_known(nouns(each.senses))]
-        foreign = [each for each in things if not each.keys & said and not measure(each.keys, units=True)]
-        if number is None or len(numbers) != 1 or (foreign and not about & tool.vocabulary):
+        foreign = [
+            each
+            for each in words
+            if each.kind == "word" and not each.keys & said and not measure(each.keys, units=True)
+        ]
+        if number is None or len(numbers) != 1 or foreign:
             return None
         return bool((test or operator.eq)(number, numbers[0]))
     if isinstance(data, bool):

@@ -1,115 +1,172 @@
-"""What stops a step before anything is called: an argument without evidence, an unread word, or a ban."""
+"""What stops a step before anything is called: a word that nothing accounts for, an unclean value, or a ban."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from ..wire import Json
-from .arguments import CUED
+from .arguments import CUED, Value
 from .clauses import Clause
 from .mentions import capitalised
 from .steps import Step
-from .tokens import Token, keys_in
-from .vocabulary import has_form, is_known, measure, stem, verbs
+from .tokens import STOP, Token, keys_in, tokenize, words_of
+from .tools import Parameter, Tool
+from .vocabulary import GET, has_form, measure, nouns, plain, stem, unit_factor, verbs
+
+_LOOKS = {GET, "reads.search", "reads.calculate"}
+_WEIGHTY = ("weighty", "limit", "without", "negation", "except", "later", "vague", "else", "reported", "spare")
+_ASKING = ("or", "advice", "judge", "above", "below", "at_least", "at_most")  # a read may leave these to its reader
+_JOINING = ("and", "or", "but", "then", "if", "unless", "limit", "negation", "vague", "it", "them")
+_MOST_WORDS = {"words": 3, "name": 5, "text": 8}
 
 
-def doubts(step: Step) -> list[Token]:
+def doubts(step: Step, tools: Sequence[Tool]) -> list[Token]:
     """The words that keep the step from being the one reading of its clause."""
-    found = [token for each in step.sources for token in _doubtful_values(each)] + _doubtful_values(step)
-    found += [each for each in step.clause.tokens if _owns(each, step)]  # "her mother's mother"
-    found += _unread(step) if step.writes else _spare_values(step)
-    return [each for each in (*step.clause.background, *step.clause.tokens) if each in found]
+    found = unaccounted(step.clause.tokens, [step])
+    for each in step.chain:
+        for row in each.rows:
+            lists = sum(len(value.values) > 1 for value in row.values())
+            for parameter in (parameter for parameter in each.tool.parameters if parameter.name in row):
+                value = row[parameter.name]
+                if lists > 1 or _is_ambiguous(value, each) or not _is_clean(value, parameter, each, tools):
+                    found += value.tokens
+    return [each for each in (*step.clause.background, *step.clause.tokens) if each in found] or found
 
 
-def _owns(token: Token, step: Step) -> bool:
-    return token.content and token.text.endswith("'s") and bool(token.keys & step.tool.subject) and not step.links
-
-
-def _doubtful_values(step: Step) -> list[Token]:
-    found: list[Token] = []
-    clause = step.clause
-    for value in (each for row in step.rows for each in row.values()):
-        doubtful = (
-            value.rivalled
-            or value.swappable
-            or (value.vague and bool(step.links) and value.kind not in ("quote", "dictated"))
-        )
-        if value.kind == "text" and not step.writes and not any("topic" in each.roles for each in step.tool.parameters):
-            owned = any(
-                a.has("own") and b in value.tokens and a not in value.tokens for a, b in pairwise(clause.tokens)
-            )
-            unnamed = any(is_known(each) and not each & keys_in(clause.tokens) for each in step.tool.nouns)
-            doubtful |= owned or (clause.question and unnamed)
-        number = (any if clause.has("yes_no") else all)(each.kind == "number" for each in value.tokens)
-        doubtful |= value.kind == "text" and number and not keys_in(step.hits) & step.tool.verbs  # "Return book 4"
-        doubtful |= len(value.values) > 1 and sum("operand" in each.roles for each in step.tool.parameters) > 1
-        if step.writes:
-            doubtful |= value.kind == "words" and bool(measure(keys_in(value.tokens), units=True) - {"heat"})
-            told = not value.tokens & {*clause.tokens} and value.cue < CUED and value.kind in ("words", "name")
-            rest = [each for each in clause.background if each.content and each not in step.used]
-            rest = [each for each in rest if not verbs(each.senses) and not each.keys & step.tool.vocabulary]
-            doubtful |= (value.guessed and value.lead < 0.55) or (told and bool(rest) and not clause.points)
-            doubtful |= value.guessed and value.kind == "words" and any(each.kind == "number" for each in value.tokens)
-            doubtful |= value.kind != "text" and any(each.has("or") for each in value.tokens)
-        found += value.tokens if doubtful else ()
-    if step.writes and any(sum(len(each.values) > 1 for each in row.values()) > 1 for row in step.rows):
-        found += step.used
-    return found
-
-
-def _spare_values(step: Step) -> list[Token]:
-    """With more numbers than a tool takes, or plain words to choose from, even a read would answer something else."""
-    numeric = any(each.kind == "number" for each in step.rows[0].values())
-    guessed = any(each.kind == "words" and each.cue < CUED for each in step.rows[0].values())
-    spare = [each for each in step.left if each.kind in ("number", "sum") and (numeric or guessed)]
-    borrowed = any(each.argument for each in step.links.values())
-    return spare + [each for each in step.left if borrowed and (each.literal or capitalised(each))]
-
-
-def _unread(step: Step) -> list[Token]:
-    """Whatever might change a write. Chatter beside a mild write whose values are all firm can't."""
-    tool, clause, used = step.tool, step.clause, step.used
-    spare = [each for each in clause.before_reason if each not in used and not each.keys & tool.vocabulary]
-    found = [
-        each for each in spare if each.has("limit", "without", "or", "advice", "negation", "later", "judge", "vague")
+def unaccounted(tokens: Sequence[Token], steps: Sequence[Step]) -> list[Token]:
+    """The words that are no value of these steps, no word of their tools, and no filler."""
+    used = frozenset().union(*(each.used for each in steps))
+    chain = [link for each in steps for link in each.chain]
+    return [
+        token
+        for token in tokens
+        if token not in used and token.kind != "mark" and not any(_accounts(each, token, tokens) for each in chain)
     ]
-    found += [each for each in clause.background if each.has("advice", "retract", "later") and each not in used]
-    values = [each for row in step.rows for each in row.values()]
-    for before, token in pairwise(clause.tokens):
-        relative = before.has("maker") and token.kind == "number" and "writes.set" in tool.verbs  # "up by 2"
-        text = any(each.kind == "text" and token in each.tokens and before not in each.tokens for each in values)
-        asked_for = text and before.has("article", "about") and "writes.send" in tool.verbs  # "Send a poem"
-        described = tool.grave and before.has("about") and token in used  # "the notes about Python"
-        relative |= before.has("above", "below") and token.kind == "number"
-        found += [token] * (relative or asked_for or described)
-    if "writes.set" in tool.verbs and any(each.kind == "number" for each in values):  # "Turn it up 2 degrees"
-        aimed = any(a.has("goal") and b in used for a, b in pairwise(clause.tokens))
-        found += [each for each in spare + step.hits if has_form(each.text, "relative") and not aimed]
-    picks = any(not each.argument for each in step.links.values())  # then spare words say which record is meant
-    counted = {token for each in values if each.kind == "number" and each.cue >= CUED for token in each.tokens}
-    units = {b for a, b in pairwise(clause.tokens) if a in counted and measure(b.keys, units=True)}
-    left = [each for each in step.left if not (picks and each.kind == "word") and each not in units]
-    guessed = any(each.guessed or each.kind == "words" for each in values)
-    open_ones = any(each.name not in step.given and each.kind != "number" for each in tool.parameters)
-    on_subject = not tool.subject or keys_in([*step.hits, *clause.background]) & (tool.subject | tool.described)
-    firm = any(each.cue >= CUED for each in values)
-    borrowed = any(each.argument for each in step.links.values())
-    if tool.grave or guessed or open_ones or borrowed or not (on_subject or firm):
-        found += left
-    found += [each for each in left if each.literal or capitalised(each) or (not on_subject and is_known(each.senses))]
-    empty_verb = clause.verb and has_form(clause.verb.text, "empty_verb") and stem(clause.verb.text) not in tool.name
-    if empty_verb and not (on_subject or step.again):  # "Run the tests" is no job for play_radio(station)
-        found += [token for each in values if each.kind in ("words", "text") for token in each.tokens]
-    if tool.grave:
-        found += [each for each in spare if each.has("copula") or (each.has("all") and not picks and values)]
-        found += [
-            t for each in values if each.kind == "words" and not on_subject for t in each.tokens if is_known(t.senses)
-        ]
-    shapes = {each.kind for each in values} - {"number"}
-    found += [each for each in clause.background if each.literal and each.kind in shapes and each not in used]
-    if used & {*clause.background} or any(each.name not in step.given for each in tool.parameters):
-        numeric = any(each.kind == "number" for each in tool.parameters)
-        found += [each for each in clause.background if each.kind == "number" and numeric and each not in used]
-    return found
+
+
+def _accounts(step: Step, token: Token, tokens: Sequence[Token]) -> bool:
+    tool, clause, word = step.tool, step.clause, plain(token.text)
+    kinds = {value.kind for row in step.rows for value in row.values()}
+    at = tokens.index(token)
+    beside = [*tokens[max(at - 1, 0) : at], *tokens[at + 1 : at + 2]]
+    if word in words_of(tool.name):
+        return not token.has("negation")
+    if (
+        has_form(word, "relative") and (step.writes or kinds & {"number", "text"}) and not token.has("it")
+    ):  # "down 2" is not 2
+        aimed = "writes.set" in tool.verbs and "number" in kinds and any(each.has("goal") for each in tokens[at:])
+        named = not token.roles and "writes.set" not in tool.verbs and bool(token.keys & (tool.verbs | tool.subject))
+        return named or (aimed and not token.content)
+    if token.has("maker") and not any("maker" in each.roles for each in tool.parameters):  # "by 2", "by Queen"
+        sides = len(beside) == 2 and all(each.kind == "number" for each in beside)
+        return sides or not step.writes
+    if token.has("first", "second", "last") and not token.has("polite"):
+        return step.picks or bool(token.keys & tool.vocabulary) or word in words_of(tool.description)
+    if (
+        token.has(*_WEIGHTY)
+        and not (token.has("question", "if") and clause.question)
+        or (step.writes and token.has(*_ASKING))
+    ):
+        return bool(token.keys & tool.vocabulary) and not token.has("negation", "later", "without")
+    if token.has("advice"):
+        return tokens[0].has("question") and not tokens[0].has("advice")
+    if token.has("all") and step.writes:
+        return step.picks or not kinds
+    if token.literal:
+        repeats = step.times > 1 and token.value == step.times
+        return repeats or token.has("today") or token is step.formula or token in step.hits or word == "one"
+    if token.text.endswith("'s") and token.content and token.keys & tool.subject:  # "her mother's mother"
+        return bool(step.links) or any(each.has("of") for each in beside) or not kinds
+    if token.keys & tool.vocabulary or token.senses & _LOOKS:
+        return True
+    if measure(token.keys, units=True) or token.has("sign"):
+        return any(each.kind == "number" for each in beside) and _takes_unit(tool, token)
+    if token is clause.verb:
+        return bool(verbs(token.senses)) or token.has("wish", "invoke")
+    if token.has("evening"):
+        return "time" in kinds or token.has("today") or any(each.kind == "time" for each in tool.parameters)
+    return not token.content or token.has("invoke", "wish", "times", "steps") or (step.picks and token in step.left)
+
+
+def _takes_unit(tool: Tool, unit: Token) -> bool:
+    """Whether the number was converted, or is a sum or a temperature for a tool that names no unit of its own."""
+    if any(unit_factor(unit.keys, each.keys) or unit_factor(unit.keys, each.hints) for each in tool.parameters):
+        return True
+    said = measure(unit.keys, units=True) & {"money", "heat"}
+    return bool(said & measure(tool.vocabulary) and (unit.has("sign") or not said & measure(tool.inputs, units=True)))
+
+
+def _is_ambiguous(value: Value, step: Step) -> bool:
+    operands = sum("operand" in each.roles for each in step.tool.parameters)
+    return (
+        value.rivalled
+        or value.swappable
+        or (value.vague and bool(step.links) and value.kind not in ("quote", "dictated"))
+        or (len(value.values) > 1 and operands > 1)
+        or (step.writes and value.kind != "dictated" and any(each.has("or") for each in value.tokens))
+    )
+
+
+def _is_plain_number(parameter: Parameter, step: Step, before: Token, number: Token, after: Token) -> bool:
+    """Not "that one", "add 3 to the volume", "divide 2 into 10", or the 5 miles that km_to_miles should return."""
+    tool, verb = step.tool, step.clause.verb
+    pointed = before.has("article", "it", "first", "second", "last", "which", "all") or parameter.is_id
+    if number.text.isalpha() and pointed and not before.keys & tool.subject:
+        return False
+    if verb and "writes.set" in tool.verbs and verb.senses & {"reads.plus", "reads.minus"} - tool.verbs:
+        return False
+    if "reads.divide" in tool.verbs and plain(before.text) == "into":
+        return False
+    return not ("_to_" in tool.name and tool.nouns and after.keys & tool.nouns[-1] - parameter.keys)
+
+
+def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[Tool]) -> bool:
+    """Without quotes, a value is a short phrase that stands where a value does, and holds no word of a tool."""
+    tool, clause = step.tool, step.clause
+    around = [STOP, *clause.background, *clause.tokens]
+    words = [each for each in around if each in value.tokens]
+    before = around[around.index(words[0]) - 1] if words else STOP
+    after = [*around, STOP][around.index(words[-1]) + 1] if words else STOP
+    if any(a.has("which") and b.keys & parameter.keys for a, b in pairwise(around)) and value.kind != "number":
+        return False  # "Which country has Lima?" asks for the argument
+    if value.kind in ("path", "url", "email") and parameter.kind == "name" and len(tool.parameters) > 1:
+        return value.cue >= CUED or bool(parameter.roles)
+    if value.kind == "number":
+        if parameter.type == "integer" and not all(isinstance(each, int) for each in value.values):
+            return False
+        return not words or _is_plain_number(parameter, step, before, words[0], after)
+    said = keys_in(each for each in around if each not in value.tokens)
+    own = tool.nouns[-1] if tool.nouns else frozenset(each for each in tool.verbs if each.startswith("~"))
+    named = bool(said & (own | nouns(parameter.keys | tool.described))) or step.again
+    if value.kind == "dictated":
+        words = tokenize(" ".join(map(str, value.values)))
+        joined = next((i for i, each in enumerate(words) if each.has("and", "or", "then") or each.text in ",.;?"), None)
+        actions = frozenset().union(*(each.verbs for each in tools))
+        if parameter.kind == "text" and not parameter.many:
+            return joined is None or not ("topic" in parameter.roles or keys_in(words[joined:]) & actions)
+        return named and joined is None and len(words) <= _MOST_WORDS["name"] and not parameter.many
+    if value.kind not in _MOST_WORDS:
+        return True
+    taken = frozenset().union(*(each.subject | each.verbs | each.inputs for each in tools)) - _LOOKS
+    for phrase in (tokenize(str(each)) for each in value.values):
+        if len(phrase) > _MOST_WORDS[value.kind] or any(each.text in ",;:?" or each.has(*_JOINING) for each in phrase):
+            return False
+        if (len(phrase) > 1 or value.kind != "name") and keys_in(each for each in phrase if each.content) & taken:
+            return False
+    if not words:  # it comes from a condition or an earlier message
+        return value.kind == "name"
+    if all(each.kind == "number" for each in words) and value.kind != "name":  # "room 5", but not any 5
+        return value.kind == "words" and bool(before.keys & (tool.subject | parameter.keys))
+    if value.kind == "text":  # "Send a poem" and "the words in my essay" describe a text, and don't give it
+        described = before.has("article", "topic", "of", "place") or any(each.has("about") for each in words)
+        searches = "topic" in parameter.roles and not step.writes
+        return named and (searches or not (described or clause.question or after.keys & tool.subject))
+    if words[0].has("of") or (len(words) == 1 and measure(words[0].keys, units=True)):
+        return False
+    if value.kind == "name" or (all(map(capitalised, words)) and (named or parameter.kind == "place")):
+        return True
+    if parameter.kind == "place" and value.cue < CUED and not before.has("article", "topic", "of", "target"):
+        return False
+    return named and not measure(keys_in(words), units=True) and not (step.writes and value.lead < 0.55)
 
 
 def forbidding(step: Step, arguments: Json, bans: Sequence[Clause]) -> Clause | None:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from . import results
-from .arguments import CUED, Value, fill
+from .arguments import CUED, fill
 from .clauses import Clause
 from .steps import Link, Step
-from .tokens import Token, spelled
+from .tokens import Token
 from .tools import Parameter, Tool
 from .vocabulary import keys, nouns, verbs
 
@@ -54,17 +54,11 @@ def link(step: Step, before: Sequence[Step]) -> None:
 
 
 def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Token]]) -> None:
-    """What is still missing may stand in the condition, in a ban, in a whole statement or in an earlier message."""
-    clause, told = step.clause, step.clause.background
+    """What is still missing may stand in the condition, in a ban or in an earlier message."""
+    clause = step.clause
     near = [clause.test[1:], *(each.tokens for each in bans if clause.has("it") or not step.writes)]
     for parameter in step.missing if clause.points or not step.left else ():
         found = None
-        if parameter.kind == "text" and spelled(told).count(".") == 1 and not step.used & {*told}:
-            found = (
-                None
-                if any(each.has("wish") for each in told)
-                else Value([spelled(told[:-1])], frozenset(told), "quote")
-            )
         for tokens in filter(None, [*near, *messages]):
             verb = next((each for each in tokens[:2] if verbs(each.senses)), None)
             value = fill(replace(step.tool, parameters=(parameter,)), tokens, verb).get(parameter.name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from .arguments import CUED
 from .clauses import Clause
 from .mentions import bare
 from .steps import Step
@@ -46,8 +45,10 @@ def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
     if not clause.verb and (not _may_be_asked(step) or (clause.is_statement and clause.has("doer") and not step.used)):
         return False
     asked = clause.verb.keys if clause.verb else frozenset()
-    if not verbs(asked, "writes") or asked & (tool.verbs | tool.subject) - {GET}:
+    if not verbs(asked, "writes") or asked & (tool.verbs or tool.subject) - {GET}:
         return True
+    if GET in tool.verbs and GET not in asked and not asked & _LOOSE:
+        return False  # "Note it down" is no job for show_notes
     if GET not in asked and any(asked & each.verbs - _LOOSE for each in tools if each.effect == "writes"):
         return False
     if asked & tool.described - {GET}:
@@ -71,47 +72,41 @@ def _may_be_asked(step: Step) -> bool:
 
 
 def _may_write(step: Step, tools: Sequence[Tool]) -> bool:
-    """A write needs an order with the tool's own verb. A mild one may instead be named, or go on from the last."""
+    """A write needs an order with the tool's own verb. A bare value may go on from the last call."""
     tool, clause = step.tool, step.clause
     switch = bare(tool.subject | tool.verbs) & {"on", "off"}
     said = bare(keys_in(clause.tokens)) & {"on", "off"}
     if len(switch) == 1 and said and switch != (said - {"on"} or said):
         return False
+    if len(said) > 1 and clause.has("and") and len(step.rows) == 1:
+        return False  # "on and off"
     toggles = switch or any(each.kind in ("boolean", "option") or each.options for each in tool.parameters)
     own_verb = clause.verb and clause.verb.keys & tool.verbs - _LOOSE
     if "off" in said and not (toggles or own_verb or tool.verbs & {"writes.stop", "writes.complete", "writes.delete"}):
         return False
     if "all" in words_of(tool.name) and not clause.has("all") and step.left:
         return False
+    spoken = [bool(each & keys_in(clause.tokens)) for each in tool.nouns]
+    if any(spoken) and not spoken[-1]:
+        return False  # "Close the ticket" is no job for close_ticket_office
     values = [each for each in step.rows[0].values() if each.tokens & {*clause.tokens}]
     goes_on = step.again and bool(values) and not step.left
     if clause.question:  # "And 106?"
         return goes_on and not tool.grave and not step.hits and clause.has("same") and not clause.has("advice")
-    firm = any(each.cue >= CUED and each.kind != "words" for each in step.rows[0].values())
-    named = bool(keys_in([*step.hits, *clause.background]) & (tool.subject | tool.described))
-    if not clause.verb:
-        plain = any(each.kind in ("words", "text") for each in values) and not clause.has("same")
-        if step.again and clause.has("same") and not any(each.content for each in clause.tokens):
-            return not tool.grave
-        if goes_on and not clause.has("doer", "copula") and not any(verbs(each.senses) for each in step.hits):
-            return not plain and (not tool.grave or clause.has("same"))
-        records = "writes.add" in tool.verbs and firm  # "I spent $5 on tea"
-        told = clause.has("doer", "copula", "reported")
-        return (
-            not tool.grave
-            and bool(values)
-            and (named or sum(each.cue >= CUED for each in values) > 1)
-            and (records or not told)
+    if not clause.verb:  # "And 106", "Again"
+        bare_repeat = step.again and clause.has("same") and not any(each.content for each in clause.tokens)
+        plain = any(each.kind in ("words", "text") for each in values)
+        told = clause.has("doer", "copula") or any(verbs(each.senses) for each in step.hits)
+        return (bare_repeat or (goes_on and not plain and not told)) and (
+            not tool.grave or (goes_on and clause.has("same"))
         )
     asked = clause.verb.keys
     if GET in asked and not clause.verb.has("wish") and clause.has("addressee") and not asked & tool.verbs - _LOOSE:
         return False  # "Tell me", "Show me"
     if asked & tool.verbs:
         return True
-    if not verbs(asked) and any(asked & each.verbs for each in tools):
-        return False  # it is another tool's own verb
-    loose = not verbs(asked) or asked & _LOOSE or clause.verb.has("wish") or clause.verb.text.lower() == "get"
-    if loose and keys_in(step.hits) & tool.verbs and not (tool.grave and step.left):
-        return True  # "Give him a warning", "Get the door open"
-    goes_on = goes_on and (clause.has("same") or all(each.kind not in ("name", "words", "text") for each in values))
-    return not tool.grave and bool(loose or asked & tool.subject) and (named or goes_on or firm)
+    if tool.grave:
+        return False
+    if clause.verb.has("wish") or asked & _LOOSE:  # "Give him a warning"
+        return bool(keys_in(step.hits) & tool.verbs)
+    return bool(asked & tool.subject)  # "Email Ann"

@@ -1,4 +1,4 @@
-"""Reads a whole task into steps before anything is called. If an order is in doubt, no step may write."""
+"""Reads a whole task into steps before anything is called. If any clause is in doubt, no step may write."""
 
 from dataclasses import replace
 
@@ -10,12 +10,12 @@ from .clauses import Clause
 from .conditions import check_for
 from .links import complete
 from .permission import asked_about
-from .readings import NAME, assess, weight
+from .readings import NAME, weight
 from .steps import Step, Unsure
-from .task import clauses_for, is_ban, is_taken_back, read_task
+from .task import clauses_for, is_ban, is_hedged, read_task
 from .tokens import STOP, Token, tokenize
 from .tools import Tool, read_tools
-from .vocabulary import has_form, verbs
+from .vocabulary import verbs
 
 _LONGEST = 100  # tokens of a clause, a quotation being one
 _TURNS_RECALLED = 20
@@ -32,18 +32,15 @@ class Plan:
         self.steps: list[Step] = []
         self.notes = [say("Left alone, as asked: “{clause}”.", clause=each.text) for each in self.bans]
         self.gaps: list[str] = []  # what was not understood
-        self._in_doubt = is_taken_back(self.clauses, self.bans)
+        self._lost = False
+        self._in_doubt = is_hedged(self.clauses, self.bans, self.tools)
         if any(len(each.tokens) + len(each.test) > _LONGEST for each in self.clauses):
             self.gaps.append(say("I read sentences of up to {most} words. Put a longer text in quotes.", most=_LONGEST))
             return
         self._read([each for each in self.clauses if each not in self.bans])
         held = [each for each in self.steps if each.writes or (each.tool.delegates and each.clause.orders_change)]
         if self._in_doubt and held:
-            del self.steps[self.steps.index(held[0]) :]
-            for each in held:
-                self.gaps.append(
-                    say("I left “{clause}” undone, as I can't follow the whole task.", clause=each.clause.text)
-                )
+            self._give_up(held[0])
 
     @property
     def used(self) -> frozenset[Token]:
@@ -58,22 +55,20 @@ class Plan:
         for whole in requests:
             for clause in parts(replace(whole, background=self._facts(whole, told)), self.tools):
                 failed += self._try(clause)
-        for clause in clauses[clauses.index(requests[-1]) + 1 :] if told and self.steps else ():
-            if self._adds_to_the_last(clause) and (doubts := self._try(clause)):
-                self.gaps.append(doubts[0][1])
-                self._in_doubt = True
-        for clause in filter(self._names_an_idle_tool, told if self.steps else ()):
-            self.gaps.append(self._why_not(clause))
+        unread = [(each, "") for each in told if each not in requests and self.steps] + failed
+        for clause, why in [each for each in unread if not self._is_covered(each[0])]:
+            fed = [each for each in self.steps if each.used & {*clause.tokens}]
+            stray = guards.unaccounted(clause.tokens, self.steps)
+            self.gaps.append(self._unaccounted(fed[0], stray) if fed and stray else why or self._why_not(clause))
             self._in_doubt = True
-        for step in [each for each in self.steps if self._skips_a_tool(each)]:
-            spare = [each for each in step.clause.background if each.kind == "number" and each not in self.used]
-            self.gaps.append(self._unaccounted(step, spare))
-            del self.steps[self.steps.index(step) if step in self.steps else len(self.steps) :]
-            self._in_doubt = True
-        for clause, why in failed:
-            changes = clause.verb and verbs(clause.verb.senses, "writes") and not clause.has("addressee")
-            self._in_doubt |= clause.orders_change or bool(changes or clause.test)
-            self.gaps += [] if self.steps and not clause.orders_change and self._is_covered(clause) else [why]
+            if fed:
+                self._give_up(fed[0])
+
+    def _give_up(self, step: Step) -> None:
+        """Leaves a step undone, and those after it, which may lean on it."""
+        start = self.steps.index(step)
+        self.gaps += [self._left(each.clause) for each in self.steps[start:]]
+        del self.steps[start:]
 
     def _stands_alone(self, clause: Clause) -> bool:
         """Whether a clause asks for something by itself. If not, it may hold facts for one that does."""
@@ -82,7 +77,7 @@ class Plan:
             return bool(step and not step.missing)
         if any(each.delegates for each in self.tools):  # "Square 14", whose verb only an agent's tool has
             return clause.tokens[0].content and any(each.literal for each in clause.tokens[1:2])
-        if not step or step.missing or step.rival or guards.doubts(step):
+        if not step or step.missing or step.rival or guards.doubts(step, self.tools):
             return False
         ordered = any(each.verb and not each.negated for each in self.clauses)
         remark = clause.has("doer", "copula", "reported") or (ordered and step.writes)
@@ -100,43 +95,20 @@ class Plan:
         named = [t for ban in self.bans for t in ban.tokens if t.literal or (t.content and t.keys & things)]
         return (*facts, *named, STOP) if named else facts
 
-    def _adds_to_the_last(self, clause: Clause) -> bool:
-        """Whether a fragment after the requests may be one too. A remark has somebody who acts, or a verb."""
-        last = self.steps[-1].tool
-        words = [each for each in clause.tokens if each.content and not each.keys & last.vocabulary]
-        remark = clause.has("doer", "actor", "copula", "because", "it", "addressee") or clause.negated
-        acts = any(has_form(each.text, "predicate") for each in words)
-        return bool(words) and not (remark or last.delegates) and not acts and not self.used & {*clause.tokens}
-
-    def _names_an_idle_tool(self, clause: Clause) -> bool:
-        """Whether a fragment may be an order for a tool that no step calls: "Blinds up, and play some jazz"."""
-        if not clause.is_statement or clause.has("doer", "actor", "copula") or self.used & {*clause.tokens}:
-            return False
-        idle = [each for each in self.tools if each.effect != "reads" and all(each is not s.tool for s in self.steps)]
-        return any(weight(token, tool) >= NAME for tool in idle for token in clause.tokens)
-
-    def _skips_a_tool(self, step: Step) -> bool:
-        """Whether a step takes one of several stated numbers, when another tool may have to work on them first."""
-        numbers = {each for each in step.clause.background if each.kind == "number"}
-        others = [each.parameters for each in self.tools if each is not step.tool]
-        able = any(sum(each.kind == "number" for each in parameters) > 1 for parameters in others)
-        return bool(able and numbers & step.used and numbers - self.used)
-
     def _is_covered(self, clause: Clause) -> bool:
-        """Whether a clause that no tool took leaves nothing undone: the steps explain all its words."""
+        """Whether a clause that no tool took leaves nothing undone: it lends a value, and has no stray word."""
         if clause.verb and verbs(clause.verb.senses, "writes") and not clause.has("addressee", "wish"):
             return False
-        known = frozenset().union(*(each.tool.vocabulary for each in self.steps))
-        words = [each for each in clause.tokens if each.content and each is not clause.verb]
-        lent = bool(self.used & {*words})
-        return all(each in self.used or (lent and each.keys & known) for each in words) and (
-            lent or not clause.has("judge", "light")
-        )
+        idle = clause.is_statement and not any(each.content or each.senses for each in clause.tokens)
+        return bool(idle or self.used & {*clause.tokens}) and not guards.unaccounted(clause.tokens, self.steps)
 
     def _try(self, clause: Clause) -> list[tuple[Clause, str]]:
         try:
+            if self._lost and clause.points:  # its "it" may be what a clause that was not understood would give
+                raise Unsure(self._left(clause))
             step = self._step_for(clause)
         except Unsure as doubt:
+            self._lost = bool(clause.verb)
             return [(clause, str(doubt))]
         if not (self.steps and _repeats(step, self.steps[-1])):
             self.steps.append(step)
@@ -148,10 +120,13 @@ class Plan:
         say, before = self.context.say, [*self.past, *self.steps]
         banned = [e for e in self.tools if e.effect != "reads" and guards.forbidding(Step(e, clause), {}, self.bans)]
         step = choose(clause, [each for each in self.tools if each not in banned], before)
-        if not (step := step or choose(clause, banned, before) or self._any_agent(clause, before)):
+        if not (step := step or choose(clause, banned, before)):
             raise Unsure(self._why_not(clause))
         if clause.test:
             step.check = check_for(step, self.tools, self.steps, self.past)
+        if step.rival:
+            fields = {"clause": clause.text, "tool": step.tool.label, "rival": step.rival.label}
+            raise Unsure(say("“{clause}” fits both {tool} and {rival}.", **fields))
         if step.tool.delegates:
             return step
         earlier = [each for each in self.context.texts("user")[:-9:-1] if each != self.context.task]
@@ -159,17 +134,12 @@ class Plan:
         fields = {"clause": clause.text, "tool": step.tool.label, "name": ", ".join(each.name for each in step.missing)}
         if step.missing and not step.formula:
             raise Unsure(say("“{clause}” looks like a job for {tool}, but I found no value for {name}.", **fields))
-        if doubts := guards.doubts(step):
+        if doubts := guards.doubts(step, self.tools):
             raise Unsure(self._unaccounted(step, doubts))
-        if step.rival:
-            raise Unsure(say("“{clause}” fits both {tool} and {rival}.", rival=step.rival.label, **fields))
         return step
 
-    def _any_agent(self, clause: Clause, before: list[Step]) -> Step | None:
-        """With no word to go by, the agents are asked in turn: one that has no tool for the job says so."""
-        asks = not self.steps or clause.verb or any(each.literal for each in clause.tokens)
-        agents = [assess(clause, each, self.tools, before) for each in self.tools if each.delegates and asks]
-        return max(agents, key=lambda each: each.score) if agents and any(e.content for e in clause.tokens) else None
+    def _left(self, clause: Clause) -> str:
+        return self.context.say("I left “{clause}” undone, as I can't follow the whole task.", clause=clause.text)
 
     def _unaccounted(self, step: Step, words: list[Token]) -> str:
         listed = ", ".join(each.text for each in words if each.kind != "mark")

@@ -89,6 +89,8 @@ def _can_supply(source: Step, parameter: Parameter, before: Sequence[Step]) -> b
     values = source.rows[0].values()
     if parameter.name in source.given or source.missing or any(each.rivalled for each in values):
         return False
+    if not (source.hits or source.used):
+        return False  # nothing in the task points at it
     if any(each.tool is source.tool for each in before[-1:]) and not source.used & {*source.clause.tokens}:
         return False  # its result is already there
     bare = any(not each.cue and any(token.kind == "number" for token in each.tokens) for each in values)
@@ -138,7 +140,7 @@ def _read(
     pointing = (each for each in clause.tokens if each not in step.used or each.kind == "sum")
     step.hits = list({each.senses: each for each in pointing if weight(each, tool)}.values())
     explained = {*step.used, *spent, clause.verb}
-    spare = [each for each in clause.before_reason if each.content and not each.roles and each not in explained]
+    spare = [each for each in clause.tokens if each.content and not each.roles and each not in explained]
     step.left = [each for each in spare if not weight(each, tool) and GET not in each.senses]
     link(step, before)
     step.score = _score(step)

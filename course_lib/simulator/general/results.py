@@ -37,6 +37,11 @@ def finding(call: Call) -> str:
     return str([gist(call), *re.findall(r"\) → (.*)", gist(call))][-1])
 
 
+def declined(call: Call) -> bool:
+    """Whether the result is a simulated agent's word that it left its brief undone, which always names this setting."""
+    return "COURSE_BACKEND" in call.result
+
+
 def went_wrong(call: Call) -> bool:
     data = parsed(call.result)
     if isinstance(data, dict):

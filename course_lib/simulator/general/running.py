@@ -14,13 +14,13 @@ from .conditions import holds
 from .formulas import work_out
 from .plan import Plan
 from .steps import Link, Step, Unsure
-from .tokens import Token, spelled
+from .tokens import spelled
 from .tools import Parameter
 
 
 class Run:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.calls = plan, Calls(plan.context, plan.tools)
+        self.plan, self.calls = plan, Calls(plan.context)
         self.notes, self.gaps = list(plan.notes), list(plan.gaps)
         self._verdict: bool | None = None  # of the last condition
         with suppress(Waiting):
@@ -35,15 +35,11 @@ class Run:
         writers = {each.name for each in self.plan.tools if each.effect != "reads"}
         if clause.waits or step.writes or any(each.name in writers for each in self.calls.pending):
             self.calls.wait()
-        if step.writes and (len(self.gaps) > len(self.plan.gaps) or any(map(results.went_wrong, self.calls.done))):
-            raise Unsure(say("I left “{clause}” undone, because a step before it was not done.", clause=clause.text))
+        if step.writes and (len(self.gaps) > len(self.plan.gaps) or any(map(_fell_short, self.calls.done))):
+            raise Unsure(self._after_a_gap(step))
         if clause.test and not self._allowed(step):
             return
         self._call(step)
-        if unread := [each.text for each in clause.tokens if _matters(each, step)]:
-            self.notes.append(
-                say("{tool} takes no account of: {words}.", tool=step.tool.label, words=", ".join(unread))
-            )
         if clause.has("judge", "above", "below") and not step.tool.delegates and not step.writes:
             self.notes.append(say("I quote results; I don't compare, count or judge them."))
 
@@ -109,7 +105,7 @@ class Run:
         )
 
     def _delegate(self, step: Step) -> None:
-        """An agent sees only its brief, so what the clause leans on goes with it. If it declines, the next is asked."""
+        """An agent sees only its brief, so what the clause leans on goes with it."""
         clause, steps = step.clause, [*self.plan.past, *self.plan.steps]
         earlier = steps[: steps.index(step)][-1:] if step in steps else []
         lines = [
@@ -117,28 +113,24 @@ class Run:
             _request(step),
             *(f"{each.text}." for each in self.plan.bans),
         ]
-        for last in earlier:
-            pairs = zip(last.clause.tokens, last.clause.tokens[1:], strict=False)
-            places = [f"{a.text} {b.text}" for a, b in pairs if a.has("place", "target") and b.text.istitle()]
-            if places and (
-                clause.has("there") or not (clause.verb or any(each.text.istitle() for each in clause.tokens[1:]))
-            ):
-                lines.insert(0, " ".join(places[-1:]) + ".")
-            elif clause.has("it", "them", "that", "result") or clause.waits:
-                self.calls.wait()
-                found = "\n".join(map(results.finding, last.calls or ()))
-                lines[1] = (
-                    f"{found}. {lines[1]}"
-                    if found[:1].isdigit() and len(found.split()) < 3
-                    else f"{lines[1]} “{found}”"
-                )
-        others = [each for each in self.plan.tools if each.delegates and each is not step.tool]
-        for tool in [step.tool, *others]:
-            key = next(each.name for each in tool.parameters if each.required)
-            step.calls = [call := self.calls.make(tool, tool.fixed | {key: "\n".join(filter(None, lines))})]
-            if "COURSE_BACKEND" not in call.result or " → " in call.result or tool in others[-1:]:
-                return
-            self.calls.done.pop()
+        if earlier and (clause.has("it", "them", "that", "result") or clause.waits):
+            self.calls.wait()
+            if not (calls := earlier[0].calls) or any(map(_fell_short, calls)):
+                raise Unsure(self._after_a_gap(step))
+            found = "\n".join(map(results.finding, calls))
+            if clause.has("it", "them", "that", "result") and not clause.has("there"):
+                number = found[:1].isdigit() and len(found.split()) < 3
+                lines[1] = f"{found}. {lines[1]}" if number else f"{lines[1]} “{found}”"
+        key = next(each.name for each in step.tool.parameters if each.required)
+        step.calls = [self.calls.make(step.tool, step.tool.fixed | {key: "\n".join(filter(None, lines))})]
+
+    def _after_a_gap(self, step: Step) -> str:
+        say = self.plan.context.say
+        return say("I left “{clause}” undone, because a step before it was not done.", clause=step.clause.text)
+
+
+def _fell_short(call: Call) -> bool:
+    return results.went_wrong(call) or results.declined(call)
 
 
 def _request(step: Step) -> str:
@@ -155,18 +147,9 @@ def _request(step: Step) -> str:
     return spelled(tokens) + "?" * clause.question
 
 
-def _matters(token: Token, step: Step) -> bool:
-    """Whether a read leaves out something that would change its answer, such as "tomorrow"."""
-    if step.tool.delegates or token in step.used or token.has("today", "question") or token.keys & step.tool.vocabulary:
-        return False
-    return token.has("later", "without") or (token in step.left and (token.literal or not (step.hits or step.again)))
-
-
 def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
     """What another step was given, or the values in those of its records that the clause's spare words describe."""
-    calls = [
-        each for each in link.step.calls or () if not (results.went_wrong(each) and (step.writes or not link.argument))
-    ]
+    calls = [each for each in link.step.calls or () if not (_fell_short(each) and (step.writes or not link.argument))]
     if link.argument:
         given = list(
             {
@@ -184,12 +167,7 @@ def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
         return ["\n".join(map(results.gist, calls))]
     listed = [(each, call) for call in calls for each in results.records(call)]
     words = [each for each in step.left if each.kind in ("word", "quote")]
-    looked_up = bool(link.step.used) and len(listed) == 1
-    if (hints := words or [each for each in step.clause.background if each.content]) and not looked_up:
-        scores = [sum(bool(results.says(each, word)) for word in hints) for each, _ in listed]
-        least = len(words) if step.tool.grave and words else max([*scores, 1])
-        described = [each for each, score in zip(listed, scores, strict=True) if score >= least]
-        listed = described if (described and not parameter.many) or (step.writes and words) else listed
+    listed = [(each, call) for each, call in listed if all(results.says(each, word) for word in words)]
     found = [results.value_in(each, parameter, call) for each, call in listed]
     return [value for each in found if each is not None for value in (each if isinstance(each, list) else [each])]
 

@@ -42,6 +42,16 @@ class Step:
         return frozenset().union(*map(used_by, self.rows), *(each.used for each in self.sources))
 
     @property
+    def chain(self) -> list["Step"]:
+        return [self, *(step for each in self.sources for step in each.chain)]
+
+    @property
+    def picks(self) -> bool:
+        """Whether it takes a value out of another step's records. Its spare words must then describe the record."""
+        linked = [each for each in self.tool.parameters if each.name in self.links and each.kind != "text"]
+        return any(not self.links[each.name].argument for each in linked)
+
+    @property
     def given(self) -> set[str]:
         return {*self.rows[0], *self.links, *(self.calls[0].input if self.calls else ())}
 

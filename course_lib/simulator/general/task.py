@@ -8,6 +8,7 @@ from itertools import pairwise
 from ..blocks import text_in
 from ..context import Context
 from .clauses import Clause, read_clauses
+from .mentions import capitalised
 from .tokens import keys_in, spelled, tokenize, words_of
 from .tools import Tool
 from .vocabulary import has_form, index
@@ -59,7 +60,7 @@ def is_ban(clause: Clause, tools: Sequence[Tool]) -> bool:
     if any(a.has("negation") and has_form(b.text, "imperative") for a, b in pairwise(clause.tokens)):
         return True
     if clause.verb:
-        near = clause.tokens[: clause.tokens.index(clause.verb) + 3] if clause.verb in clause.tokens else clause.tokens
+        near = clause.tokens[: clause.tokens.index(clause.verb) + 2] if clause.verb in clause.tokens else clause.tokens
         return clause.has("ban") or any(each.has("negation", "except", "spare") for each in near)
     if any(each.kind == "boolean" and said & each.keys for tool in tools for each in tool.parameters):
         return False  # "no sugar"
@@ -68,8 +69,14 @@ def is_ban(clause: Clause, tools: Sequence[Tool]) -> bool:
     return clause.has("retract", "ban") or ((opens or acts) and not clause.has("cannot"))
 
 
-def is_taken_back(clauses: Sequence[Clause], bans: Sequence[Clause]) -> bool:
-    """ "Delete it. No wait" and "Delete it. Actually, don't"."""
+def is_hedged(clauses: Sequence[Clause], bans: Sequence[Clause], tools: Sequence[Tool]) -> bool:
+    """ "Delete it. No wait", "One pizza, no onions", and "Should it rain, close the window"."""
+    for one, other in pairwise(clauses):
+        if one.question and one.tokens[0].has("yes_no", "advice", "limit") and other.verb and not other.test:
+            return True
+    known = frozenset().union(*(each.vocabulary for each in tools))
+    if not all(any(each.literal or capitalised(each) or each.keys & known for each in ban.tokens) for ban in bans):
+        return True
     ordered = next((i for i, each in enumerate(clauses) if each.verb and not each.negated), len(clauses))
     later = [each for each in clauses[ordered:] if each in bans]
     if any(each.tokens[0].has("negation") and spelled(each.tokens[1:2]) == "," for each in later):  # "No, 22"

@@ -32,8 +32,9 @@ EXPERIMENTS = [
     (WEATHER, "What's the weather? | Paris", "get_weather(Paris)"),
     (WEATHER, "Какая погода в Москве?", "get_weather(Москва)"),
     (WEATHER, "Какая погода в Москве? | А в Лондоне?", "get_weather(Лондон)"),
-    (WEATHER, "Do I need an umbrella in Rio de Janeiro?", "get_weather(Rio de Janeiro)"),
+    (WEATHER, "Is it raining in Rio de Janeiro?", "get_weather(Rio de Janeiro)"),
     (WEATHER, "Tell me the weather and the time in Oslo.", "get_weather(Oslo) get_time(Oslo)"),
+    (WEATHER, "I live in Oslo. | What's the weather?", "get_weather(Oslo)"),
     (WEATHER, "I live in Oslo. Is it cold today?", "get_weather(Oslo)"),
     (WEATHER, "Weather in Londn", "get_weather(Londn) get_weather(London)"),
     (WEATHER, "Weather in Atlantis", "get_weather(Atlantis)"),
@@ -109,7 +110,7 @@ EXPERIMENTS = [
     (HOME, "Turn off the kitchen light", "set_light(kitchen, False)"),
     (HOME, "Включи свет в спальне", "set_light(bedroom, True)"),
     (HOME, "Is the kitchen light on?", ""),
-    (HOME, "Water the fern.", "water_plant(fern)"),
+    (HOME, "Water the plant 'fern'.", "water_plant(fern)"),
     (HOME, "Did I water the fern?", ""),
     (HOME, "Roll a 20-sided die twice", "roll_dice(20) roll_dice(20)"),
     (HOME, "Book a table for 4 at Luigi on 3 May 2027 at 19:30", "book_table(Luigi, 4, 2027-05-03, 19:30)"),
@@ -180,7 +181,7 @@ PICTURES = [tool_like("resize(path: str, width: int, height: int)", "Resize a pi
 @pytest.mark.parametrize(
     ("tools", "task", "calls"),
     [
-        (REPAIRS, "The tap leaks. Open a case and give it to Ida.", "open_case(The tap leaks) assign(58, Ida)"),
+        (REPAIRS, "Open a case 'The tap leaks' and assign it to Ida.", "open_case(The tap leaks) assign(58, Ida)"),
         (REPAIRS, "Open a case and give it to Ida.", ""),
         (REPAIRS, "Assign case 4 to Ida and paint the wall.", ""),
         (FENCE, "My plot is 10 by 20. How many posts do I need?", "perimeter(10, 20) posts_needed(60)"),
@@ -211,6 +212,40 @@ def test_a_call_needs_evidence_for_every_argument_and_a_task_read_whole(tools, t
     assert made == calls, answer
 
 
+CHORDS = [tool_like("transpose(chord: str, semitones: int)", "Move a chord up (or down, if negative).")]
+GENES = [tool_like("transcribe(dna: str)", "Turn DNA into RNA."), tool_like("decode(rna: str)", "Amino acids of RNA.")]
+TANK = [tool_like("read_ph()", "pH of the tank.", 7.1), tool_like("add_buffer(ml: int)", "Add buffer to the tank.")]
+SONGS = [tool_like("play_song(title: str)", "Play a song."), tool_like("word_score(word: str)", "Points for a word.")]
+
+
+@pytest.mark.parametrize(
+    ("tools", "task"),
+    [
+        (CHORDS, "Transpose a G chord down 2 semitones"),
+        (GENES, "Amino acids of the DNA ATGTTT"),
+        (TANK, "Should the pH be below 6.5, add 5 ml of buffer."),
+        (SONGS, "Score these words: quiz, jinx or box?"),
+        (SONGS, "Play chess"),
+        (SONGS, "Play a song by Queen"),
+        (TASKS, "Delete that one"),
+        (TASKS, "Delete task 1 and the other one"),
+        (TASKS, "Add a task for Bob"),
+        (TASKS, "Добавь важную задачу"),
+        (HEATING, "Add 3 to the heating"),
+        (HEATING, "Change the heating by 3"),
+        (MATHS, "Divide 2 into 10"),
+        (WEATHER, "Weather in Oslo and let dad know"),
+        (WEATHER, "Which city has the weather Sunny?"),
+        (HOME, "Turn the kitchen light on and off"),
+        (WEATHER, "What will the weather be in Oslo tomorrow?"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_word_that_nothing_accounts_for_or_an_unclean_value_is_declined(tools, task):
+    made, answer = talk(tools, task)
+    assert not made and "COURSE_BACKEND" in answer
+
+
 def test_a_word_that_a_tool_does_not_know_is_tried_in_its_dictionary_form():
     def count_stock(product: str):
         return {"bun": 4}[product]
@@ -231,7 +266,7 @@ def test_an_answer_quotes_the_result():
     ("task", "named"),
     [
         ("What's the weather in Oslo? Book me a hotel.", "Book me a hotel"),
-        ("What will the weather be in Oslo tomorrow?", "tomorrow"),
+        ("Weather in Oslo and tell Ann", "tell Ann"),
         ("Is it warmer in Oslo or Rome?", "I don't compare"),
         ("Какая погода в Москве? И закажи такси.", "закажи такси"),
     ],
@@ -299,6 +334,17 @@ def test_each_spoke_gets_its_own_task():
     ]
     run = Agent(client, tools=[task_tool(client, spokes)]).run("Get the weather in Oslo and multiply 6 by 7.")
     assert 'get_weather(city="Oslo") → 24°C, sunny' in run.text and "multiply(a=6, b=7) → 42" in run.text
+
+
+def test_a_spokes_decline_goes_to_no_other_spoke():
+    client = general_client()
+    spokes = [
+        AgentDefinition("forecaster", "Knows the weather.", tools=[t.add]),
+        AgentDefinition("counter", "Counts words.", tools=[t.count_words]),
+    ]
+    run = Agent(client, tools=[task_tool(client, spokes)]).run("Get the weather in Oslo, then count the words in it.")
+    assert [each.input["agent"] for calls in run.rounds for each in calls] == ["forecaster"]
+    assert "I left “count the words in it” undone" in run.text
 
 
 def test_compaction_does_not_make_it_repeat_a_write():
