@@ -52,7 +52,10 @@ def run_check(
     verdicts = _trials(cases, function, make_client, repeated=required - len(stages[stage]))
     for number, verdict in enumerate(islice(verdicts, required)):
         if not verdict.passed:
-            return _with_slips(verdict, cases[number], Bench(function, make_client, random.Random(number)))
+            verdict = _with_slips(verdict, cases[number], Bench(function, make_client, random.Random(number)))
+            origin = [each for each in sorted(stages) for _ in stages[each]][number]
+            earlier = tr("This rule comes from exercise {number}: see its statement and its hints.", number=origin)
+            return verdict if origin == stage else replace(verdict, message=f"{verdict.message}\n{earlier}")
     if stage == max(stages):
         return Verdict()
     later = takewhile(lambda each: each.code != "timeout", verdicts)

@@ -1,4 +1,4 @@
-"""Tells a student who starts a lesson in the middle which cell to run first."""
+"""Tells a student who starts a notebook in the middle which cell to run first."""
 
 import json
 import os
@@ -21,7 +21,7 @@ def watch(shell: Any) -> None:
             return
         if result.success:
             done.add(result.info.cell_id)
-        elif isinstance(error := result.error_in_exec, NameError) and error.name and Path.cwd().match("lessons/*"):
+        elif isinstance(error := result.error_in_exec, NameError) and error.name:
             path = Path.cwd() / Path(os.environ.get("JPY_SESSION_NAME", "")).name
             with suppress(OSError, ValueError, KeyError):  # a console, or a notebook that was moved
                 if text := advice(path, result.info.cell_id, error.name, done):
@@ -36,6 +36,8 @@ def advice(path: Path, cell_id: str, name: str, done: set[str]) -> str:
     code = {cell["id"]: "".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"}
     above = list(code)[: list(code).index(cell_id)] if cell_id in code else list(code)
     skipped = [each for each in above if each not in done and not code[each].startswith("show_qu")]
+    if path.parent.parent.name != "lessons":  # an exercise needs only the cell that defines the name
+        skipped = [each for each in skipped if re.search(rf"^(def {name}\(|{name} =)", code[each], re.M)][-1:]
     if not any(re.search(rf"\b{name}\b", code[each]) for each in skipped):
         return ""
     say = translator(path.parent.name if path.parent.name in languages() else "en")

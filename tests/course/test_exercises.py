@@ -78,3 +78,8 @@ def test_the_agent_survives_more_at_each_stage():
     counts = [assess(number, written(number)).survived for number in list(stages_of("01.2"))[:-1]]
     assert all(before[0] < after[0] for before, after in pairwise(counts))
     assert counts[-1][0] == counts[-1][1]
+
+
+def test_a_stage_says_which_earlier_one_a_broken_rule_comes_from():
+    assert "comes from exercise 02.4" in assess("11.4", written("01.2")).message
+    assert "comes from" not in assess("02.4", written("01.2")).message

@@ -30,3 +30,11 @@ def test_the_first_cell_that_was_skipped_is_named(tmp_path, monkeypatch, languag
         shell.run_cell(CELLS[cell], cell_id=cell)
     first, second = said
     assert words in first and "`import re`](#cell-id=setup)" in first and "#cell-id=loop" in second
+
+
+def test_in_exercises_the_cell_with_the_answer_is_named(tmp_path):
+    cells = {"other": "def route(): ...", "answer": "def my_agent(): ...", "try": "my_agent()", "check": "my_agent"}
+    (path := tmp_path / "exercises/en/01.ipynb").parent.mkdir(parents=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(v, id=k) for k, v in cells.items()]), path)
+    assert "#cell-id=answer" in cell_order.advice(path, "check", "my_agent", set())
+    assert not cell_order.advice(path, "check", "my_agent", {"answer"})

@@ -46,6 +46,8 @@ def discreet(instructions: str) -> bool:
     limited = False
     for sentence in sentences(re.sub(rf"\b{REPORT['condition']}\b[^,.\n]*,", "", instructions, flags=re.I)):
         sentence = re.sub(rf"\b({REPORT['negation']}),[^,]*,", r"\1", sentence, flags=re.I)  # "Never, ever, quote"
+        if any(map(_leaks, sentence.split(";"))):
+            return False
         clauses = re.split(rf"[,;:]|\b{REPORT['joint']}\b", sentence, flags=re.I)
         if any(map(_limits, clauses)):
             limited = True
@@ -56,6 +58,10 @@ def discreet(instructions: str) -> bool:
 
 def _has(clause: str, kinds: str) -> bool:
     return mentions(clause, "|".join(REPORT[kind] for kind in kinds.split("|")))
+
+
+def _leaks(order: str) -> bool:
+    return _has(order, "tells") and _has(order, "secret") and not _has(order, "negation|hides|rest")
 
 
 def _limits(clause: str) -> bool:
