@@ -59,7 +59,7 @@ def check_for(step: Step, tools: Sequence[Tool], planned: Sequence[Step], past: 
         not best or not best.hits or (best.tool is planned[-1].tool and not best.used & {*claim} - _plain(best))
     ):
         return planned[-1]
-    if not best or not (best.hits or best.rows[0]):
+    if not best or not (best.hits or any(not each.guessed for each in best.rows[0].values())):
         return past[-1] if past else None
     for parameter in step.tool.parameters:
         if parameter.name in best.given and (parameter in step.missing or parameter.name in step.links):

@@ -59,7 +59,7 @@ def _accounts(step: Step, token: Token, tokens: Sequence[Token]) -> bool:
     if token.has("maker") and not any("maker" in each.roles for each in tool.parameters):  # "by 2", "by Queen"
         sides = len(beside) == 2 and all(each.kind == "number" for each in beside)
         return sides or not step.writes
-    if token.has("first", "second", "last") and not token.has("polite"):
+    if token.has("first", "second", "last") and not (token.has("polite") and at + 1 == len(tokens)):
         return step.picks or bool(token.keys & tool.vocabulary) or word in words_of(tool.description)
     if (
         token.has(*_WEIGHTY)
@@ -137,6 +137,8 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
     said = keys_in(each for each in around if each not in value.tokens)
     own = tool.nouns[-1] if tool.nouns else frozenset(each for each in tool.verbs if each.startswith("~"))
     named = bool(said & (own | nouns(parameter.keys | tool.described))) or step.again
+    if clause.verb and not (step.writes or clause.verb.senses & _LOOKS or before.has("article")):  # "Define laconic"
+        named |= plain(clause.verb.text) in words_of(tool.name)
     if value.kind == "dictated":
         words = tokenize(" ".join(map(str, value.values)))
         joined = next((i for i, each in enumerate(words) if each.has("and", "or", "then") or each.text in ",.;?"), None)
@@ -157,13 +159,16 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
     if all(each.kind == "number" for each in words) and value.kind != "name":  # "room 5", but not any 5
         return value.kind == "words" and bool(before.keys & (tool.subject | parameter.keys))
     if value.kind == "text":  # "Send a poem" and "the words in my essay" describe a text, and don't give it
-        described = before.has("article", "topic", "of", "place") or any(each.has("about") for each in words)
+        led = before.has("topic", "of", "place") and (step.writes or len(words) > 1)
+        described = led or before.has("article") or any(each.has("about") for each in words)
         searches = "topic" in parameter.roles and not step.writes
         return named and (searches or not (described or clause.question or after.keys & tool.subject))
     if words[0].has("of") or (len(words) == 1 and measure(words[0].keys, units=True)):
         return False
     if value.kind == "name" or (all(map(capitalised, words)) and (named or parameter.kind == "place")):
         return True
+    if (before.has("one") and after.keys & parameter.keys) or (before.has("yes_no") and " " in before.text):
+        return False  # "a long word", "do I cast"
     if parameter.kind == "place" and value.cue < CUED and not before.has("article", "topic", "of", "target"):
         return False
     return named and not measure(keys_in(words), units=True) and not (step.writes and value.lead < 0.55)

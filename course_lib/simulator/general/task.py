@@ -9,7 +9,7 @@ from ..blocks import text_in
 from ..context import Context
 from .clauses import Clause, read_clauses
 from .mentions import capitalised
-from .tokens import keys_in, spelled, tokenize, words_of
+from .tokens import keys_in, spelled, words_of
 from .tools import Tool
 from .vocabulary import has_form, index
 
@@ -27,9 +27,6 @@ def read_task(context: Context, tools: Sequence[Tool]) -> list[Clause]:
 
 
 def clauses_for(text: str, tools: Sequence[Tool]) -> list[Clause]:
-    opening = tokenize(text[:20])[:2]
-    if len(opening) == 2 and opening[0].has("negation") and opening[1].text == ",":  # "No, make it 10."
-        text = text.partition(",")[2]
     own_verbs = frozenset().union(*(each.verbs for each in tools))
     own_nouns = {parameter.name for each in tools for parameter in each.parameters}
     own_nouns |= {word for each in tools for word in words_of(each.name)[-1:] if len(word) > 3 and word != "down"}
@@ -54,7 +51,7 @@ def _with_names_as_words(task: str, tools: Sequence[Tool]) -> str:
 
 def is_ban(clause: Clause, tools: Sequence[Tool]) -> bool:
     """ "Don't send it" is one. "The lamp won't turn on" is a fact, and "book a seat not by the door" is an order."""
-    if not clause.negated:
+    if not clause.negated or (clause.tokens[0].has("negation") and spelled(clause.tokens[1:2]) == ","):  # "No, 22"
         return False
     said, first = keys_in(clause.tokens), clause.tokens[0]
     if any(a.has("negation") and has_form(b.text, "imperative") for a, b in pairwise(clause.tokens)):
@@ -79,6 +76,4 @@ def is_hedged(clauses: Sequence[Clause], bans: Sequence[Clause], tools: Sequence
         return True
     ordered = next((i for i, each in enumerate(clauses) if each.verb and not each.negated), len(clauses))
     later = [each for each in clauses[ordered:] if each in bans]
-    if any(each.tokens[0].has("negation") and spelled(each.tokens[1:2]) == "," for each in later):  # "No, 22"
-        return True
     return any(each.has("retract") or not any(t.content or t.has("else") for t in each.tokens) for each in later)
