@@ -44,6 +44,10 @@ def _may_read(step: Step, tools: Sequence[Tool]) -> bool:
         return False  # "What happens if I reset it?" may well be about this very tool
     if not clause.verb and (not _may_be_asked(step) or (clause.is_statement and clause.has("doer") and not step.used)):
         return False
+    others = [each.vocabulary for each in tools if each is not tool]
+    unique = any(not any(each.keys & words for words in others) for each in step.hits)
+    if not clause.verb and tool.effect != "reads" and not (step.used or unique):
+        return False  # it may write, and nothing in the question points to it alone
     asked = clause.verb.keys if clause.verb else frozenset()
     if not verbs(asked, "writes") or asked & (tool.verbs or tool.subject) - {GET}:
         return True
