@@ -13,10 +13,10 @@ class _Renderer(mistune.HTMLRenderer):
     def block_code(self, code: str, info: str | None = None) -> str:
         return listing(code) if info == "python" else super().block_code(code, info)
 
-    def safe_url(self, url: str) -> str:
+    def link(self, text: str, url: str, title: str | None = None) -> str:
         if found := re.fullmatch(r"(lesson|exercise):(\w+)(#.*)?", url):
             url = f"{page_name(found[1], found[2])}.html{found[3] or ''}"
-        return super().safe_url(url)
+        return super().link(text, url, title)
 
 
 _markdown = mistune.create_markdown(renderer=_Renderer(escape=False), plugins=["table", "strikethrough"])
