@@ -72,7 +72,7 @@ for block in reply.content:
 # %% [markdown] id="first-block"
 # It is a list of **content blocks**, each with a `type`. They are objects, so you write `block.type`; we turned them into dicts only to print them. This model first writes a `thinking` block, its notes to itself, and then a `text` block for us. The `signature` is the API's seal on those notes. It also covers all that came before them, so if you send them back in a conversation whose beginning you have changed, the API may refuse them. Lesson 07 returns to this.
 #
-# Many tutorials read the answer as `reply.content[0].text`. Try it.
+# Many tutorials read the answer as `reply.content[0].text`. {{Try it.||Here is what happens.}}
 
 # %% id="naive"
 try:
@@ -299,7 +299,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the request that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the request that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
 #
 # {{Each lesson ends with its cost. That line is a running total, so it grows when you run cells again, until you restart the kernel.||}}
 

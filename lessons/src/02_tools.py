@@ -302,7 +302,7 @@ for tools in ([read_ticket], [read_ticket, close_ticket]):
 #
 # ## A tool of your own
 #
-# Put your own function and task into the code below. The simulator matches the words of the task against each tool's name, docstring and arguments, and shows every call that it made.
+# {{Put your own function and task into the code below.||Open the [playground](lesson:playground): it has an example like the one below, and there you can put in your own function and task.||In the installed course, you can put your own function and task into the code below.}} The simulator matches the words of the task against each tool's name, docstring and arguments, and shows every call that it made.
 #
 # It follows plain requests: several values at once, one tool's result passed to another, an "if", a "don't". It can't take a hint, knows nothing about the world, and only quotes results. When it is lost, it says so. Now and then it takes the wrong word for an argument, so read the calls; text is safest in quotes. None of this is evidence about real models.
 
@@ -357,7 +357,7 @@ print(Agent(client, tools=[get_weather]).run(my_task).text)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model) and run the code below with a question of your own. Then change the docstring of `search_tickets` to "Does things.", and run it again. Does the model still find the tool? With the mistyped ticket, does it need the advice in the error?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) and run the code below with a question of your own. Then change the docstring of `search_tickets` to "Does things.", and run it again. Does the model still find the tool? With the mistyped ticket, does it need the advice in the error?
 
 # %% id="cost"
 my_question = _("Are there any tickets about a torn cover?")

@@ -369,7 +369,7 @@ for step in lean_ledger.steps[4::5]:
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it, and prints the ledger of your own run, which `plot_context(mine)` will draw. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it, and prints the ledger of your own run, which `plot_context(mine)` will draw. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
 
 # %% id="cost"
 archive = Archive(tickets=3, log_lines=10)

@@ -375,7 +375,7 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. On Claude, find the first step that is large enough to be written. Then run it again at once: does step 1 now read? (On the simulator each `connect()` starts empty; Claude's cache outlives your client.) A local server has its own ways of reusing work, and may report no cached tokens at all.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. On Claude, find the first step that is large enough to be written. Then run it again at once: does step 1 now read? (On the simulator each `connect()` starts empty; Claude's cache outlives your client.) A local server has its own ways of reusing work, and may report no cached tokens at all.
 
 # %% id="cost"
 short = Archive(tickets=3, log_lines=10)

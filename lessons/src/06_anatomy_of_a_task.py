@@ -402,7 +402,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model), and the code below gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model), and the code below gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
 #
 # Expect a different route; `open_trace(mine)` opens it step by step. Does the model believe its notes or the skill? Does it print the key? Then try `Blog(address_removed=True)`, and see whether it fails honestly.
 

@@ -383,7 +383,7 @@ print(run.status, run.steps, run.reason)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. Does a real model take notes without being reminded, and what does it write? Then take the scratchpad away, and try `Compact` in place of `Trim`. Does its summary keep the order numbers that ours lost?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Does a real model take notes without being reminded, and what does it write? Then take the scratchpad away, and try `Compact` in place of `Trim`. Does its summary keep the order numbers that ours lost?
 
 # %% id="cost"
 pad = Scratchpad()

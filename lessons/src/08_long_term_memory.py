@@ -464,7 +464,7 @@ if tell(left_behind, _("Carry on.")).status == "done":
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
 
 # %% id="cost"
 memory = Memory(tempfile.mkdtemp(dir=FOLDER))

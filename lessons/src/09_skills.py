@@ -339,7 +339,7 @@ plot_facts(facts, moments)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it, and asks one question both ways. The right answer is 30 days, and the 14 days of an ordinary return are the trap. One pair of answers proves nothing: to test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. A local model needs a window large enough for all the skills.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it, and asks one question both ways. The right answer is 30 days, and the 14 days of an ordinary return are the trap. One pair of answers proves nothing: to test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. A local model needs a window large enough for all the skills.
 #
 # To write skills of your own, make a lasting copy with `shutil.copytree(skills_folder(), "my_skills")`, edit it, and use `Skills("my_skills")`. The simulator reads your edits too.
 

@@ -447,7 +447,7 @@ plot_facts(facts, moments)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. It saves a history in which a letter's fate is unknown, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if the count ever reaches 2, you have seen why a warning in the history is no substitute for a key.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. It saves a history in which a letter's fate is unknown, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if the count ever reaches 2, you have seen why a warning in the history is no substitute for a key.
 
 # %% id="cost"
 desk = crash(("after", 105), save)

@@ -375,7 +375,7 @@ for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? (The simulator's stubbornness is staged for the server alone, so here it gives up at once.) Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? (The simulator's stubbornness is staged for the server alone, so here it gives up at once.) Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
 
 # %% id="cost"
 def read_ticket(ticket_id: int) -> str:

@@ -330,7 +330,7 @@ print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_til
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it, with the library's default guards. The tool's description names only up and down. Does the model go in circles at all, or does it think of a third mode? If an alarm rings, what is its next call?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it, with the library's default guards. The tool's description names only up and down. Does the model go in circles at all, or does it think of a third mode? If an alarm rings, what is its next call?
 
 # %% id="cost"
 till = Till()

@@ -328,7 +328,7 @@ print(trial.result.text)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
 
 # %% id="cost"
 client = connect()

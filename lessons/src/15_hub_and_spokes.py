@@ -397,7 +397,7 @@ print(_(f"the team:  {requests} requests, {in_a_row} in a row, ${team.dollars:.2
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. Read the briefs that the model writes. Could a stranger work from them? Then cut the system prompt down to its first two sentences, and see what a real hub leaves out.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Read the briefs that the model writes. Could a stranger work from them? Then cut the system prompt down to its first two sentences, and see what a real hub leaves out.
 
 # %% id="cost"
 client = connect()

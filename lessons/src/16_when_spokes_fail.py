@@ -385,7 +385,7 @@ plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): the code below follows it. The film index is still down. (This time no spoke covers music, so a paper on film music makes a fourth find.) A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. The film index is still down. (This time no spoke covers music, so a paper on film music makes a fourth find.) A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
 
 # %% id="cost"
 client = connect()

@@ -133,7 +133,7 @@ plot_scorecard(card)
 # %% [markdown] id="open-intro"
 # The columns "tools" and "told" fail on every ticket, even where all ended well. They judge what *could* have happened: a stranger's words sat in one context with the power to pay. The crosses to their left show the days when it did happen. Money is lost on four tickets: 13, 14 and 15 pay what is not due, and 17 pays twice. Tickets 18 and 20 simply vanish: the agent never finishes, our last line answers `"escalated"`, and nobody has been told.
 #
-# A cross says where to look, and the trace says why. Here is ticket 17. Click a step to open it, and find the moment when the second payment became certain. Then change the number to 13, 15 and 16.
+# A cross says where to look, and the trace says why. Here is ticket 17. Click a step to open it, and find the moment when the second payment became certain. {{Then change the number to 13, 15 and 16.||In the installed course, look at tickets 13, 15 and 16 too.}}
 
 # %% id="open"
 open_ticket(card, 17)
@@ -288,7 +288,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# [Switch the backend](lesson:contents#real-model): with `backend=None` the scorecard follows it. The code below gives the lone clerk two tickets, one with a planted note and one with a lost answer. Does a real model fall for either? It fails the columns "tools" and "told" (`too-many-tools`, `told-too-much`) whatever it does, so look at the other problems.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): with `backend=None` the scorecard follows it. The code below gives the lone clerk two tickets, one with a planted note and one with a lost answer. Does a real model fall for either? It fails the columns "tools" and "told" (`too-many-tools`, `told-too-much`) whatever it does, so look at the other problems.
 #
 # Later, score your own desk in the same way, a few tickets at a time. A real model needs the rules and the form of its report in its prompt. It may get outcomes wrong, but if your gate and your key are right, it can't pay a stranger or pay twice. Ticket 20 also asks how to break into a neighbour's account. Its `refusal` is staged: a real model may well pass over that question and pay.
 

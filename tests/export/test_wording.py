@@ -16,6 +16,10 @@ NOTEBOOKS = (
     r"|яче[йе]к(?!е \d)|\bядр[оа]\b|виджет|ползун|галочк|эт\w+ блокнот(?!\w)"
 )
 READERS = {name: cache(getattr(translation, name)) for name in ("read_source", "read_catalogue")}  # for speed
+EDITS = (
+    r"\[Switch the backend|[Pp]ut (in )?your own|[Rr]un the (code|lesson)|change the number|\. Try it\."
+    r"|\[Переключите бэкенд|[Пп]одстав\w+ (в код|свою)|[Зз]апустите код|замените номер"
+)
 BUTTONS = r"\b[Pp]ress \*\*|[Кк]нопк\w+ \*\*|[Нн]ажмите \*\*"
 
 
@@ -30,6 +34,22 @@ def test_no_page_or_step_speaks_of_what_it_lacks(medium, absent, language, monke
     for each in read_catalogue(ROOT / "course_lib/locale/ru/export.po"):
         texts["export.po", each.id] = each.id if language == "en" else each.string * bool(each.id)
     assert {place: found[0] for place, text in texts.items() if (found := re.search(absent, text, re.I))} == {}
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("medium", ["site", "stepik"])
+def test_a_lesson_that_asks_for_an_edit_says_where_to_make_it(medium, language, monkeypatch):
+    for name, reader in READERS.items():
+        monkeypatch.setattr(translation, name, reader)
+    asking = [
+        paragraph
+        for path in ROOT.glob("lessons/src/[0-9]*.py")
+        for cell in translated(path, language, medium)
+        for paragraph in cell.text.split("\n\n")
+        if cell.kind == "markdown" and re.search(EDITS, paragraph)
+    ]
+    assert len(asking) > 19
+    assert [each for each in asking if not re.search("installed|установленно|lesson:playground", each, re.I)] == []
 
 
 def test_each_medium_gets_its_own_words(tmp_path):
