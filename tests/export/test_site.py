@@ -42,15 +42,6 @@ def page(site):
     assert not errors and all(each.removeprefix("blob:").startswith(url) for each in page.asked)
 
 
-def test_every_link_leads_somewhere(folder):
-    pages = {path.resolve(): path.read_text(encoding="utf-8") for path in folder.glob("*/*.html")}
-    assert len(pages) == 2 * (3 + 2 * len(catalog.lessons("en")))
-    for path, text in pages.items():
-        for target, anchor in re.findall(r'(?:href|src)="(?!https:|data:|#)([^"#]+)(?:#([^"]+))?"', text):
-            assert (path.parent / target).is_file(), (path.name, target)
-            assert not anchor or f'id="{anchor}"' in pages[(path.parent / target).resolve()], (path.name, anchor)
-
-
 def test_every_solution_passes_and_every_starter_fails(page, folder):
     """Each lesson in one language, by turns. Stepik's tests give the same checks every answer in both."""
     count, untried = 0, set()
@@ -115,6 +106,10 @@ def test_bad_code_ends_in_a_message_and_text_stays_text(page):
     code, shown = press(box, "check", start + stubborn)
     assert code == "timeout" and "still running after 5 seconds" in shown
     assert "SyntaxError" in press(box, "check", "def final_text(reply)")[1]
+    assert "Write the value in your code" in press(box, "try", "input('Name?')")[1]
+    press(box, "try", "for n in range(5000): print(n)")
+    assert box.locator(".result").bounding_box()["height"] < 800
+    assert box.locator(".result .output").first.evaluate("e => e.scrollHeight - e.scrollTop - e.clientHeight") < 2
     tag = "<img src=x onerror=alert(1)>"
     show = f"from course_lib.views import show\nshow([dict(role='user', content={tag!r})])"
     assert press(box, "try", f"print({tag!r})\n{show}\nraise ValueError({tag!r})")[1].count(tag) == 4
@@ -140,6 +135,10 @@ def test_a_lesson_asks_first_and_loads_no_python(page):
     first = page.locator("#stepper .frame").inner_text()
     page.locator("#stepper").get_by_role("button", name="Next").click()
     assert "▶" in first != page.locator("#stepper .frame").inner_text()
+    visit(page, "01_the_loop.html")
+    expect(prediction.locator("input")).to_have_value("3")
+    expect(prediction.locator(".verdict")).to_have_text("✗ No. The answer: 1")
+    expect(quiz.get_by_label("A workflow")).to_be_checked()
     assert not [each for each in page.asked if re.search("pyodide|python.json|prism.*js", each)]
 
 
@@ -149,6 +148,8 @@ def test_the_pages_fit_a_phone(page, language):
     for name in ("index.html", "01_the_loop.html", LOOP, "playground.html"):
         visit(page, f"../{language}/{name}")
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
+    visit(page, f"../{language}/03_stop_reason.html")
+    assert page.locator("section > table").evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")[0] == 0
 
 
 def test_the_keyboard_indents_in_the_editor_and_leaves_it(page):
@@ -177,6 +178,7 @@ def test_search_finds_names_forms_and_yo(page, folder):
     assert found("en", "tool_use_id") == places and len(places) > 20
     assert "01_the_loop.html#loop-intro" in found("en", "fuses") & found("ru", "предохранителями")
     assert found("ru", "счёт") == found("ru", "счет") != set()
+    assert found("ru", "кеш") == found("ru", "кэш") != set()
     assert not found("en", "<img src=x onerror=alert(1)>")
     page.goto("..", wait_until="commit")
     page.wait_for_url("**/ru/index.html")

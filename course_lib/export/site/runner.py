@@ -1,6 +1,7 @@
 """Runs in the browser's worker, where Python has no threads: tries and checks a student's code."""
 
 import ast
+import builtins
 import json
 import linecache
 import sys
@@ -26,6 +27,10 @@ _TOOL = 4  # an id that `sys.monitoring` leaves free
 _STUDENT = "student-"  # how the names of the student's sources begin
 
 
+def _no_input(prompt: object = "") -> str:
+    raise OSError(tr("input() can't ask you anything here. Write the value in your code instead."))
+
+
 class Runner:
     def __init__(self, language: str, beat: Callable[[], None]) -> None:
         """`beat` tells the page that we are alive. If it stops, inside one long call, the page ends the worker."""
@@ -34,6 +39,7 @@ class Runner:
         self._printed: Any = time_limit.Tail()
         set_language(language)
         vars(time_limit)["finishes"] = vars(verdicts)["finishes"] = self._finishes
+        vars(builtins)["input"] = _no_input
         standins.install(self._display)
         standins.connect()  # loads the simulator now, and not on the student's time
         monitoring = vars(sys)["monitoring"]

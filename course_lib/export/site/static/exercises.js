@@ -74,6 +74,7 @@ async function show(box, job) {
   );
   const className = result.code === "passed" ? "verdict passed" : "verdict failed";
   place.replaceChildren(...parts, result.message ? element("pre", { className }, result.message) : "");
+  for (const part of parts) part.scrollTop = part.scrollHeight;
   if (!place.children.length) place.append(element("p", {}, words.silent));
   if (shown.length) one(box, ".trace")?.removeAttribute("open");
   place.dataset.code = result.code;

@@ -36,6 +36,21 @@ export function setUpQuestion(form) {
     else if (!isRight || Number(form.dataset.tolerance)) verdict.append(`${words.answer} ${solution(form)}`);
     reveal();
   };
+  const first = read(key);
+  if (first !== undefined) answerAgain(form, first);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} answer
+ */
+function answerAgain(form, answer) {
+  for (const input of form.querySelectorAll("input")) {
+    if (input.type === "radio") input.checked = input.value === answer;
+    else input.value = answer;
+  }
+  for (const [index, select] of form.querySelectorAll("select").entries()) select.value = answer[index] ?? "";
+  if (form.checkValidity()) form.requestSubmit();
 }
 
 /**

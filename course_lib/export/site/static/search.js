@@ -9,7 +9,7 @@ const stems = new Map();
 
 /** @param {string} text */
 function folded(text) {
-  return text.toLowerCase().replaceAll("ё", "е");
+  return text.toLowerCase().replace(/[ёэ]/g, "е");
 }
 
 /** @param {string} word */
