@@ -199,7 +199,8 @@ def _publish(arguments: argparse.Namespace) -> bool:
 
     set_language(arguments.lang)
     state = (arguments.state or Path(f"stepik-{arguments.lang}.json")).expanduser()
-    publish_course(arguments.url, state, dry_run=arguments.dry_run, report=lambda line: print(line, flush=True))
+    options = {"dry_run": arguments.dry_run, "delete_steps": arguments.delete_steps}
+    publish_course(arguments.url, state, **options, report=lambda line: print(line, flush=True))
     return True
 
 
@@ -283,6 +284,7 @@ def _parser() -> argparse.ArgumentParser:
     add("target", choices=["stepik"])
     add("--lang", choices=languages(), default="en", help="default: en")
     add("--dry-run", action="store_true", help="only say what would change; needs no account")
+    add("--delete-steps", action="store_true", help="go on even if students' results on a step would be lost")
     add("--state", type=Path, metavar="FILE", help="where to note what has been made; default: ./stepik-LANG.json")
     add("--url", default="https://stepik.org", help="default: %(default)s")
     return parser

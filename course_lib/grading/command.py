@@ -10,7 +10,7 @@ import psutil
 from ..errors import CourseError
 from ..language import tr
 from ..student import confinement
-from . import copies, intake, marks, output
+from . import copies, edits, intake, marks, output
 from .downloads import pages_beside
 from .gradebook import SHEET, fill, listed
 from .sheets import read_sheet
@@ -50,6 +50,7 @@ def grade_class(
     private = (source, out, pages, *filter(None, [gradebook]))
     graded = marks.grade(students, assigned, at_once=jobs or _cores(), private=private, alike=bool(sheet))
     copies.point_out(graded, students, {each.lesson["name"]: list(each.code().values()) for each in own})
+    aside = edits.set_aside(out)
     output.write(graded, out, delimiter)
     sets = sorted({", ".join(mark.lessons) for mark in graded} - {""})
     lines = [output.summary(graded)]
@@ -67,6 +68,9 @@ def grade_class(
     lines += listed(tr("Late, and marked as usual:"), [mark.title for mark in graded if mark.owner.late])
     if sheet:
         lines += fill(sheet, graded, pages, replace=replace_marks)
+    edits.note(out)
+    if aside:
+        lines.append(tr("You had edited the earlier results. Those files are kept in {folder}.", folder=aside))
     written = [out, *(pages / name for name in (output.REPORT, output.PAGES, output.ZIP)), *pages.glob(f"{SHEET}.*")]
     return "\n".join([*lines, *(str(path) for path in written if path.exists())])
 

@@ -50,12 +50,12 @@ def course():
 
 @pytest.fixture
 def send(site, course, tmp_path):
-    def send(dry_run=False):
+    def send(dry_run=False, delete_steps=False):
         said = []
         site.log.clear()
         with closing(api.Stepik(site.url, "dummy-id", "dummy-secret")) as client:
             state = State(tmp_path / "state.json", site.url, "en")
-            publish(course, remote.Remote(None if dry_run else client, state), site.url, said.append)
+            publish(course, remote.Remote(None if dry_run else client, state), site.url, said.append, delete_steps)
         return "\n".join(said)
 
     return send
@@ -213,3 +213,15 @@ def test_missing_or_wrong_credentials_are_named(site, tmp_path, monkeypatch, cap
         client.get("courses", 1)
     with pytest.raises(CourseError, match="must begin with https"):
         api.Stepik(site.url.removeprefix("http://"), "dummy-id", "dummy-secret")
+
+
+def test_a_step_with_students_results_is_deleted_only_on_request(site, send, course):
+    send()
+    before = counts(site)
+    course.lessons[1].steps[:] = [Step(["g"], "text", "<p>Read instead.</p>")]
+    with pytest.raises(CourseError, match="(?s)--delete-steps.*f.code"):
+        send()
+    assert "f.code" in send(dry_run=True) and counts(site) == before
+    assert [each["block"]["name"] for each in steps(site, "Exercises")] == ["code"]
+    send(delete_steps=True)
+    assert [each["block"]["name"] for each in steps(site, "Exercises")] == ["text"]

@@ -19,7 +19,9 @@ _NAMES = {"courses": "course", "sections": "sections", "lessons": "lessons", "st
 _CREDENTIALS = ("STEPIK_CLIENT_ID", "STEPIK_CLIENT_SECRET")
 
 
-def publish_course(url: str, state_path: Path, *, dry_run: bool, report: Callable[[str], None]) -> None:
+def publish_course(
+    url: str, state_path: Path, *, dry_run: bool, delete_steps: bool = False, report: Callable[[str], None]
+) -> None:
     url = url.rstrip("/")
     state = State(state_path, url, current_language())
     if dry_run:
@@ -31,13 +33,20 @@ def publish_course(url: str, state_path: Path, *, dry_run: bool, report: Callabl
     with closing(Stepik(url, *credentials)) as api:
         course = plan(COURSE)
         try:
-            publish(course, Remote(api, state), url, report)
+            publish(course, Remote(api, state), url, report, delete_steps)
         except CourseError as error:
             resume = f"\nWhat is done so far is noted in {state_path}. The same command goes on from there."
             raise CourseError(f"{error}{resume * bool(state.made and state_path.exists())}") from None
 
 
-def publish(course: Course, remote: Remote, url: str, report: Callable[[str], None]) -> None:
+def publish(
+    course: Course, remote: Remote, url: str, report: Callable[[str], None], delete_steps: bool = False
+) -> None:
+    if (doomed := _doomed(course, remote.state)) and not delete_steps:
+        said = "\n  ".join(["Students' results on these steps would be lost. To go on, add --delete-steps:", *doomed])
+        if remote.api:
+            raise CourseError(said)
+        report(said)
     course_id = _frame(course, remote)
     positions = {lesson.key: _make_room(lesson, remote) for lesson in course.lessons}
     links: dict[str, str] = {}
@@ -70,6 +79,14 @@ def publish(course: Course, remote: Remote, url: str, report: Callable[[str], No
 def _key(lesson: Lesson, step: Step | None = None) -> str:
     """Stepik can't change a step's kind, so the kind is part of what a step is."""
     return f"lesson/{lesson.key}" + (f"/step/{step.cells[0]}.{step.kind}" if step else "")
+
+
+def _doomed(course: Course, state: State) -> list[str]:
+    """Published steps that take answers, and have left their lesson's part or changed their kind."""
+    planned = {_key(lesson, step) for lesson in course.lessons for step in lesson.steps}
+    within = tuple(f"{_key(lesson)}/step/" for lesson in course.lessons)
+    gone = [key for key, made in state.made.items() if made.id and key.startswith(within) and key not in planned]
+    return [key for key in gone if not key.endswith(".text")]
 
 
 def _frame(course: Course, remote: Remote) -> int:
