@@ -73,4 +73,4 @@ def test_the_typescript_sdk(url, tmp_path):
     subprocess.run([shutil.which("npm"), "install", "--prefix", tmp_path, "@anthropic-ai/sdk"], check=True)
     command = [shutil.which("node"), "client.mjs", url, model_id()]
     printed = subprocess.check_output(command, cwd=tmp_path, env={"PATH": os.environ["PATH"]}, encoding="utf-8")
-    assert printed.splitlines() == ['add {"a":19,"b":23}', "19 + 23 = 42"]
+    assert printed.splitlines() == ['add {"a":19,"b":23}', "add(a=19, b=23) → 42"]
