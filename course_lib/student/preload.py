@@ -9,7 +9,6 @@ from ..backends.transport import client_for
 from ..checks.folders import exercise_folders, load_check
 from ..models import model_id
 from ..scenarios.desk import Desk
-from .feedback import assess
 from .tampering import seal
 
 
@@ -29,7 +28,6 @@ for _name in ("..memory", "..views", ".worker", "matplotlib.backends.backend_agg
 import_module("..cli", __package__)  # multiprocessing has each child import the `course` script again
 for _folder in exercise_folders().values():
     load_check(_folder)
-assess("01.2", _loop)
 _loop(client_for(simulator()), "Close ticket 201.", Desk().schemas("close_ticket"), Desk().run_tool)
 is_intact = seal()
 gc.freeze()  # or each child's collector would touch, and so copy, all of this
