@@ -48,6 +48,15 @@ def test_the_widget_shows_what_survives_a_change(language):
     assert shades() == "░▒██"
 
 
-def test_a_time_of_day_is_not_taken_for_tickets():
-    reply = ask("It is 10:20. Close ticket 204.", tools=Desk().schemas("close_ticket"))
+@pytest.mark.parametrize(
+    "task",
+    [
+        "It is 10:20. Close ticket 204.",
+        "Close ticket 204.\nCurrent time: 10:20",
+        "[10:20] Close ticket 204.",
+        "Сейчас 10:20. Закрой заявку 204.",
+    ],
+)
+def test_a_time_of_day_is_not_taken_for_tickets(task):
+    reply = ask(task, tools=Desk().schemas("close_ticket"))
     assert [block.input for block in reply.content if block.type == "tool_use"] == [{"ticket_id": 204}], text_of(reply)

@@ -14,6 +14,7 @@ _SUBJECT = re.compile(rf'{WORDS.ticket}\w* ["«“]([^"»”]+)["»”]', re.I) 
 _DUPLICATE = re.compile(rf"{WORDS.duplicate_of}\D{{0,10}}(\d+)", re.I)
 _RANGE = re.compile(rf"(\d{{1,9}})\s*(?:{WORDS.through}|[-–—…]|\.\.)\s*(\d{{1,9}})")
 _CLOCK = re.compile(r"\b\d\d?(?::\d\d){1,2}\b")  # 10:20 names no ticket
+_TIME_OF_DAY = re.compile(rf"\b(?:{WORDS.time_is}):? {_CLOCK.pattern}[.,]?", re.I)
 _MOST_TICKETS = 200
 # What is ruled out, up to the end of its clause. A comma between numbers does not end one.
 _NOT = re.compile(rf"\b{WORDS.ruled_out}\s(?:(?!\b{WORDS.but}\b)[^.,;?\n]|, ?(?=\d))*", re.I)
@@ -81,7 +82,7 @@ def covers(task: Task, message: str) -> bool:
     if task.wants_original and records_in(message):
         return True
     parts = (part for part in _RECORD.sub("", message).split("\n\n") if len(_CLOCK.findall(part)) < 2)  # or a log
-    text = _SUBJECT.sub(" ", _CLOCK.sub("", "\n".join(parts)))
+    text = _SUBJECT.sub(" ", _CLOCK.sub("", _TIME_OF_DAY.sub("", "\n".join(parts))))
     text = _RANGE.sub(r"\1 to \2", re.sub(rf"(?<=\d){WORDS.ordinal}\b", "", text))
     clauses = clauses_of(text)
     if mentions(text, f"{WORDS.unanswerable}|{WORDS.count}") or any(each.has("advice") for each in clauses):
