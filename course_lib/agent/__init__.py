@@ -1,6 +1,6 @@
 """What the lessons build: the loop, its tools, guards and hooks, and a hub. Start reading at `Agent._loop`.
 
-It knows an `anthropic` client, `course_lib.tools` and the table of models, and nothing else of the course.
+Of the course it knows only `tools`, the table of models and `tr`. It writes to the model in English.
 """
 
 from ..tools.tool import ToolError, tool

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
+from ..language import tr
 from ..tools.awaiting import awaited
 from ..tools.tool import listed, name_of
 
@@ -44,7 +45,7 @@ class Hook:
     _takes: tuple[str, ...]
 
     def __init__(self, function: Callable[..., Any], tools: Any = None) -> None:
-        require_call(function, f"The function of {type(self).__name__}", *self._takes)
+        require_call(function, type(self).__name__, *self._takes)
         self.function = function
         self.tools = None if tools is None else frozenset(map(name_of, listed(tools)))
         self.turn = threading.RLock()  # or two spokes could both pass a check before either had acted
@@ -53,9 +54,13 @@ class Hook:
         for name in sorted(self.tools or [""]) if self.tools is not None else ():
             if name not in known:
                 raise ValueError(
-                    f"A hook names {name!r}, which is no tool that this agent or its spokes run.{nearest(name, known)} "
-                    "Give a name or a list of them, or leave `tools` out for all. "
-                    "If a tool starts an agent by itself, declare that with @tool(spoke_tools=[...])."
+                    tr(
+                        "A hook names {name!r}, which is no tool that this agent or its spokes run.{advice} Give a "
+                        "name or a list of them, or leave `tools` out for all. "
+                        "If a tool starts an agent by itself, declare that with @tool(spoke_tools=[...]).",
+                        name=name,
+                        advice=nearest(name, known),
+                    )
                 )
 
 
@@ -76,13 +81,20 @@ def require_call(function: Any, role: str, *arguments: str) -> None:
     try:
         inspect.signature(None if isinstance(function, type) else function, follow_wrapped=False).bind(*arguments)  # type: ignore[arg-type]
     except TypeError:
-        raise TypeError(f"{role} is called with ({', '.join(arguments)}), and {function!r} can't be.") from None
+        raise TypeError(
+            tr(
+                "{role} is called with ({arguments}), and {function!r} can't be.",
+                role=role,
+                arguments=", ".join(arguments),
+                function=function,
+            )
+        ) from None
     except ValueError:  # a built-in that does not say what it takes
         pass
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, known, 1))
+    return "".join(tr(" Did you mean {each!r}?", each=each) for each in get_close_matches(name, known, 1))
 
 
 def objection(hooks: Mapping[Hook, Approver | None], call: Callable[[], ToolCall], alarm: Alarm) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import anthropic
 
+from ..language import tr
 from ..tools.results import UNKNOWN
 from ..tools.tool import Tool, ToolError
 from .loop import Agent
@@ -43,7 +44,7 @@ def task_tool(client: anthropic.Anthropic, spokes: Iterable[AgentDefinition], *,
     spokes = list(spokes)
     by_name = {spoke.name: spoke for spoke in spokes}
     if not spokes or len(by_name) < len(spokes):
-        raise ValueError("A Task tool needs at least one spoke, and each needs a name of its own.")
+        raise ValueError(tr("A Task tool needs at least one spoke, and each needs a name of its own."))
 
     def built(spoke: AgentDefinition) -> Agent:
         rest: dict[str, Any] = {

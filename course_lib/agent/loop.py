@@ -10,6 +10,7 @@ from typing import Any
 import anthropic
 from anthropic.types import Message
 
+from ..language import tr
 from ..models import model_id
 from ..tools.awaiting import awaited, awaiting_loop, find_awaiting_loop, running_loop
 from ..tools.tool import Toolbox
@@ -67,24 +68,26 @@ class Agent:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         if inspect.iscoroutinefunction(client.close):
-            raise TypeError("Agent takes a plain client, such as Anthropic(), even in async code. Tools may be async.")
+            raise TypeError(
+                tr("Agent takes a plain client, such as Anthropic(), even in async code. Tools may be async.")
+            )
         if min(max_steps, max_tokens, max_result_chars) < 1:
-            raise ValueError("max_steps, max_tokens and max_result_chars must be at least 1.")
+            raise ValueError(tr("max_steps, max_tokens and max_result_chars must be at least 1."))
         if None in (max_dollars, max_seconds) or not (max_dollars >= 0 and max_seconds >= 0):
-            raise ValueError("max_dollars and max_seconds take a number from 0 up. For no limit, pass math.inf.")
+            raise ValueError(tr("max_dollars and max_seconds take a number from 0 up. For no limit, pass math.inf."))
         if not isinstance(system, str | None):
-            raise TypeError(f"The system prompt must be a string, not {system!r:.80}.")
+            raise TypeError(tr("The system prompt must be a string, not {system!r:.80}.", system=system))
         self._fields, self._output = request_fields.checked(client, request or {}, output), output
         self._client, self._once = client, request_fields.endpoint(client.with_options(max_retries=0), self._fields)
         self._memory, self._hooks, self._event_loop = list(memory), tuple(hooks), running_loop()
         self._tools = Toolbox([*tools, *(each for layer in self._memory for each in layer.tools())])
         for hook in self._hooks:
             if not isinstance(hook, Hook):
-                raise TypeError("Wrap each hook's function in PreToolUse(...) or PostToolUse(...).")
+                raise TypeError(tr("Wrap each hook's function in PreToolUse(...) or PostToolUse(...)."))
             hook.require_tools(self._tools.reachable())
         self._guards = None if guards is None else tuple(guards)
         for guard in self._guards or ():
-            require_call(guard, "A guard", "run")
+            require_call(guard, "guard", "run")
         if approve is not None:
             require_call(approve, "approve", "call", "question")
         self._system, self._model, self._name = system, model or model_id("balanced"), name
@@ -96,15 +99,15 @@ class Agent:
     def run(self, task: str | list[Any], *, conversation: Saved | Run | list[Any] | None = None) -> Run:
         """Work on a task, after an earlier run or history if one is given. A saved one is written as work goes on."""
         if not (task.strip() if isinstance(task, str) else task):
-            raise ValueError("The task is empty.")
+            raise ValueError(tr("The task is empty."))
         if not isinstance(conversation, Saved | Run | list | tuple | None):
-            raise TypeError("conversation takes a Run, a list of messages, or Conversation(path).")
+            raise TypeError(tr("conversation takes a Run, a list of messages, or Conversation(path)."))
         return self._work(self._start([] if conversation is None else conversation, task))
 
     def resume(self, conversation: Saved | Run) -> Run:
         """Go on from where a conversation or a run stopped, with fresh limits. None of its calls is run again."""
         if not (messages := conversation.messages):
-            raise ValueError("There is nothing to resume: no history is saved.")
+            raise ValueError(tr("There is nothing to resume: no history is saved."))
         paused = isinstance(conversation, Run) and conversation.status not in ("done", "no_output")
         text = text_in(blocks_of(messages[-1])) if messages[-1]["role"] == "assistant" else ""
         if paused or not text or open_server_calls(messages[-1:]):
@@ -199,7 +202,9 @@ class Agent:
         token = awaiting_loop.set(awaiting_loop.get() or find_awaiting_loop(self._event_loop))
         try:
             if not awaiting_loop.get() and any(each.needs_loop for each in self._tools.values()):
-                raise TypeError("MCP's tools need a free event loop: await anyio.to_thread.run_sync(agent.run, task)")
+                raise TypeError(
+                    tr("MCP's tools need a free event loop: await anyio.to_thread.run_sync(agent.run, task)")
+                )
             scope.saver.save()
             in_time(lambda: self._loop(scope), scope.seconds_left)
         except Overdue:

@@ -8,6 +8,7 @@ from typing import Any
 import anthropic
 import pydantic
 
+from ..language import tr
 from ..tools.signatures import json_schema, problems_in
 from .history import blocks_of, text_in
 from .hooks import nearest
@@ -28,13 +29,17 @@ def _fields_of(client: Any) -> set[str]:
 def checked(client: anthropic.Anthropic, fields: dict[str, Any], output: Any) -> dict[str, Any]:
     for key in fields:
         if key in _OWN:
-            raise ValueError(f"The agent sets {key!r} itself. Use its `{_OWN[key]}` argument, not `request`.")
+            raise ValueError(
+                tr("The agent sets {key!r} itself. Use its `{own}` argument, not `request`.", key=key, own=_OWN[key])
+            )
         if key not in (known := _fields_of(client.beta)):
-            raise ValueError(f"A request has no field {key!r}.{nearest(key, known - _OWN.keys())}")
+            raise ValueError(
+                tr("A request has no field {key!r}.{advice}", key=key, advice=nearest(key, known - _OWN.keys()))
+            )
     if output is None:
         return dict(fields)
     if re.search(r"'additionalProperties': (\{|True)", str(schema := json_schema(output))):
-        raise TypeError("The API fills in only the keys that a type declares. In place of a dict, use a model.")
+        raise TypeError(tr("The API fills in only the keys that a type declares. In place of a dict, use a model."))
     shape = {"type": "json_schema", "schema": anthropic.transform_schema(schema)}
     return fields | {"output_config": fields.get("output_config", {}) | {"format": shape}}
 

@@ -9,6 +9,7 @@ import anthropic
 
 from ..agent.history import tagged
 from ..agent.layers import Layer, NoRoom
+from ..language import tr
 from .exchanges import EARLIER, History
 
 _Json = dict[str, Any]
@@ -31,7 +32,7 @@ _SUMMARISE = (
 class _Budget(Layer):
     def __init__(self, budget: int) -> None:
         if budget < 1:
-            raise ValueError("The budget must be at least 1 token.")
+            raise ValueError(tr("The budget must be at least 1 token."))
         self.budget = budget
 
     def fit(self, client: anthropic.Anthropic, request: dict[str, Any], reminder: str = "") -> list[Any]:
@@ -78,7 +79,7 @@ class Compact(_Budget):
     def __init__(self, budget: int, *, max_tokens: int = 4096) -> None:
         super().__init__(budget)
         if max_tokens < 1:
-            raise ValueError("max_tokens must be at least 1.")
+            raise ValueError(tr("max_tokens must be at least 1."))
         self._max_tokens = max_tokens
 
     def _shorten(self, history: History, size: _Size, api: Any, request: _Json) -> History:

@@ -13,6 +13,8 @@ import pydantic
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 
+from ..language import tr
+
 _PARAMETERS = re.compile(  # in a docstring of Google's, Sphinx's or NumPy's style
     r"^(?:Args|Arguments|Parameters|Params):\s*\n(?:[ \t]+.*\n|\n)*"
     r"|^[:@](?:param|type)\b.*\n(?:[ \t]+.*\n)*"
@@ -33,7 +35,13 @@ class Signature:
         fields: dict[str, Any] = {}
         for i, each in enumerate(parameters[self.needs_self :]):
             if each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
-                raise TypeError(f"{inner.__name__}({each}): a model can only pass arguments that have a name.")
+                raise TypeError(
+                    tr(
+                        "{kind}({each}): a model can only pass arguments that have a name.",
+                        kind=inner.__name__,
+                        each=each,
+                    )
+                )
             hint = Any if each.annotation is each.empty else _resolved(each.annotation, inner)
             options: dict[str, Any] = {"description": notes[each.name]} if notes.get(each.name) else {}
             if isinstance(each.default, FieldInfo):
@@ -45,7 +53,9 @@ class Signature:
             except pydantic.PydanticUserError:
                 if each.name in self.defaults:
                     continue
-                raise TypeError(f"{inner.__name__}({each}): JSON can't hold this. Bind it with partial.") from None
+                raise TypeError(
+                    tr("{kind}({each}): JSON can't hold this. Bind it with partial.", kind=inner.__name__, each=each)
+                ) from None
             # Under an alias an argument can have a name that pydantic keeps for itself, such as `schema` or `json`.
             fields[f"field_{i}"] = (hint, pydantic.Field(alias=each.name, **options))
         self._model = pydantic.create_model("Arguments", __config__=_CONFIG, **fields)

@@ -13,6 +13,7 @@ import anyio.to_thread
 import pydantic
 from anthropic.lib.tools import ToolError as SdkToolError
 
+from ..language import tr
 from .awaiting import awaited
 from .results import Files, printed, rendered
 from .signatures import Signature, problems_in
@@ -37,9 +38,13 @@ class Tool(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.name = name_of(function)
         if not callable(function) and not self.name:
-            raise TypeError(f"{function!r:.80} is not a function. Give an object's methods one by one.")
+            raise TypeError(
+                tr("{function!r:.80} is not a function. Give an object's methods one by one.", function=function)
+            )
         if not re.fullmatch(r"[a-zA-Z0-9_-]{1,128}", self.name):
-            raise ValueError(f"A tool's name takes 1 to 128 Latin letters, digits, _ or -, unlike {self.name!r}.")
+            raise ValueError(
+                tr("A tool's name takes 1 to 128 Latin letters, digits, _ or -, unlike {name!r}.", name=self.name)
+            )
         functools.update_wrapper(self, function, updated=())
         self._function: Callable[..., R] = function
         self.signature: Signature | None = None
@@ -157,11 +162,17 @@ class Toolbox(dict[str, Tool[..., Any]]):
             if not isinstance(each, dict):
                 each = self[name_of(each)] = _as_tool(each)
                 if each.unbound:
-                    raise TypeError(f"{each.name} is a method. Take it from an object, not from the class.")
+                    raise TypeError(
+                        tr("{name} is a method. Take it from an object, not from the class.", name=each.name)
+                    )
             elif each.get("type", "custom").startswith(_CLIENT_TYPES):
-                raise TypeError(f"{name_of(each)} is not a server's tool, so a dict is not enough. Pass its function.")
+                raise TypeError(
+                    tr("{each} is not a server's tool, so a dict is not enough. Pass its function.", each=name_of(each))
+                )
             if name_of(each) in map(name_of, self.schemas):
-                raise ValueError(f"Two tools are named {name_of(each)}. The model tells tools apart by name.")
+                raise ValueError(
+                    tr("Two tools are named {each}. The model tells tools apart by name.", each=name_of(each))
+                )
             self.schemas.append(each if isinstance(each, dict) else each.schema)
 
     def reachable(self) -> set[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from scripted import calls, played, results_of, says
 
-from course_lib import Agent, connect, tool
+from course_lib import Agent, connect, set_language, tool
 from course_lib.agent import AgentDefinition, Tries, task_tool
 from course_lib.agent.hooks import Allow, Ask, Deny, PostToolUse, PreToolUse
 from course_lib.student.feedback import assess
@@ -172,3 +172,9 @@ def test_a_spoke_cannot_approve_what_its_hubs_hook_asks_about():
 def test_the_owner_alone_learns_why_a_hook_crashed():
     run, sent = played([calls("look"), says()], [look], hooks=[PreToolUse(lambda call: call.input["amt"])])
     assert "KeyError: 'amt'" in run.alarms[0] and "amt" not in str(sent)
+
+
+def test_a_refusal_is_in_the_students_language():
+    set_language("ru")
+    with pytest.raises(ValueError, match="Может быть, 'pay'"):
+        Agent(connect("sim"), tools=[pay], hooks=[PreToolUse(deny, "pya")])
