@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def copy(tmp_path):
     """With English alone, which keeps the builds short."""
-    others = shutil.ignore_patterns("0[1-9]_*", "1[0-9]_*", "lesson0[1-9]*", "lesson1*", "*.po", "contents.py")
+    others = shutil.ignore_patterns("0[1-9]_*", "[1-9][0-9]_*", "lesson0[1-9]*", "lesson[1-9]*", "*.po", "contents.py")
     for part in ("course_lib", "scripts", "lessons/src", "solutions/src"):
         shutil.copytree(ROOT / part, tmp_path / part, ignore=others)
     return tmp_path
@@ -37,10 +37,10 @@ def course(root, *arguments):
 def test_an_added_lesson_and_exercise_are_built_and_checked(copy):
     page = (ROOT / "docs/contributors/authoring.md").read_text(encoding="utf-8")
     write(copy, dict(re.findall(r"^`(\S+/\S+)`:\n\n```\w+\n(.*?)```", page, re.S | re.M)))
-    code, said = course(copy, "build", "19")
+    code, said = course(copy, "build", "90")
     assert code == 0 and said.count("wrote") == 4, said  # three notebooks and the catalogue
-    assert "✓ 19.1" in course(copy, "check", "solutions/en")[1]
-    assert cells_of(copy / "exercises/en/19_counting.ipynb")["count-calls-answer"].endswith("...")
+    assert "✓ 90.1" in course(copy, "check", "solutions/en")[1]
+    assert cells_of(copy / "exercises/en/90_counting.ipynb")["count-calls-answer"].endswith("...")
 
 
 def test_a_language_is_added_by_adding_files(copy):

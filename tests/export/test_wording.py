@@ -48,7 +48,7 @@ def test_a_lesson_that_asks_for_an_edit_says_where_to_make_it(medium, language, 
         for paragraph in cell.text.split("\n\n")
         if cell.kind == "markdown" and re.search(EDITS, paragraph)
     ]
-    assert len(asking) > 19
+    assert len(asking) > len(list(ROOT.glob("lessons/src/[0-9]*.py")))
     assert [each for each in asking if not re.search("installed|установленно|lesson:playground", each, re.I)] == []
 
 
