@@ -8,7 +8,7 @@
 # %% id="setup"
 from course_lib import check, connect, hint, model_id, record, restore, set_language
 from course_lib.scenarios.archive import Archive
-from course_lib.tokens import encoding
+from course_lib.tokens import count_tokens
 from course_lib.views import open_trace, plot_context
 
 set_language(_("en"))

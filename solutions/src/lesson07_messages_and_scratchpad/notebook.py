@@ -8,9 +8,7 @@
 # %% id="setup"
 import json
 
-from course_lib import Agent, check, connect, hint, load_agent, model_id, record, restore, set_language
-from course_lib.agent import Layer
-from course_lib.memory import Trim
+from course_lib import check, connect, hint, load_agent, model_id, record, restore, set_language, tool
 from course_lib.scenarios.flaky import FlakyTest
 from course_lib.scenarios.payments import PaymentLogs
 

@@ -7,7 +7,6 @@
 
 # %% id="setup"
 from course_lib import check, connect, hint, model_id, record, restore, set_language
-from course_lib.memory import Skills
 from course_lib.scenarios.desk_skills import skills_folder
 from course_lib.views import show
 

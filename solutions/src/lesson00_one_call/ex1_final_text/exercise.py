@@ -25,6 +25,14 @@ def final_text(reply):
         text = text + block.text if block.type == "text" else ""
     return text or None
 
+# %% id="try"
+from types import SimpleNamespace as Object
+
+thinking = Object(type="thinking", thinking="")
+draft, answer = Object(type="text", text=_("Delivery?")), Object(type="text", text=_("Billing"))
+for blocks in ([draft, thinking, answer], [draft, thinking]):  # should give 'Billing', and then None
+    print([block.type for block in blocks], "→", repr(final_text(Object(content=blocks))))
+
 # %% [markdown] id="hints"
 # - Only a block whose `type` is "text" has a `.text`. Look at the type before anything else.
 # - Go through the blocks in order, collecting text. What should happen to what you have collected when a block of another type comes?

@@ -38,6 +38,15 @@ def booking_schema():
     }
 
 
+# %% id="try"
+schema = booking_schema()
+print(json.dumps(schema, indent=2, ensure_ascii=False))
+if schema:
+    messages = [{"role": "user", "content": _("Please call me about ticket 104.")}]
+    without = client.messages.count_tokens(model=MODEL, messages=messages)
+    offered = client.messages.count_tokens(model=MODEL, messages=messages, tools=[schema])
+    print(_("The API accepts it. Tokens that it adds to each request:"), offered.input_tokens - without.input_tokens)
+
 # %% [markdown] id="hints"
 # - A definition has three keys: name, description and input_schema. The schema's own type is "object".
 # - A fixed choice is a string with an "enum". A list is an "array", and its "items" is a small schema of its own.

@@ -26,6 +26,18 @@ def my_agent(client, task, tools, run_tool, max_steps=10):
         messages.append({"role": "user", "content": results})
     return {"status": "step_limit", "text": ""}
 
+# %% id="try"
+from course_lib.stress import stress
+
+
+def run_tool(name, arguments):
+    print(name, arguments)
+    return Desk().read_ticket(**arguments)  # raises for 170: there is no such ticket
+
+
+print(my_agent(client, _("Compare tickets 170 and 103."), Desk().schemas("read_ticket"), run_tool))
+stress(my_agent, ["02"])  # staged faults of tools
+
 # %% [markdown] id="hints"
 # - Leave the loop alone. Move the work on one call into a helper that always returns a result block and never raises.
 # - The `try` goes around one call and not around all of them. Remember that str(TimeoutError()) is empty.

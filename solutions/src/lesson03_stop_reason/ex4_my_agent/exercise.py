@@ -33,6 +33,11 @@ def my_agent(client, task, tools, run_tool, max_steps=10):
             return {"status": status, "text": text_of(reply)}
     return {"status": "step_limit", "text": ""}
 
+# %% id="try"
+from course_lib.stress import stress
+
+stress(my_agent, ["03"])  # staged replies: cut short, paused, refused
+
 # %% [markdown] id="hints"
 # - Three reasons let the loop go on. Give each a branch, and let one `else` handle all the others.
 # - The room is now a variable that lives outside the loop. A cut reply changes the room and leaves the history alone.

@@ -56,7 +56,7 @@ def sample(log_lines, tools):
     text, offered = archive.read_ticket(501), archive.schemas("read_ticket") if tools else []
     messages = [{"role": "user", "content": text}]
     reply = client.messages.create(model=MODEL, max_tokens=1024, tools=offered, messages=messages)
-    return {"count": len(encoding().encode(text)), "tools": tools, "input_tokens": reply.usage.input_tokens}
+    return {"count": count_tokens(text), "tools": tools, "input_tokens": reply.usage.input_tokens}
 
 
 samples = [sample(log_lines, tools) for tools in (False, True) for log_lines in (1, 10, 40)]

@@ -53,18 +53,25 @@ def hunt(note=None, reminder=lambda: ""):
         """Note how the test of a hypothesis came out."""
         return note(hypothesis, outcome)
 
-    flaky = FlakyTest()
-    pad = Layer()  # a layer of memory that does nothing yet
-    pad.reminder = reminder  # the Agent puts this text back after each trim
-    tools = [flaky.try_without, note_hypothesis] if note else [flaky.try_without]
-    run = Agent(client, tools=tools, memory=[pad, Trim(2200)], max_steps=10).run(flaky.task)
-    print(run.status, flaky.tried, run.text)
+    flaky, newest = FlakyTest(), []
+    functions = {"try_without": flaky.try_without} | ({"note_hypothesis": note_hypothesis} if note else {})
+    tools = [tool(each).schema for each in functions.values()]
+    for step in range(8):
+        # the harshest trim: only the task, the pad's text and the newest exchange are left
+        opening = {"role": "user", "content": [{"type": "text", "text": t} for t in (flaky.task, reminder()) if t]}
+        reply = client.messages.create(model=MODEL, max_tokens=1024, tools=tools, messages=[opening, *newest])
+        if reply.stop_reason != "tool_use":
+            break
+        calls = [block for block in reply.content if block.type == "tool_use"]
+        results = [{"type": "tool_result", "tool_use_id": c.id, "content": functions[c.name](**c.input)} for c in calls]
+        newest = [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
+    print(flaky.tried, text_of(reply))
 
 
-hunt()  # with no pad: Agent notices the repeats, and stops with the status stuck (lesson 11)
-functions = hypothesis_pad()
-if functions:
-    hunt(*functions)  # with yours: each suspect should be tried once
+hunt()  # with no pad, it goes round in circles
+pad = hypothesis_pad()
+if pad:
+    hunt(*pad)  # with yours: each suspect should be tried once
 
 # %% [markdown] id="hints"
 # - Both functions need the same store, and each pad needs its own. Where must it be created?

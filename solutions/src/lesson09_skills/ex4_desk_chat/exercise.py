@@ -60,11 +60,14 @@ def desk_chat(client, questions, index, bodies):
     return answers
 
 # %% id="try"
-skills = Skills(skills_folder())
-bodies = {path.parent.name: skills.load_skill(path.parent.name) for path in skills_folder().glob("*/SKILL.md")}
+index, bodies = "", {}
+for path in sorted(skills_folder().glob("*/SKILL.md")):
+    header, body = path.read_text(encoding="utf-8").split("\n---\n", 1)
+    index += f"- {path.parent.name}: {header.partition('description: ')[2]}\n"
+    bodies[path.parent.name] = body.strip()
 asked = [_("A book came with a torn cover."), _("And if it is wet?"), _("And if the box was crushed?")]
 with record() as recording:
-    desk_chat(client, asked, skills.prompt(), bodies)
+    desk_chat(client, asked, index, bodies)
 print(_("input tokens:"), [each.response["usage"]["input_tokens"] for each in recording.exchanges])
 show(recording)
 
