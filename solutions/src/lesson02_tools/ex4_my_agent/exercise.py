@@ -41,4 +41,4 @@ stress(my_agent, ["02"])  # staged faults of tools
 # %% [markdown] id="hints"
 # - Leave the loop alone. Move the work on one call into a helper that always returns a result block and never raises.
 # - The `try` goes around one call and not around all of them. Remember that str(TimeoutError()) is empty.
-# - In order: is the name among those in `tools`; run it; str() the value, or describe the exception with type(error).__name__; cut the text if it is too long.
+# - In order: is the name among those in `tools`; run it; str() the value, or describe the exception with `type(error).__name__`; cut the text if it is too long.

@@ -67,5 +67,5 @@ plot_cache(recording)
 
 # %% [markdown] id="hints"
 # - Which requests write everything anew? What do they have in common?
-# - Compare the first requests of two jobs: they are in `recording.exchanges[n].request`, and your `first_cache_break` can help. There is more than one cause.
+# - Compare the first requests of two jobs{{: they are in `recording.exchanges[n].request`, and your `first_cache_break` can help||: they are in `recording.exchanges[n].request`, and your `first_cache_break` can help||, part by part}}. There is more than one cause.
 # - Everything up to a breakpoint must be the same in every job, in the same order. And an entry is saved only where a breakpoint stands.

@@ -40,6 +40,6 @@ if notes:
     open_trace(recording, max_chars=200)
 
 # %% [markdown] id="hints"
-# - Print blocks_of(first, "tool_use"). Which is the better thing to keep, what the agent typed or what came back?
+# - Print `blocks_of(messages, "tool_use")`. Which is the better thing to keep, what the agent typed or what came back?
 # - The commands that worked already hold all three facts, in the form that the simulator reads. Whether a call worked is in the result with its id.
 # - Collect the ids of the failed results, keep the commands of the other shell calls, and join them. Then find the token in the first message and replace it.

@@ -75,4 +75,4 @@ stress(my_agent, ["12"])  # one run in circles, and two honest ones
 # %% [markdown] id="hints"
 # - Your list of rounds already has all that you need to count the stale ones. For "messages", find every `return`: a small inner function can build them all.
 # - Go through the rounds with a set of what has been seen. Stop only after both the reply and its results are in the history.
-# - A refused or cut reply stays out of the history, and so does an empty one. And `cleared` gives every block of your messages a "content", which a text block can't have.
+# - A refused or cut reply stays out of the history, and so does an empty one. And if your clearing gives every block a "content", mind that a text block can't have one.

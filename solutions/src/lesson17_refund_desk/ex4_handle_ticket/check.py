@@ -19,9 +19,7 @@ def whole_desk(number: int, varied: bool, bench: Bench) -> None:
     """Not a Session: here a ready-made loop is allowed, and requests may come from several threads."""
     seed = bench.random.randint(1, 999) if varied else 0
     ticket = make_ticket(number, seed)
-    opener = f"open_ticket(score(handle_ticket, tickets=[{number}], seed={seed}), {number})"
-    bench.given = f"{number}. {ticket.title}: {ticket.header}\n{ticket.text}\n"
-    bench.given += tr("Its trace, in the notebook: ") + opener
+    bench.given = f"{ticket.title} (number={number}, seed={seed}): {ticket.header}\n{ticket.text}"
     _settle(bench, ticket, DeskApi())
 
 

@@ -67,8 +67,8 @@ def handle_ticket(client, ticket, shop):
     return "refused"
 
 # %% id="try"
-number = 1  # the ticket that you are working on
-open_ticket(score(handle_ticket, tickets=[number]), number)
+number, seed = 1, 0  # the ticket that you are working on; a failed check names both
+open_ticket(score(handle_ticket, tickets=[number], seed=seed), number)
 
 # %% [markdown] id="hints"
 # - Get ticket 1 through first. The hub is run_agent with one tool, Task, and running that tool is run_agent again, with one spoke's prompt and tools.

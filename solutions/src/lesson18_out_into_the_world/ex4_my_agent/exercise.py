@@ -8,7 +8,7 @@
 # - A model sometimes writes a text block with no text, and the API rejects that block when it is sent back.
 # - A few pauses in a row are normal. After ten in a row, give up, with the status `"pause_turn"`. Here the check is stricter than `stress`: it looks at both the number and the status.
 #
-# Your agent need not stream. Once it passes, `course stress` in a terminal gives the same scorecard for your `my_agent.py`.
+# Your agent need not stream.{{ Once it passes, `course stress` in a terminal gives the same scorecard for your `my_agent.py`.||}}
 #
 # [In the lesson](lesson:18_out_into_the_world#yardstick-intro)
 
@@ -90,6 +90,6 @@ card = stress(my_agent)
 print(*card.failures, card.summary, sep="\n")
 
 # %% [markdown] id="hints"
-# - Mend one case at a time. `stress(my_agent, ["empty-blocks"])` runs just that one.
+# - Mend one case at a time.{{ `stress(my_agent, ["empty-blocks"])` runs just that one.|| `stress(my_agent, ["empty-blocks"])` runs just that one.|| The check names the first that fails.}}
 # - Find every place where a reply goes into the history. Thinking and calls must go back whole, and so must text that has something in it.
 # - Filter the reply's blocks once, straight after the request. Count pauses in a variable that any other stop reason sets back to zero.
