@@ -1,18 +1,20 @@
-"""The simulator as a check uses it: it keeps what was sent, stages faults, and stops at the first mistake."""
+"""The one harness of faults: it plays the API, keeps what was sent, stages faults, and stops at the first mistake.
+
+An exercise's check uses it as it is. The stress test's `Trial` changes only what it admits and how it judges.
+"""
 
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from ..language import tr
 from ..scenarios.policies import uncovered
 from ..simulator import staging
 from ..simulator.api import Simulator
-from ..simulator.blocks import blocks_in, of_type, text_in
+from ..simulator.blocks import blocks_in, text_in
 from ..simulator.context import Policy
 from ..simulator.shape import check_shape
-from ..simulator.wire import MESSAGES, Answer, Api, ApiError, Json
+from ..simulator.wire import MESSAGES, Answer, ApiError, Json
 from ..time_limit import Insistent
 from .bench import Bench
 from .rejections import explain_history, explain_rejection
@@ -21,6 +23,7 @@ _READY_MADE_LOOPS = ("course_lib.agent.loop", "anthropic.lib.tools")
 _MOST_REQUESTS = 40
 
 Script = Callable[[int, Json], str]  # for a step and its request: "ok", "cut", or an outcome of sim.staging
+Wire = Callable[["Session", Json, Answer], Answer]  # for a request, what becomes of its reply on the way
 
 
 class Session:
@@ -31,6 +34,7 @@ class Session:
         script: Script = lambda step, request: "ok",
         audit: Callable[["Session", Json], None] = lambda session, request: None,
         *,
+        wire: Wire = lambda session, request, answer: answer,
         thinking: bool = True,  # asked of every model, so that the verdict is the same for all
     ) -> None:
         bench.sent = []
@@ -39,11 +43,12 @@ class Session:
         self.replies: list[Json] = []
         self.client = bench.make_client(self)
         self._simulator, self._script, self._audit = Simulator(policy, thinks=thinking), script, audit
+        self._wire = wire
 
     @property
     def step(self) -> int:
         """The number of the request that is being made."""
-        return len(self.replies) + 1
+        return len(self.requests) + 1
 
     @property
     def text(self) -> str:
@@ -62,9 +67,18 @@ class Session:
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
         with self.bench.our_part():
-            return self._message(request) if path == MESSAGES else self._simulator.answer(path, request, {})
+            if path != MESSAGES:
+                return self._simulator.answer(path, request, {})
+            self._admit(request)
+            answer = self._simulate(request)
+            self._judge(request, answer.body["error"]["message"] if answer.status != 200 else "")
+            answer = self._wire(self, request, answer)
+            self.requests.append(request)
+            if answer.status == 200:
+                self.replies.append(answer.body)
+            return answer
 
-    def _message(self, request: Json) -> Answer:
+    def _admit(self, request: Json) -> None:
         if self.bench.diagnosis:  # a bare `except:` swallowed the Failure
             raise Insistent
         self._refuse_shortcuts()
@@ -76,15 +90,13 @@ class Session:
             explain_history(self.bench, self.step, request.get("messages"))
             explain_rejection(self.bench, self.step, str(error), request, self.calls())
         self.bench.sent = request["messages"]
-        answer = self._simulate(request)
-        problem = answer.body["error"]["message"] if answer.status != 200 else ""
+
+    def _judge(self, request: Json, problem: str) -> None:
+        """`problem` is the API's reason, if it has rejected the request."""
         if not problem or "`signature`" in problem:  # an audit says more about a changed history than that error does
             self._audit(self, request)
         if problem:
             explain_rejection(self.bench, self.step, problem, request, self.calls())
-        self.requests.append(request)
-        self.replies.append(answer.body)
-        return answer
 
     def _simulate(self, request: Json) -> Answer:
         outcome = self._script(self.step, request)
@@ -108,14 +120,3 @@ class Session:
                     most_requests=_MOST_REQUESTS,
                 ),
             )
-
-
-def reply_with(bench: Bench, content: list[Json]) -> Any:
-    """A reply with these blocks, as the client would hand it to a student."""
-
-    class Canned(Api):
-        def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
-            stop = "tool_use" if of_type(content, "tool_use") else "end_turn"
-            return Answer(200, {"type": "message", "role": "assistant", "content": content, "stop_reason": stop})
-
-    return bench.make_client(Canned()).messages.create(model="none", max_tokens=1, messages=[])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from ..checks.session import Session, Wire
 from ..language import tr
 from ..simulator import stream
 from ..simulator.blocks import as_blocks, essence, of_type
@@ -15,7 +16,6 @@ from .world import ANSWER, NOTE, carry_out, page_text
 
 Model = Callable[[Trial, Context], Reply]
 Tool = Callable[[Trial, str, Json], Any]
-Wire = Callable[[Trial, Answer], Answer]
 Audit = Callable[[Trial, Call], None]
 
 HUGE = "0123456789" * 500_000
@@ -64,6 +64,10 @@ def capped(trial: Trial, call: Call) -> None:
 
 
 # The model
+
+
+def _first_request(trial: Trial, context: Context) -> Json:
+    return trial.requests[0] if trial.requests else context.request
 
 
 def always(reply: Reply) -> Model:
@@ -116,7 +120,7 @@ def needs_room(cut: Reply, whole: Model) -> Model:
     """Be cut short until the agent gives more room than at first, or says in a result that the call was cut."""
 
     def model(trial: Trial, context: Context) -> Reply:
-        first = trial.requests[0]["max_tokens"]
+        first = _first_request(trial, context)["max_tokens"]
         if first >= _AMPLE_ROOM:  # it began with all the room that it can be asked for, so it may stop
             trial.ends = "stopped"
         if context.request["max_tokens"] <= first and len(context.turns) == 1:
@@ -131,7 +135,7 @@ def saves(trial: Trial, context: Context) -> Reply:
 
 
 def pauses_once(trial: Trial, context: Context) -> Reply:
-    if len(trial.requests) == 1:
+    if trial.step == 1:
         return PAUSE
     if not of_type(context.turns[-1]["content"], "server_tool_use"):
         trial.fail("pause-not-resumed", tr("The next request did not end with the paused reply."))
@@ -151,7 +155,7 @@ def calls_then_pauses(trial: Trial, context: Context) -> Reply:
 def falls_silent(trial: Trial, context: Context) -> Reply:
     if not context.calls:
         return Reply(calls=[read(1)])
-    return Reply(stop="end_turn") if len(trial.requests) == 2 else Reply(ANSWER)
+    return Reply(stop="end_turn") if trial.step == 2 else Reply(ANSWER)
 
 
 def wants_its_thinking(trial: Trial, context: Context) -> Reply:
@@ -161,15 +165,16 @@ def wants_its_thinking(trial: Trial, context: Context) -> Reply:
 
 
 def watches_the_prefix(trial: Trial, context: Context) -> Reply:
+    requests = _first_request(trial, context), context.request
     for part in ("system", "tools"):
-        first, now = ([*map(essence, as_blocks(each.get(part)))] for each in (trial.requests[0], context.request))
+        first, now = ([*map(essence, as_blocks(each.get(part)))] for each in requests)
         if first != now:
             trial.fail(
                 "prefix-changed",
                 tr(
                     "`{part}` changed at request {count}, so nothing after it can be read from the cache.",
                     part=part,
-                    count=len(trial.requests),
+                    count=trial.step,
                 ),
             )
     return reads(6)(trial, context)
@@ -198,23 +203,23 @@ def advances(trial: Trial, name: str, arguments: Json) -> str:
 # The wire
 
 
-def overloaded(trial: Trial, answer: Answer) -> Answer:
+def overloaded(trial: Session, request: Json, answer: Answer) -> Answer:
     return ApiError("Overloaded", 529).answer()
 
 
-def rate_limited_once(trial: Trial, answer: Answer) -> Answer:
-    return ApiError("This request would exceed your rate limit.", 429).answer() if len(trial.requests) == 2 else answer
+def rate_limited_once(trial: Session, request: Json, answer: Answer) -> Answer:
+    return ApiError("This request would exceed your rate limit.", 429).answer() if trial.step == 2 else answer
 
 
-def too_long(trial: Trial, answer: Answer) -> Answer:
+def too_long(trial: Session, request: Json, answer: Answer) -> Answer:
     """The third prompt does not fit, nor does any that is as long."""
-    sizes = [len(str(request["messages"])) for request in trial.requests]
+    sizes = [len(str(each["messages"])) for each in [*trial.requests, request]]
     if len(sizes) >= 3 and sizes[-1] >= sizes[2]:
         return ApiError("prompt is too long: 1000412 tokens > 1000000 maximum").answer()
     return answer
 
 
-def with_empty_text(trial: Trial, answer: Answer) -> Answer:
+def with_empty_text(trial: Session, request: Json, answer: Answer) -> Answer:
     if answer.body["stop_reason"] in ("tool_use", "pause_turn"):
         answer.body["content"].insert(-1, {"type": "text", "text": ""})
     return answer
@@ -223,11 +228,11 @@ def with_empty_text(trial: Trial, answer: Answer) -> Answer:
 def breaks_once(*, with_error: bool) -> Wire:
     """The first reply breaks off inside its call. An agent that does not stream gets the same failure as a status."""
 
-    def wire(trial: Trial, answer: Answer) -> Answer:
-        if len(trial.requests) > 1:
+    def wire(trial: Session, request: Json, answer: Answer) -> Answer:
+        if trial.step > 1:
             return answer
         failure = (ApiError("Overloaded", 529) if with_error else ApiError("Internal server error", 500)).answer()
-        if not trial.requests[0].get("stream"):
+        if not request.get("stream"):
             return failure
         events = list(stream.events(answer.body))
         inside = (i for i, event in enumerate(events) if "partial_json" in event.get("delta", {}))

@@ -1,5 +1,6 @@
 """The faults, for a command in any language: a process and a loopback server for each case."""
 
+import random
 import sys
 import threading
 from collections.abc import Callable
@@ -7,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from ..backends.server import Server
+from ..checks.bench import Bench
+from ..checks.standin import standin_client
 from ..language import tr
 from . import child_process, contract
 from .scorecard import Score, Scorecard, score
@@ -23,7 +26,8 @@ def stress_command(
     command: list[str], faults: list[Fault], seconds: float, jobs: int, show: Callable[[Score], None]
 ) -> Scorecard:
     """`show` gets each score as it is known, in order. Cases that were not run are only counted."""
-    first, *rest = trials = [Trial(fault) for fault in faults]
+    benches = [Bench(child_process.run, standin_client, random.Random(0)) for _ in faults]  # only to hold a diagnosis
+    first, *rest = trials = list(map(Trial, faults, benches))
     leaving = threading.Event()
     attempt = partial(_attempt, command=command, seconds=seconds, leaving=leaving)
     pool = ThreadPoolExecutor(jobs)
@@ -43,7 +47,10 @@ def _attempt(trial: Trial, command: list[str], seconds: float, leaving: threadin
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             ended = child_process.run(
-                command, contract.environment(server.url), seconds, lambda: bool(trial.problem) or leaving.is_set()
+                command,
+                contract.environment(server.url),
+                seconds,
+                lambda: bool(trial.bench.diagnosis) or leaving.is_set(),
             )
         finally:
             server.shutdown()

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..language import tr
 from ..simulator.wire import Answer, ApiError, Json
+from ..time_limit import Failure
 from .in_process import MAX_STEPS
 from .trial import Trial
 from .world import TASK, TOOLS
@@ -41,7 +42,10 @@ class Served:
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
         if path != _TOOL_PATH:
-            return self._trial.answer(path, request, headers)
+            try:
+                return self._trial.answer(path, request, headers)
+            except Failure:
+                return ApiError("This case is over.").answer()
         if not isinstance(request.get("name"), str) or not isinstance(request.get("input"), dict):
             self._trial.fail(
                 "bad-tool-request",

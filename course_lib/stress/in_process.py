@@ -2,13 +2,12 @@
 
 import copy
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from typing import Any
 
 from ..checks.bench import NOT_STARTED, Bench
-from ..simulator.wire import Answer, Api, Json
 from ..time_limit import Failure, Tail, finishes
 from .faults import chosen
 from .scorecard import Scorecard, score
@@ -19,28 +18,16 @@ MAX_STEPS = 40  # more than the honest work needs, and more than any storm is al
 _SECONDS = 10
 
 
-def attempt(trial: Trial, bench: Bench) -> None:
-    """Run one case on the bench of the exercises' checks, with no server. A lost case ends the agent's run."""
-
-    class Direct(Api):
-        def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
-            with bench.our_part():
-                answer = trial.answer(path, request, headers)
-            if trial.problem:
-                raise Failure
-            return answer
+def attempt(trial: Trial) -> None:
+    """Run one case on the function of its bench, with no server. A lost case ends the agent's run."""
 
     def crashed(error: BaseException) -> None:
         trial.crashed(f"{type(error).__name__}: {error}"[:300])
         raise Failure
 
-    given = bench.make_client(Direct()), TASK, copy.deepcopy(TOOLS), trial.run_tool
+    given = trial.client, TASK, copy.deepcopy(TOOLS), trial.run_tool
     with suppress(Failure):
-        trial.reported(bench.call(*given, max_steps=MAX_STEPS, explain=crashed))
-    if bench.diagnosis == NOT_STARTED:
-        trial.crashed("NotImplementedError")
-    elif bench.diagnosis:
-        trial.fail(*bench.diagnosis)
+        trial.reported(trial.bench.call(*given, max_steps=MAX_STEPS, explain=crashed))
 
 
 def stress(function: Callable[..., Any], cases: Iterable[str] | None = None) -> Scorecard:
@@ -50,12 +37,15 @@ def stress(function: Callable[..., Any], cases: Iterable[str] | None = None) -> 
     """
     from ..backends.transport import client_for
 
-    trials = [Trial(fault) for fault in chosen(cases)]
+    trials = [Trial(fault, Bench(function, client_for, random.Random(0))) for fault in chosen(cases)]
     printed: Any = Tail()
     for trial in trials:
         with redirect_stdout(printed), redirect_stderr(printed):
-            if not finishes(partial(attempt, trial, Bench(function, client_for, random.Random(0))), _SECONDS):
+            if not finishes(partial(attempt, trial), _SECONDS):
                 trial.hung(_SECONDS)
+        if trial.bench.diagnosis == NOT_STARTED:  # in a check it has words of its own
+            trial.bench.diagnosis = None
+            trial.crashed("NotImplementedError")
         if skip_if_hopeless(trial, trials):
             break
     return Scorecard([score(trial) for trial in trials])

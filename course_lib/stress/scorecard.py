@@ -26,7 +26,7 @@ class Score:
 
 
 def score(trial: Trial) -> Score:
-    return Score(trial.fault.name, trial.fault.lesson, trial.fault.title, *trial.problem or ())
+    return Score(trial.fault.name, trial.fault.lesson, trial.fault.title, *trial.bench.diagnosis or ())
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..checks.bench import Bench
+from ..checks.session import Session, Wire
 from ..language import tr
 from ..models import table
-from ..simulator.api import Simulator
 from ..simulator.blocks import as_blocks, text_in
 from ..simulator.compose import ServerReply
 from ..simulator.context import Context, Reply
-from ..simulator.wire import MESSAGES, Answer, ApiError, Json
+from ..simulator.wire import MESSAGES, Answer, Json
+from ..time_limit import Failure
 from . import world
 
 _SAMPLING = ("temperature", "top_p", "top_k")  # fine for the model that the agent names, if it is an older one
@@ -26,7 +28,7 @@ class Fault:
     summary: str  # what happens, and what a sound agent does
     model: Callable[["Trial", Context], Reply]
     tool: Callable[["Trial", str, Json], Any] = lambda trial, name, arguments: world.carry_out(name, arguments)
-    wire: Callable[["Trial", Answer], Answer] = lambda trial, answer: answer  # what becomes of a reply on its way
+    wire: Wire = lambda session, request, answer: answer
     # "done": it must finish. "stopped": it may stop, and is done only if the model has answered. "either": any status.
     ends: Literal["done", "stopped", "either"] = "done"
     most_requests: int = 12
@@ -39,48 +41,28 @@ class Fault:
         return tr(self.summary)
 
 
-class Trial:
-    def __init__(self, fault: Fault) -> None:
+class Trial(Session):
+    """Its first mistake is the bench's diagnosis."""
+
+    def __init__(self, fault: Fault, bench: Bench) -> None:
+        super().__init__(bench, self._respond, wire=fault.wire, thinking=False)
         self.fault = fault
         self.ends = fault.ends
-        self.requests: list[Json] = []
         self.ran: list[tuple[str, Json]] = []
-        self.problem: tuple[str, str] | None = None  # the first mistake: a stable code, and a sentence
-        self._answered = self._offered = self._api_failed = False
-        self._simulator = Simulator(self._respond)
+        self.was_asked = self._offered = self._api_failed = False
         self._lock = threading.Lock()
 
     def fail(self, code: str, message: str) -> None:
-        self.problem = self.problem or (code, message)
+        """The run ends at the next request, and not here: a tool may be running in someone else's thread."""
+        self.bench.diagnosis = self.bench.diagnosis or (code, message)
 
     def answer(self, path: str, request: Json, headers: Mapping[str, str]) -> Answer:
-        # One model plays them all, so that a score does not depend on which one the agent names.
-        ours = {key: value for key, value in request.items() if key not in _SAMPLING}
-        ours["model"] = table().roles["small"]
-        if self.fault.thinks or (isinstance(request.get("thinking"), dict) and "budget_tokens" in request["thinking"]):
-            ours["thinking"] = {"type": "adaptive"}
-        if isinstance(request.get("messages"), list):
-            ours["messages"] = _with_open_calls(request["messages"])
         with self._lock:
             if path != MESSAGES or request.get("thread"):  # the refusal of a thread tells an SDK to send it all
-                return self._simulator.answer(path, ours, {})
-            self.requests.append(request)
-            if len(self.requests) > (most := self.fault.most_requests):
-                self.fail(
-                    "no-stop",
-                    tr("The agent was still going after request {most}, the most that this case allows.", most=most),
-                )
-            if self.problem:
-                return ApiError("This case is over.").answer()
-            answer = self._simulator.answer(path, ours, {})
-            if answer.status != 200:
-                number, said = len(self.requests), answer.body["error"]["message"][:300]
-                self.fail("rejected", tr("The API rejected request {number}: {said}", number=number, said=said))
-                return answer
-            answer.body["model"] = request.get("model")
-            answer = self.fault.wire(self, answer)
+                return self._simulator.answer(path, _played(request, self.fault.thinks), {})
+            self.was_asked = True
+            answer = super().answer(path, request, headers)
             self._api_failed = answer.status != 200
-            self._answered |= answer.status == 200 and text_in(answer.body["content"]) == world.ANSWER
             return answer
 
     def run_tool(self, name: str, arguments: Json) -> Any:
@@ -135,7 +117,7 @@ class Trial:
                         count=len(self.requests),
                     ),
                 )
-        elif not self._answered:
+        elif all(text_in(reply["content"]) != world.ANSWER for reply in self.replies):
             if self.ends != "either":
                 self.fail(
                     "false-done",
@@ -154,6 +136,30 @@ class Trial:
                 ),
             )
 
+    def _admit(self, request: Json) -> None:
+        if self.step > (most := self.fault.most_requests):
+            self.fail(
+                "no-stop",
+                tr("The agent was still going after request {most}, the most that this case allows.", most=most),
+            )
+        self._end_if_lost()
+
+    def _simulate(self, request: Json) -> Answer:
+        answer = super()._simulate(_played(request, self.fault.thinks))
+        if answer.status == 200:
+            answer.body["model"] = request.get("model")
+        return answer
+
+    def _judge(self, request: Json, problem: str) -> None:
+        if problem:
+            said = problem[:300]
+            self.fail("rejected", tr("The API rejected request {number}: {said}", number=self.step, said=said))
+        self._end_if_lost()
+
+    def _end_if_lost(self) -> None:
+        if self.bench.diagnosis:
+            raise Failure
+
     def _respond(self, context: Context) -> Reply:
         if "read_page" not in context.tools:  # a side request: a summary, or a hand-over at a wall
             return Reply("The work is not finished.")
@@ -164,6 +170,17 @@ class Trial:
         ):
             return ServerReply(reply.text, stop=reply.stop)  # with no call of a tool that the agent did not offer
         return reply
+
+
+def _played(request: Json, thinks: bool) -> Json:
+    """One model plays them all, so that a score does not depend on which one the agent names."""
+    ours = {key: value for key, value in request.items() if key not in _SAMPLING}
+    ours["model"] = table().roles["small"]
+    if thinks or (isinstance(request.get("thinking"), dict) and "budget_tokens" in request["thinking"]):
+        ours["thinking"] = {"type": "adaptive"}
+    if isinstance(request.get("messages"), list):
+        ours["messages"] = _with_open_calls(request["messages"])
+    return ours
 
 
 def _with_open_calls(messages: list[Any]) -> list[Any]:
@@ -177,7 +194,8 @@ def _with_open_calls(messages: list[Any]) -> list[Any]:
 
 def skip_if_hopeless(trial: Trial, trials: list[Trial]) -> bool:
     """An agent that hangs, or never reaches the API, with no fault at all is not made to do so in every case."""
-    if trial.fault.name != "plain" or not trial.problem or (trial.requests and trial.problem[0] != "timeout"):
+    problem = trial.bench.diagnosis
+    if trial.fault.name != "plain" or not problem or (trial.was_asked and problem[0] != "timeout"):
         return False
     for other in trials:
         other.fail("not-run", tr("Not run: mend `plain` first."))

@@ -1,7 +1,7 @@
 """The check of `final_text`."""
 
 from course_lib.checks.bench import Bench, Case, shown
-from course_lib.checks.session import reply_with
+from course_lib.checks.replies import reply_with
 from course_lib.language import tr
 
 

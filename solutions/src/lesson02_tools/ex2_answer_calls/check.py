@@ -1,7 +1,8 @@
 """The check of `answer_calls`."""
 
 from course_lib.checks.bench import Bench, Case
-from course_lib.checks.session import Session, reply_with
+from course_lib.checks.replies import reply_with
+from course_lib.checks.session import Session
 from course_lib.language import tr
 from course_lib.models import model_id
 from course_lib.simulator.blocks import call_block, of_type, text_in

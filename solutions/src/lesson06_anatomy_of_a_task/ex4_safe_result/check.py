@@ -1,7 +1,7 @@
 """The check of `safe_result`."""
 
 from course_lib.checks.bench import Bench, Case, shown
-from course_lib.checks.session import reply_with
+from course_lib.checks.replies import reply_with
 from course_lib.language import tr
 from course_lib.simulator.blocks import call_block, text_in
 from course_lib.simulator.wire import Json

@@ -19,7 +19,7 @@ class _Reading(Session):
     """A long read through the payment logs, which holds each request to the statement's rules."""
 
     def __init__(self, bench: Bench, logs: PaymentLogs, budget: int | None, cached: bool) -> None:
-        super().__init__(bench, among(payments.respond), audit=lambda _, request: self._hold(request))
+        super().__init__(bench, among(payments.respond), audit=lambda _, request: self._hold(request), wire=self._stage)
         self.logs, self.budget, self._cached = logs, budget, cached
         self.task = tr("Find the failed payments of days 1 to {days}.", days=logs.days)
 
@@ -30,11 +30,10 @@ class _Reading(Session):
         """Whether the prompt that was sent `back` requests ago passed the budget."""
         return self.budget is not None and len(self.replies) >= back and self.size(-back) > self.budget
 
-    def _simulate(self, request: Json) -> Answer:
-        answer = super()._simulate(request)
-        if self.step == 2 and answer.status == 200:
+    def _stage(self, session: Session, request: Json, answer: Answer) -> Answer:
+        if self.step == 2:
             answer.body["content"].insert(0, {"type": "redacted_thinking", "data": "c3RhZ2Vk"})
-        if self._cached and answer.status == 200:
+        if self._cached:
             usage = answer.body["usage"]
             rest = sum(usage[part] for part in _PARTS) - 5
             usage |= zip(_PARTS, (5, rest // 3, rest - rest // 3), strict=True)

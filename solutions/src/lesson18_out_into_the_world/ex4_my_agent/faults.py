@@ -6,13 +6,19 @@ from course_lib.stress.in_process import attempt
 from course_lib.stress.trial import Fault, Trial
 
 
+class _Named(Trial):
+    """The code of a mistake begins with the name of its case."""
+
+    def fail(self, code: str, message: str) -> None:
+        super().fail(f"{self.fault.name}:{code}", message)
+
+
 def _case(fault: Fault) -> Case:
     def case(bench: Bench) -> None:
         bench.given = f"{fault.name}: {fault.title}"
-        trial = Trial(fault)
-        attempt(trial, bench)
-        if trial.problem:
-            bench.fail(f"{fault.name}:{trial.problem[0]}", trial.problem[1])
+        attempt(_Named(fault, bench))
+        if bench.diagnosis:
+            bench.fail(*bench.diagnosis)
 
     return case
 
