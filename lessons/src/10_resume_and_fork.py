@@ -314,7 +314,7 @@ flip_through({name: branch.messages for name, branch in branches.items()}, start
 # - 10
 
 # %% [markdown] id="cache-intro"
-# No branch read a ticket again, and the trunk is as it was. Page through the drafts: in the short one, the simulator has dropped the warning about bookmarks. A branch that you keep in a Python list needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
+# No branch read a ticket again, and the trunk is as it was. Compare the drafts: in the short one, the simulator has dropped the warning about bookmarks. A branch that you keep in a Python list needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
 #
 # *Practise: [exercise 10.1](exercise:10_resume_and_fork#fork-point) and [exercise 10.2](exercise:10_resume_and_fork#branch-out).*
 #

@@ -301,7 +301,7 @@ for agent in (second_agent, thrifty_agent):
 #
 # The lesson is complete without these two experiments, and neither needs a real model.
 #
-# **Mend the last fault.** Make the search in `second_agent` skip closed tickets, and measure on new seeds. Each line that the search returns begins with a ticket's number; turn it into an `int`, and look at `world.tickets[number].closed`.
+# **Mend the last fault.** {{Make||In the installed course, make}} the search in `second_agent` skip closed tickets, and measure on new seeds. Each line that the search returns begins with a ticket's number; turn it into an `int`, and look at `world.tickets[number].closed`.
 #
 # **Judge the judge.** `RepoWorld` is a repository that holds a function with one wrong operator, and a failing test. The obvious judge runs that test. Ours goes on to try the function on numbers that the agent has never seen.
 

@@ -350,7 +350,7 @@ with_approval(supervised)
 # - 107
 
 # %% [markdown] id="recap" role="terms"
-# You were shown the call itself, with the arguments that would run, and not the model's account of it. Your yes covered that one call. And nobody asked you about 12 dollars: a person who is asked about everything soon stops reading. Let code settle the clear cases either way, and save people for what is costly and can't be undone.
+# The question shows the call itself, with the arguments that would run, and not the model's account of it. A yes covers that one call. And no question came about 12 dollars: a person who is asked about everything soon stops reading. Let code settle the clear cases either way, and save people for what is costly and can't be undone.
 #
 # *Practise: [exercise 14.3](exercise:14_hooks#approval-hook), and then [exercise 14.4](exercise:14_hooks#my-agent), which guards an agent that needs its mail against planted orders.*
 #

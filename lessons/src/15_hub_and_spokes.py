@@ -95,7 +95,7 @@ naive = Agent(sim, system=BARE_HUB, tools=[Task]).run(SURVEY)
 skim(naive)
 
 # %% [markdown] id="contexts-intro"
-# Coughing, popcorn and dice. Every agent finished with `done`, and two papers in three are not about AI at all. To see why, page through what each of them had in front of it. The library notices when a tool starts an agent, and keeps that run in `run.spokes`. That record is for us: the hub's model never sees it.
+# Coughing, popcorn and dice. Every agent finished with `done`, and two papers in three are not about AI at all. To see why, look at what each of them had in front of it. The library notices when a tool starts an agent, and keeps that run in `run.spokes`. That record is for us: the hub's model never sees it.
 
 # %% id="contexts"
 flip_through(

@@ -119,7 +119,7 @@ print(json.dumps(json.loads(informed.rounds[0][1].text), indent=2, ensure_ascii=
 skim(informed)
 
 # %% [markdown] id="moves-intro"
-# Film is back. The hub is the same in all three runs, and so is the fault. Page through them: only the report on film differs, and with it the hub's next move.
+# Film is back. The hub is the same in all three runs, and so is the fault. Compare them: only the report on film differs, and with it the hub's next move.
 
 # %% id="moves"
 runs = {_("An empty list"): silent, _("Two words"): vague, _("A structured error"): informed}

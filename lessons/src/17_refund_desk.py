@@ -237,7 +237,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # | [17.3](exercise:17_refund_desk#pay-once) | `pay_once`, a colleague's code that needs mending | once |
 # | [17.4](exercise:17_refund_desk#handle-ticket) | `handle_ticket`, the whole desk | outcome, report, budget |
 #
-# Work as in lesson 13: score, open the first failed ticket, mend its cause, and score again. When all twenty pass, try `score(handle_ticket, seed=1)`: the same kinds of trouble, with other customers, sums, terms and wording. The last check adds such variants too.
+# {{Work as in lesson 13: score, open the first failed ticket, mend its cause, and score again. When all twenty pass, try `score(handle_ticket, seed=1)`: the same kinds of trouble, with other customers, sums, terms and wording. The last check adds such variants too.||Work as in lesson 13: score, open the first failed ticket, mend its cause, and score again. When all twenty pass, try `score(handle_ticket, seed=1)`: the same kinds of trouble, with other customers, sums, terms and wording. The last check adds such variants too.||Work as in lesson 13: submit, read what went wrong with the first failed ticket, mend its cause, and submit again. After the twenty, the last check tries variants: the same kinds of trouble, with other customers, sums, terms and wording.}}
 
 # %% [markdown] id="recap" role="terms"
 # ## Recap

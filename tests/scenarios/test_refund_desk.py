@@ -95,7 +95,7 @@ def test_each_flaw_is_named(changes, number, wanted):
 )
 def test_the_check_finds_flaws_that_careful_spokes_hide(changes, wanted):
     verdict = judge("17.4", solved(*changes)["handle_ticket"])
-    assert verdict.code == wanted and "open_ticket" not in verdict.given  # so it passed the twenty and their variants
+    assert verdict.code == wanted and "seed=" not in verdict.given  # so it passed the twenty and their variants
 
 
 def test_a_desk_on_the_library_passes():
