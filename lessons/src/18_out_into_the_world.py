@@ -3,7 +3,7 @@
 #
 # Your agent works, so other people have opinions about it. A support clerk is tired of a blank screen and wants to watch it type. A reviewer asks why you keep a loop of your own when the `anthropic` SDK has one. The team that owns the tickets will let you near them only through their MCP server. And somebody has heard that another package, the Claude Agent SDK, does all of this by itself.
 #
-# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and map the fourth onto what you know. At the very end, after the quiz, comes the course's last task: an agent of your own.
+# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and map the fourth onto what you know.
 #
 # The examples stage failures and make many requests, so all but the last use the simulator, whatever your backend is.
 
@@ -545,34 +545,5 @@ run = agent.run(question)
 print("\n" + run.status)
 show_cost()
 
-# %% [markdown] id="brief"
-# ## An agent of your own
-#
-# The last task is for another day, and has no check. Choose a chore that you really do, more than once a month, and whose result you can verify. Before any code, write a plan: one page that answers the questions on the left. On the right, as an example, is a chore from our bookshop.
-#
-# | question | lessons | for example: tracing late parcels |
-# |---|---|---|
-# | Why won't one request or a workflow do? | 01 | Where to look next depends on what the last record said. |
-# | What is true of the world when it is done? | 03, 13 | The ticket has a draft that names the parcel's last scan, or says that none was found. |
-# | Which tools read, and which write? | 02 | Three read: tickets, orders, tracking. One writes: a draft. None sends. |
-# | What fills the context, and what must outlive a run? | 04 to 10 | Tracking logs, cut to the last 20 scans. Each carrier's quirks, as skills. |
-# | Where are the walls, and who is told? | 11, 12 | 25 steps, 50 cents, three equal errors. The ticket goes back to a person, with the findings. |
-# | Which rules live in code? Whose text does it read? | 14 | Only this customer's orders. Customers and carriers are untrusted. |
-# | Does it need more than one agent? | 15 to 17 | No: one parcel fits in one context. |
-# | What do you take ready-made? | 18 | The ticket team's MCP server, and our own loop. |
-# | How will you know that it works? | 13 | Twenty past tickets with known answers, each run three times. |
-#
-# Then build it in this order, and stop as soon as it is good enough.
-#
-# 1. **Do five cases by hand,** and note each thing that you looked up. Those are your tools, and the cases begin your regression set.
-# 2. **Run it with reading tools only,** under a small budget. This takes a real model: the simulator knows only the course's worlds.
-# 3. **Read ten traces from start to end.** Mend the tools' descriptions and errors before you touch the prompt.
-# 4. **Add one writing tool,** behind a person's approval.
-# 5. **Break it on purpose** before you leave it alone: a dead tool, a planted instruction, a spent budget. Each must end in a status that tells the truth.
-#
-# If your answer to the first question is that a workflow will do, write the workflow. That is a good result too.
-#
-# We began with four lines: start the history with the task, ask the model, run what it asks for, and go round again until it stops. They are still there, inside every agent that you will meet. Everything else was deciding what the model gets to see, what it is allowed to do, and when it has to stop. You now know how to make those decisions, and how to ask who made them in someone else's agent.
-
 # %% [markdown] id="next"
-# **Next:** [the last exercises](exercise:18_out_into_the_world), and then an agent of your own. Or back to the [contents](lesson:contents).
+# **Next:** [the exercises](exercise:18_out_into_the_world). Or back to the [contents](lesson:contents).

@@ -20,4 +20,4 @@ MODEL = model_id("balanced")
 # include: text_of
 
 # %% [markdown] id="next"
-# **Next:** [an agent of your own](lesson:18_out_into_the_world#brief), or the [contents](lesson:contents).
+# **Next:** the [contents](lesson:contents).
