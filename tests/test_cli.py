@@ -93,7 +93,7 @@ def test_check_takes_a_script_and_names_a_syntax_error(home, capsys):
         ("a.ipynb", SOLVED.read_bytes()[:300], "cut short"),
         ("a.ipynb", SOLVED.read_bytes().replace(b'"code"', b'"Code"', 1), "not a notebook"),
         ("a.docx", b"x", "only .ipynb and .py"),
-        ("a.py", "# ответ".encode("cp1251"), "not UTF-8"),
+        ("a.py", "# ответ".encode("cp1251"), "not UTF-8: save it again as UTF-8"),
         ("a.py", b"x = 1", "no function"),
     ],
     ids=range(6),

@@ -57,7 +57,7 @@ def _sources(name: str, file: IO[bytes]) -> tuple[list[str], bool]:
         notebook = _code_cells(raw, suffix)
         cells = [decode_source(raw)] if notebook is None else notebook
     except (SyntaxError, UnicodeError):
-        raise Unreadable(lambda: tr("its encoding is not UTF-8")) from None
+        raise Unreadable(lambda: tr("its encoding is not UTF-8: save it again as UTF-8")) from None
     if sum(map(len, cells)) > _MOST_CODE:
         raise Unreadable(lambda: tr("it has over a million characters of code"))
     return cells, notebook is not None
