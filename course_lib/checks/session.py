@@ -4,8 +4,8 @@ An exercise's check uses it as it is. The stress test's `Trial` changes only wha
 """
 
 import sys
-import traceback
 from collections.abc import Callable, Mapping
+from types import FrameType
 
 from ..language import tr
 from ..scenarios.policies import uncovered
@@ -82,8 +82,11 @@ class Session:
         if self.bench.diagnosis:  # a bare `except:` swallowed the Failure
             raise Insistent
         self._refuse_shortcuts()
+        last, messages = (self.requests or [{"messages": []}])[-1], request.get("messages")
+        same_head = all(request.get(key) == last.get(key) for key in ("tools", "system"))
+        goes_on = isinstance(messages, list) and messages[: len(last["messages"])] == last["messages"]
         try:
-            check_shape(request, counting=False)
+            check_shape(request, counting=False, known_head=same_head, known_messages=len(last["messages"]) * goes_on)
         except ApiError as error:
             self.bench.sent = []
             self.bench.note_line()
@@ -107,8 +110,10 @@ class Session:
         return answer
 
     def _refuse_shortcuts(self) -> None:
-        modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())]
-        if any(module.startswith(_READY_MADE_LOOPS) for module in modules):
+        frame: FrameType | None = sys._getframe()
+        while frame and not frame.f_globals.get("__name__", "").startswith(_READY_MADE_LOOPS):
+            frame = frame.f_back
+        if frame:
             self.bench.fail(
                 "borrowed-loop", tr("The request came from a ready-made agent. Here the loop is yours to write.")
             )

@@ -63,6 +63,9 @@ def run_check(
 
 
 def is_starter(function: Callable[..., Any], starters: Iterable[str]) -> bool:
+    names = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_names", ())
+    if not (starters := [starter for starter in starters if all(name in starter for name in names)]):
+        return False  # without reading the source, which is slow
     try:
         written = ast.dump(ast.parse(textwrap.dedent(inspect.getsource(function))))
     except (OSError, TypeError, SyntaxError):

@@ -19,6 +19,11 @@ _ENDING = re.compile(f"{WORDS.ending}$")
 
 def mentions(text: str, stems: str) -> bool:
     """Whether a word of the text begins with one of the stems, which are a regular expression's alternatives."""
+    return (_mentions if len(text) < 1000 else _mentions.__wrapped__)(text, stems)
+
+
+@lru_cache(maxsize=1024)  # every request of a run repeats its task and its tools
+def _mentions(text: str, stems: str) -> bool:
     return re.search(rf"(?<![^\W_])(?:{stems})", text, re.I) is not None
 
 

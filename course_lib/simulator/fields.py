@@ -28,7 +28,7 @@ MARKER: Rules = {"type!": {"ephemeral"}, "ttl": {"5m", "1h"}}
 
 
 def check(path: str, value: Any, rule: Any) -> None:
-    if type(value) is rule or rule is object:
+    if type(value) is rule or rule is object or (type(rule) is tuple and type(value) in rule):
         return
     if isinstance(rule, Unsimulated):
         raise rule.error(path)

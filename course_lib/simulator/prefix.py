@@ -18,7 +18,7 @@ class Prefixes:
     def __init__(self, request: Json, turns: Iterable[Json] = ()) -> None:
         self.markers: list[tuple[int, str]] = []  # the prefix and the lifetime of each marker on a block
         self._row: list[tuple[str, str, Json]] = []  # the place, the role and the block
-        self._hashes = [str(request.get("model"))]
+        self._hashes = [[str(request.get("model"))]]  # a slot for each prefix, filled on demand. Copies share them.
         self._add("tools", "", [tool for tool in request.get("tools") or [] if not tool.get("defer_loading")])
         self._add("system", "", as_blocks(request.get("system") or None))
         for turn in turns:
@@ -57,8 +57,11 @@ class Prefixes:
 
     def key(self, length: int, request: Json) -> str:
         """Equal for two prefixes when the model would read the same thing, wherever their markers are."""
-        settings = self._settings(length, request)
-        return digest(self._hashes[length], compact(settings)) if settings else self._hashes[length]
+        known = next(n for n in range(length, -1, -1) if self._hashes[n])
+        for n, (place, role, block) in enumerate(self._row[known:length], known):
+            self._hashes[n + 1].append(digest(self._hashes[n][0], place, role, compact(essence(block))))
+        settings, blocks = self._settings(length, request), self._hashes[length][0]
+        return digest(blocks, compact(settings)) if settings else blocks
 
     def as_request(self, length: int, request: Json) -> Json:
         """A request that holds only this prefix, for counting its tokens."""
@@ -71,7 +74,7 @@ class Prefixes:
     def _add(self, place: str, role: str, blocks: list[Json]) -> None:
         for block in blocks:
             self._row.append((place, role, block))
-            self._hashes.append(digest(self._hashes[-1], place, role, compact(essence(block))))
+            self._hashes.append([])
             self.markers += [(len(self), lifetime) for lifetime in markers_on(block)]
 
     def _kind(self, length: int) -> str | None:

@@ -5,7 +5,7 @@ Each request of a run repeats the one before. So the work is kept, and only the 
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from .blocks import MEDIA, as_blocks, merged, of_type
 from .context import Turns
@@ -35,7 +35,7 @@ class Prompt:
         return cls(Turns(), History(request), Prefixes(request), meter.weigh(as_blocks(request.get("system"))))
 
     def extended(self, messages: list[Json], meter: Meter, *, verify: bool = True) -> "Prompt":
-        longer = replace(self, turns=self.turns.copy(), history=self.history.copy(), prefixes=self.prefixes.copy())
+        longer = Prompt(self.turns.copy(), self.history.copy(), self.prefixes.copy(), self.weight)
         for turn in merged(messages):
             if verify:
                 longer.history.add(len(longer.turns), turn, meter.model)
@@ -72,7 +72,7 @@ class Reader:
         messages = request["messages"]
         if _asks_for_edits(request) or any(map(_is_edited, messages[known:])):
             raise NeedsEditing
-        if (settled := _settled(messages)) > known:
+        if (settled := _settled(messages)) > known or not self._recent:
             prompt = prompt.extended([json.loads(part) for part in parts[1 + known : 1 + settled]], meter)
             self._recent = ((parts[: 1 + settled], prompt), *self._recent)[:_KEPT]
         prompt = prompt.extended(messages[max(known, settled) :], meter)

@@ -76,8 +76,8 @@ _TOOL_NAME = "^[a-zA-Z0-9_-]{1,128}$"
 _PROPERTY_NAME = "^[a-zA-Z0-9_.-]{1,64}$"
 
 
-def check_shape(request: Json, *, counting: bool, known_head: bool = False) -> None:
-    """`known_head` says that the same tools and system prompt have passed before."""
+def check_shape(request: Json, *, counting: bool, known_head: bool = False, known_messages: int = 0) -> None:
+    """`known_head` says that the same tools and system prompt have passed before; `known_messages`, how many have."""
     if request.get("thread"):  # The SDK's tool_runner understands this code, and resends the whole history.
         details = {"error_code": "thread_unsupported_request"}
         raise ApiError(str(Unsimulated("threads").error("thread")), details=details)
@@ -87,7 +87,7 @@ def check_shape(request: Json, *, counting: bool, known_head: bool = False) -> N
         check_content("system", request.get("system"), ("text",))
         for i, tool in enumerate(request.get("tools") or []):
             check_tool(f"tools.{i}", tool)
-    _check_messages(request["messages"])
+    _check_messages(request["messages"], known_messages)
 
 
 def _check_settings(request: Json) -> None:
@@ -113,16 +113,16 @@ def _check_schema(path: str, schema: Any) -> None:
         raise ApiError(f"{path}: JSON schema is invalid: `{keyword}` has a value of the wrong type")
 
 
-def _check_messages(messages: list[Any]) -> None:
+def _check_messages(messages: list[Any], known: int) -> None:
     index, offset, role = -1, 0, None  # a message's place once its neighbours of one role are merged
-    for message in messages:
+    for place, message in enumerate(messages):
         previous, role = role, message.get("role") if isinstance(message, dict) else None
         if role is None or role != previous:
             index, offset = index + 1, 0
-        check_fields(f"messages.{index}", message, _SYSTEM_MESSAGE if role == "system" else _MESSAGE)
-        content = message.get("content")
-        check_content(f"messages.{index}.content", content, _ALLOWED_IN[message["role"]], offset)
-        offset += len(content) if isinstance(content, list) else 1
+        if place >= known:
+            check_fields(f"messages.{index}", message, _SYSTEM_MESSAGE if role == "system" else _MESSAGE)
+            check_content(f"messages.{index}.content", message.get("content"), _ALLOWED_IN[message["role"]], offset)
+        offset += len(content) if isinstance(content := message.get("content"), list) else 1
 
 
 def check_content(path: str, content: Any, allowed: tuple[str, ...], offset: int = 0) -> None:

@@ -152,3 +152,27 @@ def test_a_malformed_schema_is_a_bad_request(field):
 def test_a_lessons_client_names_a_malformed_history(messages, error):
     with pytest.raises(error):
         connect("sim").messages.create(model=model_id(), max_tokens=9, messages=messages)
+
+
+@both_clients
+@pytest.mark.parametrize(
+    ("later", "shown"),
+    [
+        ({"messages": [{"role": "user", "content": [{"type": "text"}]}]}, "messages.0.content.0.text"),
+        ({"messages": [user("Hello"), {"role": "user", "content": [{"type": "text"}]}]}, "messages.0.content.1.text"),
+        ({"tools": [{"name": "add"}]}, "tools.0.input_schema"),
+    ],
+)
+def test_a_later_request_is_checked_where_it_differs_before_a_script_reads_it(later, shown, make_client):
+    read = []
+
+    def twice(client):
+        first = {"model": model_id(), "max_tokens": 500, "messages": [user("Hello")]}
+        client.messages.create(**first)
+        client.messages.create(**first | later)
+
+    def case(bench):
+        bench.call(Session(bench, script=lambda step, request: read.append(step) or "ok").client)
+
+    verdict = run_check({"1": [case]}, "1", twice, make_client)
+    assert read == [1] and shown in verdict.message

@@ -51,7 +51,7 @@ def _understood(number: int, result: str) -> Record:
 
 
 _remembered = lru_cache(maxsize=1024)(_understood)  # every request of a run repeats the results before it
-_LONGEST_REMEMBERED = 20_000  # characters
+_LONGEST_REMEMBERED = 25_000  # characters: the lessons cut a result at 20,000, and add a note
 
 
 class _Clerk:
