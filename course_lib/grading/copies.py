@@ -90,7 +90,7 @@ def _exercise(entry: Json, own: dict[str, list[str]]) -> _Exercise:
 
 def _definitions(cells: Iterable[str]) -> Definitions:
     """The last of each name."""
-    nodes = (node for cell in cells for node in statements(cell) or [])
+    nodes = (node for cell in cells if "def" in cell for node in statements(cell) or [])
     return {node.name: node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
 
 

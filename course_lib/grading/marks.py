@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -129,15 +130,15 @@ def _add(mark: Mark, name: str, cells: list[str], checked: check_files.Checked) 
         mark.language = checked.language  # that of the diagnoses
     for number, verdict in checked.verdicts.items():
         mark.verdicts[number] = check_files.best([mark.verdicts.get(number, verdict), verdict])
-    reaching = [
-        ("reaching", cell.split("\n")[statement.lineno - 1][:80])
-        for cell in cells
-        for statement in statements(cell) or []
-        if reaches_in(statement)
-    ]
+    reaching = [("reaching", line) for cell in cells for line in _reaching(cell)]
     for kind, line in checked.remarks + reaching[:3]:
         mark.note(_REMARKS[kind], name=name, line=line)
         mark.review += mark.notes[-1:] * (kind != "stopped")
+
+
+@lru_cache(maxsize=256)  # most of a notebook's cells were given, and are the same for the whole class
+def _reaching(cell: str) -> list[str]:
+    return [cell.split("\n")[each.lineno - 1][:80] for each in statements(cell) or [] if reaches_in(each)]
 
 
 def _held(mark: Mark) -> list[str]:

@@ -37,6 +37,7 @@ _SET = {
     "COURSE_SPEND_CAP": "0",
     "MPLBACKEND": "agg",
     "OPENBLAS_NUM_THREADS": "1",
+    "PYDANTIC_DISABLE_PLUGINS": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONSAFEPATH": "1",
     "PYTHONUTF8": "1",
@@ -97,7 +98,7 @@ def run(jobs: Iterable[Job], at_once: int = 1, private: tuple[Path, ...] = ()) -
                 running[item[0]] = _Watched(item[1], limits)
             if not running:
                 return
-            wait([each.pipe for each in running.values()], _GLANCE_SECONDS)
+            wait([each.ended for each in running.values()], _GLANCE_SECONDS)  # not for each of their many messages
             for place in [place for place, each in running.items() if each.is_over()]:
                 yield place, running.pop(place).result()
     finally:
@@ -133,18 +134,19 @@ class _Watched:
         if START_METHOD == "forkserver":
             context.set_forkserver_preload([f"{__package__}.preload"])
         self._scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
-        self.pipe, theirs = context.Pipe(duplex=False)
+        self._pipe, theirs = context.Pipe(duplex=False)
         own = list(catalog.own.values())
         arguments = (self._job, own, self._settled, self._bounds, self._scratch.name, theirs, self._key)
         self._process = context.Process(target=work, args=arguments)
         with _bare_environment(), theirs:
             self._process.start()
+        self.ended = self._process.sentinel
         self._began: float | None = None  # when the student's code first ran
         self._step: Step | None = None
         self._line, self._due, self._done = "", time.monotonic() + _START_SECONDS, False
 
     def stop(self) -> None:
-        if self.pipe.closed:
+        if self._pipe.closed:
             return
         with suppress(OSError, psutil.Error):
             if sys.platform == "win32":
@@ -155,7 +157,7 @@ class _Watched:
         self._process.kill()
         self._process.join()
         self._process.close()
-        self.pipe.close()
+        self._pipe.close()
         self._scratch.cleanup()
 
     def is_over(self) -> bool:
@@ -177,8 +179,8 @@ class _Watched:
     def _trouble(self) -> str | None:
         alive = self._process.is_alive()  # asked first, so that its last words are read below
         try:
-            while not self._done and self.pipe.poll():
-                self._hear(json.loads(self.pipe.recv_bytes(_MOST_MESSAGE_BYTES)))
+            while not self._done and self._pipe.poll():
+                self._hear(json.loads(self._pipe.recv_bytes(_MOST_MESSAGE_BYTES)))
             if not alive:
                 return "process-ended"
             if psutil.Process(self._process.pid).memory_info().rss > self._job.megabytes * 2**20:
