@@ -11,14 +11,13 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from ..errors import CourseError
-from ..language import tr
+from ..language import languages, tr, word_lists
 from . import catalog
 
 MOST_BYTES, MOST_MODULE_BYTES = 50 * 2**20, 2**20
 _MOST_CODE = 1_000_000
 _IS_CODE = {"code": True, "markdown": False, "raw": False}  # any other type means a damaged file
 _WRAPPERS = ("time", "capture", "prun", "try_it")  # cell magics whose body is ordinary code
-_LETTERS = str.maketrans("абс", "abc")  # typed on a Russian keyboard. "в" may be the third letter or look like a B.
 
 
 class Unreadable(Exception):
@@ -72,8 +71,8 @@ def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
         raise Unreadable(lambda: tr("it holds an instructor's exercises: run its cells, or `course grade` with --with"))
     if not numbers:
         raise Unreadable(lambda: tr("it defines no function of any exercise"))
-    languages = re.findall(r"""^set_language\(\s*["'](en|ru)["']""", "\n".join(cells), re.M)
-    return Work(cells, numbers, languages[0] if languages else None, _quiz(cells))
+    named = re.findall(r"""^set_language\(\s*["'](\w+)["']""", "\n".join(cells), re.M)
+    return Work(cells, numbers, next((each for each in named if each in languages()), None), _quiz(cells))
 
 
 def _code_cells(raw: bytes, suffix: str) -> list[str] | None:
@@ -122,6 +121,7 @@ def as_python(cell: str) -> str:
 def _quiz(cells: list[str]) -> dict[str, dict[int, str]]:
     """Read, not run, so that a letter counts without its quotes, and a blank copy of the cell erases nothing."""
     sheets: dict[str, dict[int, str]] = {}
+    latin = {typed: meant for words in word_lists(__package__).values() for typed, meant in words["letters"].items()}
     for statement in (each for cell in cells if "quiz_" in cell for each in statements(cell) or []):
         match statement:
             case ast.Assign([ast.Name(name)], ast.Dict(keys, values)) if re.fullmatch(r"quiz_\d\d", name):
@@ -130,8 +130,7 @@ def _quiz(cells: list[str]) -> dict[str, dict[int, str]]:
                     typed = value.value if isinstance(value, ast.Constant) else getattr(value, "id", "")
                     letter = str(typed or "").strip().lower().rstrip(").")[:20]
                     if letter and re.fullmatch(r"\d\d?", question):
-                        answer = letter.translate(_LETTERS) if len(letter) == 1 else letter
-                        sheets.setdefault(name[-2:], {})[int(question)] = answer
+                        sheets.setdefault(name[-2:], {})[int(question)] = latin.get(letter, letter)
     return sheets
 
 
