@@ -215,9 +215,9 @@ def require_done(job: Job, result: Any) -> None:
         job.bench.fail(
             "wrong-text",
             tr(
-                "The model's last reply says {text}, and you returned {text2}.",
+                "The model's last reply says {text}, and you returned {returned}.",
                 text=shown(job.session.text),
-                text2=shown(result["text"]),
+                returned=shown(result["text"]),
             ),
         )
 

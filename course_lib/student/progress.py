@@ -62,7 +62,7 @@ def mark(passed: dict[str, bool], exercise: str) -> str:
 
 def _solved(passed: dict[str, bool]) -> str:
     known = catalog.exercises()
-    return tr("Solved: {total} of {total2}.", total=sum(passed.get(each, False) for each in known), total2=len(known))
+    return tr("Solved: {solved} of {total}.", solved=sum(passed.get(each, False) for each in known), total=len(known))
 
 
 def _next(passed: dict[str, bool]) -> Json | None:

@@ -90,9 +90,9 @@ def _misrecalled(bench: Bench, result: Any, wanted: list[str], owners: Json, use
         bench.fail(
             "too-many",
             tr(
-                "You returned {count} notes. The limit and the query's words allow {count2}.",
+                "You returned {count} notes. The limit and the query's words allow {allowed}.",
                 count=len(result),
-                count2=len(wanted),
+                allowed=len(wanted),
             ),
         )
     bench.fail(

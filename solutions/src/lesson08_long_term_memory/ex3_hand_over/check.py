@@ -24,7 +24,7 @@ def _steps(results: list[list[tuple[str, bool]]], prefix: str) -> list[Json]:
 
 def hand_over(bench: Bench) -> None:
     start = bench.random.randrange(200, 800)
-    task = tr("Close tickets {start} to {start2}.", start=start, start2=start + 9)
+    task = tr("Close tickets {start} to {end}.", start=start, end=start + 9)
     done = [tr("Closed {start}.", start=start + i) for i in range(4)]
     done[2] += tr(" Its author has been told.")
     error, earlier = tr("The desk timed out."), tr("Read ticket 101.")

@@ -57,7 +57,7 @@ def split_prompt(bench: Bench) -> None:
         wanted[side].append(name)
         log = [whole + part for whole, part in zip(log, chats, strict=True)]
     for chats in (log, log * 3):
-        bench.given = tr("{count} sections and {count2} chats.", count=len(sections), count2=len(chats))
+        bench.given = tr("{count} sections and {chats} chats.", count=len(sections), chats=len(chats))
         if (result := bench.call(copy.deepcopy(sections), copy.deepcopy(chats))) != wanted:
             bench.wrong_result(result, wanted)
 

@@ -80,9 +80,9 @@ def _chat(bench: Bench, order: list[int]) -> None:
         bench.fail(
             "unanswered",
             tr(
-                "There were {count} questions, and the model finished {count2} answers.",
+                "There were {count} questions, and the model finished {finished} answers.",
                 count=len(questions),
-                count2=len(answers),
+                finished=len(answers),
             ),
         )
     if result != answers:

@@ -92,11 +92,11 @@ def _retrying(bench: Bench, statuses: list[int], takes: int, seconds: int, waits
         bench.fail(
             code,
             tr(
-                "Attempts: {sent}, with the waits {waits}. Expected: {count}, with {waits2}. ",
+                "Attempts: {sent}, with the waits {waits}. Expected: {count}, with {wanted}. ",
                 sent=line.sent,
                 waits=shown(line.waits),
                 count=len(waits) + 1,
-                waits2=waits,
+                wanted=waits,
             )
             + _rule(code),
         )

@@ -60,11 +60,11 @@ def require_ending(job: Job, result: Any, status: str, requests: int, *, early: 
             early if made < requests else late,
             tr(
                 "Your agent stopped after step {made}, with the status {status}. "
-                "This run should end after step {requests}, with {status2!r}.",
+                "This run should end after step {requests}, with {wanted!r}.",
                 made=made,
                 status=shown(result["status"]),
                 requests=requests,
-                status2=status,
+                wanted=status,
             ),
         )
     if result["status"] != status:

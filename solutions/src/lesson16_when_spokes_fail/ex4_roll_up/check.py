@@ -28,9 +28,9 @@ def _roll_up(bench: Bench, tree: Json) -> None:
         bench.fail(
             "failure-hidden",
             tr(
-                "These agents failed: {gaps}. You named {gaps2}, and said {verdict!r}.",
+                "These agents failed: {gaps}. You named {named}, and said {verdict!r}.",
                 gaps=shown(gaps),
-                gaps2=shown(result["gaps"]),
+                named=shown(result["gaps"]),
                 verdict=result["verdict"],
             ),
         )

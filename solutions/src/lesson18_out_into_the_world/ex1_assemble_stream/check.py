@@ -60,9 +60,9 @@ def assembles(bench: Bench) -> None:
             bench.fail(
                 "wrong-blocks",
                 tr(
-                    "Your `content` is {content}. Expected the list {content2}.",
+                    "Your `content` is {content}. Expected the list {wanted}.",
                     content=shown(result["content"]),
-                    content2=shown(content),
+                    wanted=shown(content),
                 ),
             )
         for got, wanted in zip(result["content"], content, strict=True):

@@ -54,9 +54,9 @@ def run_on_budget(bench: Bench) -> None:
             bench.fail(
                 "false-done" if result["status"] == "done" else code,
                 tr(
-                    "You reported the status {status}. This run's status is {status2!r}.",
+                    "You reported the status {status}. This run's status is {wanted!r}.",
                     status=shown(result["status"]),
-                    status2=status,
+                    wanted=status,
                 ),
             )
         if result["dollars"] != spent:
