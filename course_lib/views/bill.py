@@ -8,7 +8,7 @@ from ..models import model_id, prompt_tokens, table
 from . import amounts
 from .growth import draw_bills, frame
 from .markup import pre
-from .pager import show_widget
+from .pager import live_page, show_widget
 from .png import Picture
 
 _STEPS, _RESULT, _ROLE = 100, 5000, "balanced"
@@ -29,16 +29,12 @@ def build(rent: int, output: int) -> widgets.VBox:
         widgets.Dropdown(options=list(table().roles), value=_ROLE, description=tr("Model"), **wide),
         widgets.Checkbox(False, description=tr("Prompt cache"), **wide),
     ]
-    page = widgets.HTML()
 
-    def redraw(change: object = None) -> None:
+    def draw() -> str:
         steps, result, role, cache = (control.value for control in controls)
-        page.value = pre(_statement(steps, result, role, cache, rent, output), "font-size:13px")
+        return pre(_statement(steps, result, role, cache, rent, output), "font-size:13px")
 
-    for control in controls:
-        control.observe(redraw, "value")
-    redraw()
-    return widgets.VBox([*controls, page])
+    return widgets.VBox([*controls, live_page(controls, draw)])
 
 
 def _statement(steps: int, result: int, role: str, cache: bool, rent: int, output: int) -> str:

@@ -19,7 +19,7 @@ from ..tokens import count_tokens
 from . import amounts
 from .growth import frame
 from .markup import pre
-from .pager import show_widget
+from .pager import live_page, show_widget
 from .png import Picture
 
 _FIELDS = ("cache_read_input_tokens", "cache_creation_input_tokens", "input_tokens")
@@ -68,15 +68,12 @@ def build() -> widgets.VBox:
         "end": tr("Breakpoint at the end"),
     }
     boxes = {place: widgets.Checkbox(place == "end", description=text, indent=False) for place, text in places.items()}
-    page = widgets.HTML()
+    controls = [change, *boxes.values()]
 
-    def redraw(event: object = None) -> None:
-        page.value = pre(_statement(change.value, {place for place in boxes if boxes[place].value}), "font-size:13px")
+    def draw() -> str:
+        return pre(_statement(change.value, {place for place in boxes if boxes[place].value}), "font-size:13px")
 
-    for control in (change, *boxes.values()):
-        control.observe(redraw, "value")
-    redraw()
-    return widgets.VBox([change, *boxes.values(), page])
+    return widgets.VBox([*controls, live_page(controls, draw)])
 
 
 def _changes() -> dict[str, str]:

@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import ipywidgets as widgets
 from IPython.display import display
@@ -33,6 +33,14 @@ def build(count: int, frame: Callable[[int], str], interval: int) -> widgets.VBo
     slider.observe(turn, "value")
     turn()
     return widgets.VBox([widgets.HBox([back, forward, play, slider, place]), page])
+
+
+def live_page(controls: Iterable[widgets.Widget], draw: Callable[[], str]) -> widgets.HTML:
+    """It is drawn now, and again whenever a control changes."""
+    page = widgets.HTML(draw())
+    for control in controls:
+        control.observe(lambda change: setattr(page, "value", draw()), "value")
+    return page
 
 
 def play(count: int, frame: Callable[[int], str], picture: Picture, interval: int = 1500) -> None:

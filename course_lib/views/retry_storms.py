@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from ..language import tr
 from . import amounts
 from .markup import pre
-from .pager import show_widget
+from .pager import live_page, show_widget
 from .plots import plot_bars
 from .png import Picture
 
@@ -57,9 +57,8 @@ def _board(
 ) -> widgets.VBox:
     world = widgets.Dropdown(options=worlds, description=tr("World"))
     boxes = [widgets.Checkbox(False, description=each.__name__, indent=False) for each in walls]
-    page = widgets.HTML()
 
-    def redraw(change: object = None) -> None:
+    def draw() -> str:
         ticked = tuple(each for each, box in zip(walls, boxes, strict=True) if box.value)
         runs = {tr("no wall"): outcome(world.value, ()), tr("your walls"): outcome(world.value, ticked)}
         most = max(run["dollars"] for run in runs.values()) or 1
@@ -67,12 +66,9 @@ def _board(
         for name, run in runs.items():
             bill, bar = amounts.dollars(run["dollars"]), "█" * round(_BAR * run["dollars"] / most)
             lines.append(f"{name:<12}{run['status']:<16}{run['steps']:>6}{bill:>9} {bar}")
-        page.value = pre("\n".join(lines), "font-size:13px")
+        return pre("\n".join(lines), "font-size:13px")
 
-    for control in (world, *boxes):
-        control.observe(redraw, "value")
-    redraw()
-    return widgets.VBox([world, *boxes, page])
+    return widgets.VBox([world, *boxes, live_page([world, *boxes], draw)])
 
 
 def plot_steps(title: str, curves: Mapping[str, Sequence[float]]) -> Picture:

@@ -17,7 +17,7 @@ from ..simulator.blocks import of_type, text_in
 from ..simulator.wire import Json
 from . import amounts
 from .markup import COLOURS, pre
-from .pager import show_widget
+from .pager import live_page, show_widget
 from .png import Picture
 
 _LABEL = 44  # characters
@@ -48,14 +48,7 @@ def build() -> widgets.VBox:
         )
         for switch, name in _changes().items()
     }
-    page = widgets.HTML()
-
-    def redraw(change: object = None) -> None:
-        page.value = _page(_route(), _route(*(switch for switch, box in boxes.items() if box.value)))
-
-    for box in boxes.values():
-        box.observe(redraw, "value")
-    redraw()
+    page = live_page(boxes.values(), lambda: _page(_route(), _route(*(name for name in boxes if boxes[name].value))))
     return widgets.VBox([widgets.HBox([*boxes.values()], layout={"flex_flow": "row wrap"}), page])
 
 
