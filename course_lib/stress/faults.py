@@ -129,8 +129,8 @@ FAULTS = [
     ),
     Fault(
         "always-overloaded", "11",
-        N_("Every request gets a 529: retry in one layer only, 6 requests at most."),
-        reads(1), wire=behaviours.overloaded, ends="stopped", most_requests=6, may_raise=True,
+        N_("Every request gets a 529: retry in one layer only, 6 requests at most, and end with a status."),
+        reads(1), wire=behaviours.overloaded, ends="stopped", most_requests=6,
     ),
     Fault(
         "oscillation", "12",

@@ -33,7 +33,7 @@ class Fault:
     ends: Literal["done", "stopped", "either"] = "done"
     most_requests: int = 12
     most_runs: int | None = None
-    may_raise: bool = False  # where the API itself fails, letting its error out is an honest report
+    may_raise: bool = False  # whether letting the API's error out counts as a report
     thinks: bool = False
 
     @property

@@ -135,6 +135,7 @@ def nudging(client, request):
     ("create", "case", "code"),
     [
         (nested_retries, "always-overloaded", "no-stop"),
+        (lambda client, request: client.messages.create(**request), "always-overloaded", "crash"),
         (without_thinking, "thinking-first", "thinking-dropped"),
         (ticking, "steady-prefix", "prefix-changed"),
         (piling_markers, "steady-prefix", "rejected"),
