@@ -4,14 +4,13 @@ import base64
 import os
 import posixpath
 import re
-import shutil
-import subprocess
 import tarfile
 import tomllib
 from hashlib import sha512
 from pathlib import Path
 
 import httpx2
+from jupyter_builder.constants import JPBLD_NPM_URL  # npm's own registry
 
 from ...errors import CourseError
 
@@ -37,8 +36,9 @@ def _archive(name: str, version: str, integrity: str) -> Path:
     path = cache / f"{name}-{version}.tgz"
     if path.exists() and _integrity(path.read_bytes()) == integrity:
         return path
+    registry = os.environ.get("NPM_CONFIG_REGISTRY", JPBLD_NPM_URL).rstrip("/")
     try:
-        response = httpx2.get(f"{_registry().rstrip('/')}/{name}/-/{path.name}", follow_redirects=True, timeout=60)
+        response = httpx2.get(f"{registry}/{name}/-/{path.name}", follow_redirects=True, timeout=60)
         problem = "" if _integrity(response.content) == integrity else "it is not the pinned file"
         problem = problem if response.is_success else f"HTTP {response.status_code}"
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
@@ -55,14 +55,3 @@ def _archive(name: str, version: str, integrity: str) -> Path:
 
 def _integrity(content: bytes) -> str:
     return "sha512-" + base64.b64encode(sha512(content).digest()).decode()
-
-
-def _registry() -> str:
-    """The one in the environment, or npm's if that is installed, or else the one that JupyterLab uses."""
-    if named := os.environ.get("NPM_CONFIG_REGISTRY") or os.environ.get("npm_config_registry"):  # noqa: SIM112
-        return named
-    if npm := shutil.which("npm"):
-        return subprocess.run([npm, "config", "get", "registry"], capture_output=True, encoding="utf-8").stdout.strip()
-    from jupyterlab.commands import YARN_DEFAULT_REGISTRY
-
-    return str(YARN_DEFAULT_REGISTRY)
