@@ -13,7 +13,6 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-_KEPT_CHARS = 2000
 _GENTLE_SHOTS = 10  # these let `finally` blocks run
 
 
@@ -70,9 +69,10 @@ class Tail(io.TextIOBase):
     """Keeps only the end of what is printed, since a loop may print without end."""
 
     text = ""
+    kept = 2000  # characters
 
     def write(self, text: str) -> int:
-        self.text = (self.text + text)[-_KEPT_CHARS:]
+        self.text = (self.text + text)[-self.kept :]
         return len(text)
 
 

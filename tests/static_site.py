@@ -54,6 +54,16 @@ def sources(lesson, language):
     return {cell.id: cell.text for cell in lesson_cells(ROOT, lesson, language, "site")}
 
 
+@functools.cache
+def _marked(lesson):
+    return {cell.id for cell in lesson_cells(ROOT, lesson, "en", "site") if "needs" in cell.options}
+
+
+def needs_more(entry):
+    """Whether the exercise is only for the installed course."""
+    return entry["cell"] in _marked(entry["lesson"])
+
+
 def solution(number, language="en"):
     entry = catalog.exercises(language)[number]
     return sources(entry["lesson"], language)[f"{entry['cell']}-solution"]
@@ -63,7 +73,7 @@ def jobs(lessons, language):
     """For each exercise, a job that checks its solution, after the solutions above it."""
     for lesson in lessons:
         before = [lesson["setup"]]
-        for entry in lesson["exercises"]:
+        for entry in (each for each in lesson["exercises"] if not needs_more(each)):
             code = solution(entry["id"], language)
             yield {"before": before, "sources": [code], "exercise": entry}
             before = [*before, code]

@@ -48,4 +48,6 @@ def test_an_installed_course(tmp_path, source):
     assert "Решено: 4 из" in course("progress")[1]
     if source == "wheel":
         assert course("export", "moodle")[0] == course("export", "gradescope")[0] == 0
+        assert course("export", "site", "--out", "site")[0] == 0
+        assert "tool_use_id" in (place / "site/ru/02_tools.html").read_text(encoding="utf-8")
         assert course("exercise", "new", "private")[0] == course("exercise", "build", "private")[0] == 0

@@ -52,7 +52,7 @@ def _sources_beside(catalogue: Path) -> list[Path]:
 def _messages_in_template(path: Path) -> Iterator[Key]:
     with path.open("rb") as file:
         for _, _, text, _ in babel_extract(file, _MARKERS, [], {}):
-            yield (str(text[1]), str(text[0])) if isinstance(text, tuple) else ("", str(text))
+            yield (str(text[1] or ""), str(text[0])) if isinstance(text, tuple) else ("", str(text))
 
 
 def problems(root: Path, language: str) -> Iterator[str]:

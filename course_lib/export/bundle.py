@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -13,14 +14,18 @@ from ..checks.folders import PACKAGE, ROOT, check_files, stages_of
 from ..language import catalogue_of, current_language, languages, translation
 
 _TOP = Path(__file__).parents[2]
+_messages = cache(lambda source: list(messages_in(source)))
 
 
 class Unavailable(Exception):
     """Names what an exercise needs and the standard library lacks."""
 
 
-def bundle(modules: Iterable[str], replaced: Collection[str] = ()) -> dict[str, str]:
-    """Texts by path. The `replaced` modules and packages get stand-ins where the bundle runs, and are left out."""
+def bundle(modules: Iterable[str], replaced: Collection[str] = (), only_for: str = "") -> dict[str, str]:
+    """Texts by path. The `replaced` modules and packages get stand-ins where the bundle runs, and are left out.
+
+    If code is given as `only_for`, the modules are cut down to what it reaches.
+    """
     files: dict[str, str] = {}
     waiting = list(modules)
     while waiting:
@@ -40,10 +45,50 @@ def bundle(modules: Iterable[str], replaced: Collection[str] = ()) -> dict[str, 
             data = [each.relative_to(_TOP).as_posix() for each in found if each.is_file()]
             files |= {each: (_TOP / each).read_text(encoding="utf-8") for each in (path, *data)}
             waiting += [*imports, name.rpartition(".")[0] or name]
+    files |= _reached(files, only_for) if only_for else {}
     for language in languages()[1:]:  # a policy answers in the language that it is asked in
         heard = {path: text for path, text in files.items() if language == current_language() or _speaks(path, text)}
-        files |= {f"course_lib/locale/{language}/course_lib.po": ""} | _catalogues(heard, language)
+        least = f'msgid "en"\nmsgstr "{language}"\n'  # a language with no entry at all is unknown
+        files |= {f"course_lib/locale/{language}/course_lib.po": least} | _catalogues(heard, language)
     return dict(sorted(files.items()))
+
+
+def _reached(files: dict[str, str], code: str) -> dict[str, str]:
+    """A definition is kept if its name stands in the code, or in anything else that is kept."""
+    language, described = current_language(), any("__doc__" in text for text in files.values())  # a world reads its own
+    modules = {path: _minified(path, files[path], language, described) for path in files if path.endswith(".py")}
+    waiting = [statement for statements in modules.values() for statement in statements]
+    wanted = {"", "__getattr__", "annotations", *re.findall(r"\w+", code)}
+    while found := [text for name, text in waiting if name in wanted]:
+        waiting = [(name, text) for name, text in waiting if name not in wanted]
+        wanted.update(re.findall(r"\w+", "\n".join(found)))
+    return {path: "\n".join(text for name, text in modules[path] if name in wanted) for path in modules}
+
+
+@cache
+def _minified(path: str, source: str, language: str, keep_docstrings: bool) -> list[tuple[str, str]]:
+    """Each statement, with the name that it defines. Messages are translated, but for those that a policy may say."""
+    tree, statements = ast.parse(source), []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(mark), [ast.Constant(str(text)) as message]):
+                if mark == "tr" or (mark == "N_" and "/scenarios/" not in path):
+                    message.value = translation(_reader(path), language, text)
+            case ast.arg():
+                node.annotation = None
+            case ast.Module() | ast.ClassDef() | ast.FunctionDef():
+                vars(node)["returns"] = None
+                if ast.get_docstring(node) and not (keep_docstrings and isinstance(node, ast.FunctionDef)):
+                    node.body = node.body[1:] or [ast.Pass()]
+    for node in tree.body:
+        match node:
+            case ast.ImportFrom(module, aliases, level):
+                statements += [(x.asname or x.name, ast.unparse(ast.ImportFrom(module, [x], level))) for x in aliases]
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+                statements.append((name, ast.unparse(node)))
+            case _:
+                statements.append(("", ast.unparse(node)))
+    return statements
 
 
 @cache
@@ -58,10 +103,8 @@ def _of_exercises(name: str) -> tuple[dict[str, str], list[str]]:
     if not place.with_suffix(".py").is_file():  # a name in a module
         return {}, []
     text = place.with_suffix(".py").read_text(encoding="utf-8-sig")
-    return {f"{stem}.py": text}, [
-        package,
-        *(each for line in ast.parse(text).body for each in imported_by(line, package)),
-    ]
+    imports = [each for line in ast.parse(text).body for each in imported_by(line, package)]
+    return {f"{stem}.py": text}, [package, *imports]
 
 
 def _speaks(path: str, source: str) -> bool:
@@ -72,19 +115,18 @@ def _catalogues(files: dict[str, str], language: str) -> dict[str, str]:
     """Of each catalogue, the messages that these modules use."""
     entries: dict[str, dict[str, None]] = {}
     for path in (path for path in files if path.endswith(".py")):
-        package = path.rpartition("/")[0].replace("/", ".")
-        home, name = catalogue_of(package, language)
-        reader = path.removesuffix(".py").replace("/", ".") if path.startswith(PACKAGE) else package  # as in `tr`
+        home, name = catalogue_of(path.rpartition("/")[0].replace("/", "."), language)
         for sense, text in _messages(files[path]):
-            parts = {"msgctxt": sense, "msgid": text, "msgstr": translation(reader, language, text, sense)}
+            parts = {"msgctxt": sense, "msgid": text, "msgstr": translation(_reader(path), language, text, sense)}
             entry = "".join(f"{key} {json.dumps(part, ensure_ascii=False)}\n" for key, part in parts.items() if part)
-            entries.setdefault(f"{home.replace('.', '/')}/{name}", {})[entry] = None
+            if parts["msgstr"] != text:
+                entries.setdefault(f"{home.replace('.', '/')}/{name}", {})[entry] = None
     return {path: "\n".join(texts) for path, texts in entries.items()}
 
 
-@cache
-def _messages(source: str) -> list[tuple[str, str]]:
-    return list(messages_in(source))
+def _reader(path: str) -> str:
+    """The name by which `tr`, called in this file, finds its catalogue."""
+    return (path.removesuffix(".py") if path.startswith(PACKAGE) else path.rpartition("/")[0]).replace("/", ".")
 
 
 def imported_by(statement: ast.stmt, package: str = "") -> list[str]:

@@ -47,13 +47,11 @@ def export(language: str, out: Path) -> list[Path]:
             for path in check_files(folder):
                 _add(archive, f"solutions/src/{path.relative_to(ROOT).as_posix()}", path.read_bytes())
     out.mkdir(parents=True, exist_ok=True)
-    written = []
     for lesson in catalog.lessons(language):
-        written.append(out / f"{lesson['name']}.zip")
-        written[-1].write_bytes(common.getvalue())
-        with zipfile.ZipFile(written[-1], "a") as archive:
+        (path := out / f"{lesson['name']}.zip").write_bytes(common.getvalue())
+        with zipfile.ZipFile(path, "a") as archive:
             _add(archive, "run_autograder", _RUN.format(lesson=lesson["number"], language=language).encode(), 0o755)
-    return written
+    return sorted(out.glob("*.zip"))
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes, mode: int = 0o644) -> None:

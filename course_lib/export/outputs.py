@@ -44,9 +44,11 @@ def _forms(output: Json) -> Json:
     return {**data, **output.get("metadata", {}), "text/plain": text}
 
 
-def is_widget(cell: Cell) -> bool:
-    """Its code only summons controls, so a reader gets the still alone."""
-    return bool(re.fullmatch(r"\w+_widget\(.*\)", cell.text))
+def shown_code(cell: Cell) -> str:
+    """Without what only summons controls, since a reader gets the still alone."""
+    return re.sub(
+        r"(?m)^(from \S+ import \w+_widget|\w+_widget\(.*\))$|\w+_widget, |, \w+_widget", "", cell.text
+    ).strip()
 
 
 def starter_trace(cells: list[Cell], exercise: str) -> list[Json]:

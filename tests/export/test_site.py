@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from lab import browser_page
 from playwright.sync_api import expect
-from static_site import box_of, jobs, press, run_job, served, solution, sources, visit
+from static_site import box_of, jobs, needs_more, press, run_job, served, solution, sources, visit
 
 from course_lib.cli import main
 from course_lib.student import catalog
@@ -42,9 +42,9 @@ def page(site):
     assert not errors and all(each.removeprefix("blob:").startswith(url) for each in page.asked)
 
 
-def test_every_solution_passes_and_every_starter_fails(page, folder):
+def test_every_solution_passes_every_starter_fails_and_every_trial_shows_something(page, folder):
     """Each lesson in one language, by turns. Stepik's tests give the same checks every answer in both."""
-    count, untried = 0, set()
+    count = 0
     for turn, language in enumerate(["en", "ru"]):
         visit(page, f"../{language}/playground.html")
         assert press(page.locator(".playground"), "try")[1].count(["12 °C", "отправлен вчера"][turn]) == 2
@@ -53,12 +53,11 @@ def test_every_solution_passes_and_every_starter_fails(page, folder):
             result = run_job(page, job)
             assert result["code"] == "passed", result
             assert run_job(page, job | {"sources": [entry["starter"]]})["code"] == "not-started"
-            trial = sources(entry["lesson"], language).get(f"{entry['cell']}-try", "")
-            if message := run_job(page, {"before": job["before"], "sources": [*job["sources"], trial]})["message"]:
-                assert re.search("installed course|установленном курсе", message), entry["id"]
-                untried.add(entry["id"])
-    assert count == len(catalog.exercises("en"))
-    assert untried == {"04.2", "04.4", "05.4", "07.2", "09.4", "18.2"}  # as docs/instructors/site.md has it
+            trial = sources(entry["lesson"], language)[f"{entry['cell']}-try"]
+            result = run_job(page, {"before": job["before"], "sources": [*job["sources"], trial]})
+            assert result["message"] == "", entry["id"]
+            assert any(any(each.values()) for each in result["outputs"]), entry["id"]
+    assert count == sum(not needs_more(entry) for entry in catalog.exercises("en").values())
 
 
 def test_work_survives_a_reload_and_travels_in_a_file(page, site, tmp_path, capsys):
@@ -107,7 +106,7 @@ def test_bad_code_ends_in_a_message_and_text_stays_text(page):
     assert code == "timeout" and "still running after 5 seconds" in shown
     assert "SyntaxError" in press(box, "check", "def final_text(reply)")[1]
     assert "Write the value in your code" in press(box, "try", "input('Name?')")[1]
-    press(box, "try", "for n in range(5000): print(n)")
+    assert "Stopped" in press(box, "try", "while True: print('again')")[1]
     assert box.locator(".result").bounding_box()["height"] < 800
     assert box.locator(".result .output").first.evaluate("e => e.scrollHeight - e.scrollTop - e.clientHeight") < 2
     tag = "<img src=x onerror=alert(1)>"
@@ -169,14 +168,21 @@ def test_search_finds_names_forms_and_yo(page, folder):
         visit(page, f"../{language}/search.html?q={query}")
         return {link.get_attribute("href") for link in page.locator("#places a").all()}
 
-    places = {
-        f"{path.name}#{anchor}"
-        for path in folder.glob("en/*.html")
-        for anchor, text in re.findall(r'(?s)<section id="(.*?)">(.*?)</section>', path.read_text(encoding="utf-8"))
-        if "tool_use_id" in text
-    }
-    assert found("en", "tool_use_id") == places and len(places) > 20
+    def standing(language, word):
+        return {
+            f"{path.name}#{anchor}"
+            for path in folder.glob(f"{language}/*.html")
+            for anchor, text in re.findall(r'(?s)<section id="(.*?)">(.*?)</section>', path.read_text(encoding="utf-8"))
+            if re.search(rf"{word}\b", text)
+        }
+
+    for language in ("en", "ru"):
+        assert found(language, "tool_use_id") == standing(language, "tool_use_id") and page.locator("mark").count() > 20
+        first = [link.get_attribute("href") for link in page.locator("#places a").all()[:2]]
+        assert sorted(first) == ["02_tools.html#recap", "index.html#glossary"]  # where it is defined
     assert "01_the_loop.html#loop-intro" in found("en", "fuses") & found("ru", "предохранителями")
+    for query, form in {"ошибка": "ошибок", "токены": "токенов", "письмо": "писем", "запись": "записей"}.items():
+        assert found("ru", query) >= standing("ru", form) != set()
     assert found("ru", "счёт") == found("ru", "счет") != set()
     assert found("ru", "кеш") == found("ru", "кэш") != set()
     assert not found("en", "<img src=x onerror=alert(1)>")

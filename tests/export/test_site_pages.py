@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from static_site import needs_more, sources
+
 from course_lib.authoring import translation
 from course_lib.export.site import pages
 from course_lib.student import catalog
@@ -24,3 +26,9 @@ def test_the_site_builds_and_every_link_leads_somewhere(tmp_path, monkeypatch):
             if not target.is_file() or (anchor and f'id="{anchor}"' not in texts[target]):
                 broken.add((path.name, address))
     assert broken == set()
+
+
+def test_every_exercise_that_runs_there_has_a_trial():
+    """The browser's tests run them."""
+    runs = [entry for entry in catalog.exercises("en").values() if not needs_more(entry)]
+    assert [each["id"] for each in runs if f"{each['cell']}-try" not in sources(each["lesson"], "en")] == []

@@ -11,10 +11,10 @@ from html import unescape
 import pytest
 from answers import ANSWERS
 from helpers import ROOT, cells_of, define
-from static_site import solution
+from static_site import needs_more, solution, sources
 from stepik_site import ALLOWED_TAGS, SOURCE_KEYS, planned, run, submit, template
+from wording import BUTTONS, NOTEBOOKS
 
-from course_lib.authoring.messages import messages_in
 from course_lib.authoring.questions import ROLES
 from course_lib.authoring.source import Cell, read_source
 from course_lib.checks.folders import stages_of
@@ -31,6 +31,7 @@ from course_lib.student import catalog
 from course_lib.student.feedback import assess, report
 
 EXERCISES = catalog.exercises("en")
+CODE_STEPS = [number for number, entry in EXERCISES.items() if not needs_more(entry)]
 SOURCES = sorted((ROOT / "lessons/src").glob("[0-9]*.py"))
 
 
@@ -150,37 +151,72 @@ def test_code_that_is_newer_than_its_notebook_gets_no_output(capsys):
 
 
 @pytest.mark.parametrize("language", languages())
-def test_a_starter_to_mend_comes_with_its_trace(language):
-    traced = {number for number in EXERCISES if re.search("is mended|не исправлен", step_of(number, language).text)}
-    crashed = {number for number in traced if "<module>, " in unescape(step_of(number, language).text)}
-    assert len(traced) > 15 and not crashed
-    assert "[107, 104, " in step_of("01.3", language).text
-    assert "<details><summary><code>" in step_of("04.4", language).text and step_of("05.4", language).pictures
-
-
-def test_no_step_shows_another_steps_solution():
-    shown = {
-        number: unescape(step_of(number, "en").text) + template(source_of(number, "en"))["code"] for number in EXERCISES
+def test_a_statement_that_asks_for_a_repair_shows_its_trace(language):
+    texts = {number: unescape(step_of(number, language).text) for number in CODE_STEPS}
+    traced = {number for number, text in texts.items() if re.search("is mended|не исправлена", text)}
+    to_mend = {
+        number
+        for number in CODE_STEPS
+        if re.search(r"\b[Mm]end (it|the function|<code>)", step_of(number, "en").text.partition("<details>")[0])
     }
-    for number in EXERCISES:
-        last_lines = "\n".join(solution(number).splitlines()[-4:])
-        assert [other for other in shown if last_lines in shown[other] and other != number] == [], number
+    assert len(to_mend) > 15 and to_mend <= traced
+    assert not [number for number in traced if "<module>, " in texts[number]]  # which is how a trial crashes
+    assert "[107, 104, " in texts["01.3"]
+    assert "<details><summary><code>" in texts["04.4"] and step_of("05.4", language).pictures
 
 
 @pytest.mark.parametrize("language", languages())
-def test_most_templates_are_under_64_kb(language):
-    sizes = {number: len(source_of(number, language)["templates_data"].encode()) for number in EXERCISES}
-    larger = {number for number, size in sizes.items() if size > 64 * 1024}
-    assert larger <= {
-        "06.3",
-        "07.4",
-        "09.4",
-        "11.4",
-        "12.4",
-        "14.4",
-        "15.4",
-        "18.4",
-    }  # as docs/instructors/stepik.md has it
+def test_no_step_shows_another_steps_solution(language):
+    shown = {
+        number: unescape(step_of(number, language).text) + template(source_of(number, language))["code"]
+        for number in CODE_STEPS
+    }
+    for number in CODE_STEPS:
+        last_lines = "\n".join(solution(number, language).splitlines()[-4:])
+        signs = [last_lines, *[f"def {EXERCISES[number]['function']}("] * (len(stages_of(number)) == 1)]
+        assert [other for other in shown if other != number and any(x in shown[other] for x in signs)] == [], number
+        assert last_lines not in step_of(number, language).text
+
+
+@pytest.mark.parametrize("language", languages())
+def test_no_step_speaks_of_what_stepik_lacks(language):
+    """With the outputs, the options and the starters. The sources' tests see neither outputs nor the export's cuts."""
+    for lesson in planned(language).lessons:
+        for step in lesson.steps:
+            rest = template(step.source)["code"] if step.kind == "code" else str(step.source)
+            text = re.sub(r"(?s)<details><summary><code>.*</details>", "", step.text)  # what the worlds' people wrote
+            found = re.search(f"{NOTEBOOKS}|{BUTTONS}|_widget", unescape(text) + rest, re.I)
+            assert not found, (lesson.key, step.cells, found[0])
+
+
+@pytest.mark.parametrize("language", languages())
+def test_no_hint_sends_the_learner_to_a_variable_of_the_trial(language):
+    """On Stepik a trial is only read."""
+    for number in CODE_STEPS:
+        entry, step = EXERCISES[number], step_of(number, language)
+        trial = ast.parse(sources(entry["lesson"], language).get(f"{entry['cell']}-try", ""))
+        own = {node.id for node in ast.walk(trial) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        own |= {alias.name for node in ast.walk(trial) if isinstance(node, ast.ImportFrom) for alias in node.names}
+        own -= set(re.findall(r"\w+", entry["starter"] + solution(number, language)))
+        hints = re.split("<summary>(?:Hint|Подсказка) 1", step.text)[1]
+        assert not own & set(re.findall(r"<code>(\w+)[.(]", hints)), number
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_templates_are_under_64_kb(language):
+    sizes = {number: len(source_of(number, language)["templates_data"].encode()) / 1024 for number in CODE_STEPS}
+    limits = {"06.3": 110, "15.4": 66, "18.4": 76}  # as docs/instructors/stepik.md has them
+    assert {number: size for number, size in sizes.items() if size > limits.get(number, 64)} == {}
+
+
+@pytest.mark.parametrize("language", languages())
+def test_no_answer_or_feedback_needs_stepik_to_guess(language):
+    for step in (step for lesson in planned(language).lessons for step in lesson.steps):
+        for option in step.source["options"] if step.kind in ("number", "choice") else []:
+            assert not re.search(r"`|\*\*|\]\(|</", option.get("feedback", "")), step.cells
+            if step.kind == "number":
+                assert re.fullmatch(r"-?\d+(\.\d+)?", option["answer"]), step.cells
+                assert abs(float(option["answer"])) < 1000 or re.search("no separator|без разделителей", step.text)
 
 
 def test_a_large_number_is_asked_for_without_commas():
@@ -273,13 +309,13 @@ def test_a_step_carries_no_other_lessons_checks_or_scenarios():
             assert "course_lib/scenarios/router.py" not in files, number
 
 
-def test_a_step_carries_only_the_messages_that_it_needs():
+def test_a_step_carries_only_the_code_and_the_messages_that_it_reaches():
     files = carried_by(step_of("13.1", "ru"))
-    needed = {text for path in files if path.endswith(".py") for _, text in messages_in(files[path])}
-    lines = "\n".join(files[path] for path in files if path.endswith(".po")).splitlines()
-    assert {json.loads(line[6:]) for line in lines if line.startswith("msgid ")} == needed != set()
-    assert "Your code raised {said}" in needed and "Step {step}: you ran {text} twice." not in needed
-    assert not [path for path, text in carried_by(step_of("13.1", "en")).items() if path.endswith(".po") and text]
+    code = "\n".join(text for path, text in files.items() if path.endswith(".py"))
+    assert "def run_check" in code and "def interrupt_after" not in code and '"""' not in code
+    assert "Your code raised" not in code and "решено" in code
+    assert "".join(files[path] for path in files if path.endswith(".po")).count("msgid") == 1
+    assert "msgstr" in carried_by(step_of("01.2", "en"))["course_lib/scenarios/desk/ru.po"]  # for a task in Russian
 
 
 @pytest.mark.parametrize("language", languages())
@@ -306,12 +342,6 @@ def test_the_run_button_shows_prints_and_a_readable_verdict(tmp_path):
     assert run(source_of("13.1", "ru"), code, "", tmp_path).split() == ["hello", "✓", "13.1", "judge_state:", "решено."]
 
 
-def test_a_faulty_starter_shows_its_fault(tmp_path):
-    source = source_of("03.2", "en")
-    feedback = submit(source, template(source)["code"], tmp_path)[1]
-    assert "not started" in feedback and "The code as it stands" in feedback and "Tried on" in feedback
-
-
 @pytest.mark.parametrize("number", [number for number in EXERCISES if number[-1] in "34"])
 def test_the_solution_passes(number, tmp_path):
     """A sample, in one language each. The slow tests have them all."""
@@ -329,12 +359,10 @@ def test_some_wrong_answers_are_told_what_the_notebook_tells_them(number, tmp_pa
 @pytest.mark.slow
 @pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize("number", EXERCISES)
-def test_the_solution_and_the_starter_are_told_what_the_notebook_tells_them(number, language, tmp_path):
+def test_the_solution_passes_and_the_starter_is_not_started(number, language, tmp_path):
     assert compare(number, language, notebook_of(number, language)[1], tmp_path, tests=2) == "passed"
-    source, starter = source_of(number, language), catalog.exercises(language)[number]["starter"]
-    assert compare(number, language, starter, tmp_path) == "not-started"
-    if (shown := template(source)["code"]).strip() != starter:  # a stage asks for the learner's own agent
-        assert submit(source, shown, tmp_path)[1].startswith("○")
+    source = source_of(number, language)
+    assert submit(source, template(source)["code"], tmp_path)[1].startswith("○")
 
 
 @pytest.mark.slow

@@ -5,22 +5,17 @@ from functools import cache
 
 import pytest
 from helpers import ROOT
+from wording import BUTTONS, NOTEBOOKS
 
 from course_lib.authoring import translation
 from course_lib.authoring.translation import read_catalogue, sources_in, translated
 from course_lib.language import languages
 
-NOTEBOOKS = (
-    r"\b(cells?|kernels?|widgets?(?!-)|sliders?|knobs|ticks?|jupyter\w*|this notebook)\b"
-    r"|Shift\+Enter|try_it|hint\(|\{\{.*\|\|"
-    r"|яче[йе]к(?!е \d)|\bядр[оа]\b|виджет|ползун|галочк|эт\w+ блокнот(?!\w)"
-)
 READERS = {name: cache(getattr(translation, name)) for name in ("read_source", "read_catalogue")}  # for speed
 EDITS = (
     r"\[Switch the backend|[Pp]ut (in )?your own|[Rr]un the (code|lesson)|change the number|\. Try it\."
     r"|\[Переключите бэкенд|[Пп]одстав\w+ (в код|свою)|[Зз]апустите код|замените номер"
 )
-BUTTONS = r"\b[Pp]ress \*\*|[Кк]нопк\w+ \*\*|[Нн]ажмите \*\*"
 
 
 @pytest.mark.parametrize("language", languages())
@@ -34,6 +29,14 @@ def test_no_page_or_step_speaks_of_what_it_lacks(medium, absent, language, monke
     for each in read_catalogue(ROOT / "course_lib/locale/ru/export.po"):
         texts["export.po", each.id] = each.id if language == "en" else each.string * bool(each.id)
     assert {place: found[0] for place, text in texts.items() if (found := re.search(absent, text, re.I))} == {}
+
+
+def test_a_checks_messages_suit_every_medium():
+    """In an exercise's catalogue, the entries with no context are the check's."""
+    paths = [ROOT / "course_lib/locale/ru/checks.po", *ROOT.glob("solutions/src/**/ru.po")]
+    messages = [f"{each.id}\n{each.string}" for path in paths for each in read_catalogue(path) if not each.context]
+    assert len(messages) > 300
+    assert [each for each in messages if re.search(f"{NOTEBOOKS}|{BUTTONS}|notebook|блокнот|button", each, re.I)] == []
 
 
 @pytest.mark.parametrize("language", languages())

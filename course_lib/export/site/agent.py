@@ -1,7 +1,7 @@
-"""Runs in the browser: small stand-ins for `Agent` and `tool`, which need pydantic."""
+"""Runs in the browser: small stand-ins for `Agent`, `tool` and the SDK's tool runner, which need pydantic."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any, get_origin
 
@@ -34,34 +34,42 @@ class Tool:
         return self.function(*args, **arguments)
 
 
+def tool_runner(
+    client: Any, *, messages: list[Json], tools: Iterable[Any], max_iterations: int = 20, **fields: Any
+) -> Iterator[Any]:
+    """Yields each reply before it runs the reply's calls. It adds to `messages`."""
+    named = {each.function.__name__: each for each in (one if isinstance(one, Tool) else Tool(one) for one in tools)}
+    for _ in range(max_iterations):
+        reply = client.messages.create(messages=messages, tools=[each.schema for each in named.values()], **fields)
+        yield reply
+        messages.append({"role": "assistant", "content": [block.to_dict() for block in reply.content]})
+        if reply.stop_reason != "tool_use":
+            return
+        results = [_result(block, named) for block in reply.content if block.type == "tool_use"]
+        messages.append({"role": "user", "content": results})
+
+
+def _result(call: Any, tools: dict[str, Tool]) -> Json:
+    block = {"type": "tool_result", "tool_use_id": call.id}
+    try:
+        return block | {"content": str(tools[call.name](**call.input))}
+    except Exception as error:
+        return block | {"content": f"{type(error).__name__}: {error}", "is_error": True}
+
+
 class Agent:
     """The bare loop, with none of the library's guards, hooks or memory."""
 
     def __init__(self, client: Any, *, tools: Iterable[Any] = (), system: str = "", max_steps: int = 20, **more: Any):
         if more:
             raise NotHere(f"Agent({min(more)}=...)")
-        self.client, self.max_steps = client, max_steps
-        made = [each if isinstance(each, Tool) else Tool(each) for each in tools]
-        self.tools = {each.schema["name"]: each for each in made}
-        fields = {"model": model_id("balanced"), "max_tokens": 4096, "tools": [each.schema for each in made]}
-        self.fields = fields | ({"system": system} if system else {})
+        self.client = client
+        self.fields: Json = {"model": model_id("balanced"), "max_tokens": 4096, "max_iterations": max_steps}
+        self.fields |= {"tools": list(tools)} | ({"system": system} if system else {})
 
     def run(self, task: str) -> SimpleNamespace:
         messages: list[Json] = [{"role": "user", "content": task}]
-        for step in range(1, self.max_steps + 1):
-            reply = self.client.messages.create(messages=messages, **self.fields)
-            messages.append({"role": "assistant", "content": [block.to_dict() for block in reply.content]})
-            if reply.stop_reason != "tool_use":
-                text = "".join(block.text for block in reply.content if block.type == "text")
-                status = "done" if reply.stop_reason == "end_turn" else reply.stop_reason
-                return SimpleNamespace(status=status, text=text, steps=step, messages=messages)
-            results = [self._result(block) for block in reply.content if block.type == "tool_use"]
-            messages.append({"role": "user", "content": results})
-        return SimpleNamespace(status="step_limit", text="", steps=self.max_steps, messages=messages)
-
-    def _result(self, call: Any) -> Json:
-        block = {"type": "tool_result", "tool_use_id": call.id}
-        try:
-            return block | {"content": str(self.tools[call.name](**call.input))}
-        except Exception as error:
-            return block | {"content": f"{type(error).__name__}: {error}", "is_error": True}
+        *earlier, last = tool_runner(self.client, messages=messages, **self.fields)
+        status = {"end_turn": "done", "tool_use": "step_limit"}.get(last.stop_reason, last.stop_reason)
+        text = "".join(block.text for block in last.content if block.type == "text")
+        return SimpleNamespace(status=status, text=text, steps=len(earlier) + 1, messages=messages)

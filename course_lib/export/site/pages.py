@@ -3,11 +3,11 @@
 import ast
 import base64
 import json
+import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
@@ -21,7 +21,7 @@ from ...checks.folders import COURSE, ROOT
 from ...language import N_, languages, speaking, text_file, tr, translation
 from ...simulator.wire import Json
 from ..bundle import bundle, checks_of, imported_by
-from ..outputs import is_widget, saved_outputs, starter_trace
+from ..outputs import saved_outputs, shown_code, starter_trace
 from .markup import listing, page_name, prose
 from .packages import unpack_packages
 from .standins import CARRIED, REPLACED
@@ -32,8 +32,7 @@ _templates.globals["tr"] = lambda text, **fields: tr(text, **fields)
 _templates.filters.update(prose=prose, listing=listing)
 
 
-@dataclass
-class Page:
+class Page(NamedTuple):
     name: str
     title: str
     blocks: dict[str, Markup]  # by their anchors
@@ -72,12 +71,14 @@ class _Edition:
             )
             (self.out / f"{page.name}.html").write_text(html, encoding="utf-8")
         places = [
-            {"url": f"{page.name}.html#{anchor}", "title": page.title, "text": _searched(html)}
+            {"url": f"{page.name}.html#{anchor}", "title": page.title, **_searched(html)}
             for page in pages
             for anchor, html in page.blocks.items()
         ]
         worlds = [path.parent.name for path in _HERE.parents[1].glob("scenarios/*/policy.py")]
         files = bundle([*self.modules, *(f"course_lib.scenarios.{world}.policy" for world in worlds)], REPLACED)
+        for path in _HERE.parents[1].glob(f"scenarios/*/texts/{self.language}/*/*.md"):  # the skills
+            files[path.relative_to(_HERE.parents[2]).as_posix()] = path.read_text(encoding="utf-8")
         for name, data in {"search": places, "lessons": self.lessons, "python": files}.items():
             (self.out / f"{name}.json").write_text(json.dumps(data, ensure_ascii=False), encoding="utf-8")
 
@@ -89,8 +90,12 @@ class _Edition:
         setup = next(cell.text for cell in tasks if cell.id == "setup")
         about = {"name": name, "number": name[:2], "title": layout.title_of(cells), "terms": layout.terms_in(cells)}
         self.lessons.append(about | {"setup": setup, "exercises": entries})
-        self.modules += [module for entry in entries for module in entry["checks"].values()]
-        for statement in (each for cell in tasks if cell.kind == "code" for each in ast.parse(cell.text).body):
+        elsewhere = {cell.id for cell in tasks if "needs" in cell.options}
+        self.modules += [
+            each for entry in entries if entry["cell"] not in elsewhere for each in entry["checks"].values()
+        ]
+        runs = [cell for cell in tasks if cell.kind == "code" and cell.id.rpartition("-")[0] not in elsewhere]
+        for statement in (each for cell in runs for each in ast.parse(cell.text).body):
             self.modules += [module for module in imported_by(statement) if module.startswith("course_lib.")]
         lesson, exercises = dict(self._lesson_blocks(name, cells)), dict(self._task_blocks(tasks, entries))
         return [
@@ -109,7 +114,7 @@ class _Edition:
             elif cell.kind == "markdown":
                 yield cell.id, prose(cell.text)
             else:
-                code = Markup() if is_widget(cell) else listing(cell.text)
+                code = listing(shown) if (shown := shown_code(cell)) else Markup()
                 yield cell.id, code + self._outputs(f"{name}-{cell.id}", outputs[cell.id])
 
     def _task_blocks(self, cells: list[Cell], entries: list[Json]) -> Iterator[tuple[str, Markup]]:
@@ -140,7 +145,8 @@ class _Edition:
         return Page("index", tr("Contents"), {anchor: html for anchor, html in blocks.items() if html})
 
 
-def _searched(html: Markup) -> str:
-    """The words of a block, without its controls and what they would give away."""
-    parts = str(html).split("<!--control-->")[::2]
-    return Markup(" ".join(parts).replace("</pre>", " </pre>")).striptags()
+def _searched(html: Markup) -> Json:
+    """The words of a block, without its controls and what they would give away; and those of its headings and terms."""
+    shown = " ".join(str(html).split("<!--control-->")[::2]).replace("</pre>", " </pre>")
+    stressed = " ".join(re.findall(r"<(?:h\d|strong)>(.*?)</(?:h\d|strong)>", shown))
+    return {"text": Markup(shown).striptags(), "stressed": Markup(stressed).striptags()}

@@ -37,6 +37,7 @@ class Runner:
         self._beat, self._deadline, self._runs = beat, float("inf"), 0
         self._outputs: list[Json] = []
         self._printed: Any = time_limit.Tail()
+        self._printed.kept = 20_000
         set_language(language)
         vars(time_limit)["finishes"] = vars(verdicts)["finishes"] = self._finishes
         vars(builtins)["input"] = _no_input
@@ -66,7 +67,7 @@ class Runner:
             self._deadline = max(outer, time.monotonic() + _SECONDS)
 
     def _display(self, data: Json, raw: bool = True) -> None:
-        self._outputs += [{"text": self._printed.text}, {"html": data.get("text/html", "")}]
+        self._outputs = [*self._outputs[-40:], {"text": self._printed.text}, {"html": data.get("text/html", "")}]
         self._printed.text = ""
 
     def run(self, text: str) -> str:

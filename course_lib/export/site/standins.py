@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from functools import partial
 from importlib import import_module
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
-from ...backends.recording import Exchange, note
+from ...backends.recording import Exchange, Recording, note
 from ...checks import standin
-from ...language import current_language
+from ...language import current_language, tr
 from ...simulator.api import Simulator
 from ...simulator.stream import events
 from ...simulator.usage import rough_count
@@ -38,14 +39,14 @@ def install(display: Callable[..., None]) -> None:
         vars(sys.modules[name]).update(__path__=[], __getattr__=_absent)
     folder = __file__.rpartition("/export/")[0]
     given: dict[str, Json] = {
-        "anthropic": standin.ERRORS | {"types": sys.modules["anthropic.types"]},
+        "anthropic": standin.ERRORS | {"types": sys.modules["anthropic.types"], "beta_tool": agent.Tool},
         "anthropic.types": standin.TYPES,
         "IPython.display": {"display": display},
         "course_lib.agent": {"Agent": agent.Agent, "tool": agent.Tool},
         "course_lib.backends.clients": {"connect": connect},
         "course_lib.backends.transport": {"client_for": standin.standin_client},
         "course_lib.tokens": {"count_tokens": rough_count},
-        "course_lib.views": {"__path__": [f"{folder}/views"]},
+        "course_lib.views": {"__path__": [f"{folder}/views"], "plot_context": _bars, "plot_cache": _bars},
     }
     for name, members in given.items():
         vars(sys.modules[name]).update(members)
@@ -71,10 +72,23 @@ def _absent(name: str) -> type:
     return type(name, (), {"__init__": refuse})
 
 
+def _bars(recording: Recording) -> None:
+    """In place of a plot of the requests."""
+    usages = [each.response["usage"] for each in recording.exchanges if "usage" in each.response]
+    rows = [
+        [usage.get(f"{kind}input_tokens") or 0 for kind in ("cache_read_", "cache_creation_", "")] for usage in usages
+    ]
+    share = sum(row[0] for row in rows) / (sum(map(sum, rows)) or 1)
+    print(tr("Tokens in each request. ░ read from the cache ({share:.0%}), ▒ written, █ uncached", share=share))
+    for step, row in enumerate(rows, 1):
+        bar = (shade * round(24 * size / max(map(sum, rows))) for shade, size in zip("░▒█", row, strict=True))
+        print(f"{step:>3} {sum(row):>7} {''.join(bar)}")
+
+
 class _Client(standin.Anthropic):
     @property
-    def beta(self) -> NoReturn:
-        raise NotHere("client.beta")
+    def beta(self) -> Any:
+        return SimpleNamespace(messages=SimpleNamespace(tool_runner=partial(agent.tool_runner, self)))
 
     def create(self, *, stream: bool = False, **request: Any) -> Any:
         reply = super().create(**request)

@@ -1,10 +1,8 @@
 """An exercise as the source of a code step: a hidden header and footer around the starter, and a checker."""
 
-import ast
 import base64
 import bz2
 import json
-from functools import cache
 
 from ...language import current_language, tr
 from ...simulator.wire import Json
@@ -13,10 +11,10 @@ from .sandbox import CHALLENGE
 
 _HEADER = """\
 def _course():
-    import base64, json, bz2
+    import base64, json, bz2, sys
     files, loader = json.loads(bz2.decompress(base64.b85decode("{packed}"))), {{}}
     exec(files["course_lib/export/stepik/loader.py"], loader)
-    loader["install"](files)
+    sys.meta_path.insert(0, loader["Loader"](files))
     from course_lib.export.stepik.sandbox import Sandbox
     return Sandbox(**json.loads(files["step.json"]))
 _course = _course()
@@ -49,15 +47,15 @@ def check(reply, clue):
 """
 
 
-def code_source(entry: Json, starters: list[str], prelude: str, modules: list[str]) -> Json:
-    """`entry` is the exercise as the catalogue has it, and `starters` has its starter in every language."""
-    number, language = entry["id"], current_language()
+def code_source(entry: Json, prelude: str, modules: list[str]) -> Json:
+    """`entry` is the exercise as the catalogue has it."""
+    number = entry["id"]
     checks = {stage: module for stage, module in checks_of(number).items() if stage <= number}  # to stay small
-    files = bundle([f"{__package__}.loader", f"{__package__}.sandbox", *checks.values(), *modules])
-    step = {"exercise": number, "function": entry["function"], "checks": checks, "language": language}
-    files["step.json"] = json.dumps(step | {"starters": starters})
-    small = {path: _stripped(text) if _is_plumbing(path) else text for path, text in files.items()}
-    packed = base64.b85encode(bz2.compress(json.dumps(small, ensure_ascii=False).encode())).decode()
+    carried = [f"{__package__}.loader", f"{__package__}.sandbox", *checks.values(), *modules]
+    files = bundle(carried, only_for=f"Loader Sandbox CASES {prelude} {entry['starter']} {modules}")  # to fit 64 KB
+    step = {"exercise": number, "function": entry["function"], "checks": checks, "starter": entry["starter"]}
+    files["step.json"] = json.dumps(step | {"language": current_language()}, ensure_ascii=False)
+    packed = base64.b85encode(bz2.compress(json.dumps(files, ensure_ascii=False).encode())).decode()
     header, footer = _HEADER.format(packed=packed, prelude=prelude), "_course.finish(globals())"
     silent = tr(
         "Your code ended the program before the check could run. Define the function, and the check will call it."
@@ -76,22 +74,3 @@ def code_source(entry: Json, starters: list[str], prelude: str, modules: list[st
         "manual_memory_limits": [],
         "is_run_user_code_allowed": True,
     }
-
-
-def _is_plumbing(path: str) -> bool:
-    """In a world or a check, a docstring may be a tool's description, and code may be read as text."""
-    return path.endswith(".py") and path.startswith("course_lib/") and "/scenarios/" not in path
-
-
-@cache
-def _stripped(source: str) -> str:
-    """Without comments, docstrings and functions' annotations, since a template may be limited to 64 KB."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-            node.body = node.body[1:] or [ast.Pass()]
-        if isinstance(node, ast.FunctionDef):
-            node.returns = None
-        elif isinstance(node, ast.arg):
-            node.annotation = None
-    return ast.unparse(tree)

@@ -40,10 +40,10 @@ def _opening(root: Path) -> Course:
         "You can take the whole course here, with nothing to install. "
         "Each piece of code in the lessons is shown with what it printed. "
         "Where the text asks for a prediction, a question follows.\n\nYou write the exercises in the browser. "
-        "Define the function, and the check will call it: there is no input to read and nothing to print. "
-        "You have Python's standard library, and the `client` that a check passes in talks to a simulator of the "
-        "API.\n\nTo change the lessons' code, or to try it on a real model, you need to install the course. "
-        "The next step is for those who have."
+        "Define the function, and the check will call it: there is no input to read and nothing to print. If you do "
+        "print inside the function, a failed check shows the last lines. You have Python's standard library, and the "
+        "`client` that a check passes in talks to a simulator of the API.\n\nTo change the lessons' code, or to try it "
+        "on a real model, you need to install the course. The next step is for those who have."
     )
     steps = [Step(["title"], "text", html(f"{summary}\n\n{here}"))]
     steps += [Step([cell.id], "text", html(cell.text.split("\n## ")[0])) for cell in cells if cell.id == "real-model"]

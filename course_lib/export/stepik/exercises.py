@@ -3,9 +3,8 @@
 import ast
 
 from ...authoring.source import Cell
-from ...language import languages, tr
+from ...language import tr
 from ...simulator.wire import Json
-from ...student import catalog
 from ..bundle import Unavailable, checks_of
 from ..outputs import starter_trace
 from .code import code_source
@@ -29,9 +28,13 @@ def exercise_steps(cells: list[Cell], entries: list[Json]) -> list[Step]:
             setup, borrowed, modules = prelude(by_id["setup"].text, earlier, [entry["starter"], solution])
             starter = entry["starter"] if f"{cell.id}-starter" in by_id else _own_version(entry)
             given = "\n".join([setup, *(code for code, _ in borrowed.values())])
-            source = code_source(entry | {"starter": starter}, [starter, *_starters(entry)], given, modules)
+            source = code_source(entry | {"starter": starter}, given, modules)
         except Unavailable as lack:
-            steps.append(Step([cell.id], "text", _elsewhere(str(lack)) + statement))
+            note = tr(
+                "> This exercise can't be checked here: it needs `{needs}`. Install the course, and solve it there.",
+                needs=lack,
+            )
+            steps.append(Step([cell.id], "text", html(note) + statement))
         else:
             steps.append(step := Step([cell.id], "code", statement + "\n", source))
             if trial := by_id.get(f"{cell.id}-try"):
@@ -53,16 +56,11 @@ def _own_version(entry: Json) -> str:
     return f"{advice}\ndef {function.name}({ast.unparse(function.args)}):\n    ..."
 
 
-def _starters(entry: Json) -> list[str]:
-    known = [catalog.exercises(language).get(entry["id"], entry)["starter"] for language in languages()]
-    return list(dict.fromkeys([entry["starter"], *known]))
-
-
 def _add_trial(step: Step, trial: Cell, trace: list[Json]) -> None:
     about = tr("This code shows the function at work. Here it is only to be read.")
     step.text += f"<p><em>{about}</em></p>\n{listing(trial.text, 'python')}\n"
     if trace:
-        step.text += f"<p><em>{tr('What the trial prints before the code is mended')}:</em></p>\n"
+        step.text += f"<p><em>{tr('What it prints before the function is mended')}:</em></p>\n"
         add_outputs(step, trial.id, trace)
 
 
@@ -75,13 +73,3 @@ def _aids(entry: Json, setup: str, borrowed: dict[str, str]) -> str:
     for number, hint in enumerate(entry["hints"], 1):
         parts.append(folded(tr("Hint {number}", number=number), html(hint)))
     return "\n".join(parts)
-
-
-def _elsewhere(lack: str) -> str:
-    return html(
-        tr(
-            "> This exercise can't be checked here: it needs `{lack}`, which Stepik does not have. "
-            "Install the course, and solve it there.",
-            lack=lack,
-        )
-    )

@@ -1,6 +1,7 @@
 """`course export stepik`: a folder for each Stepik lesson, with its `.step` files and their pictures."""
 
 import json
+from itertools import count
 from pathlib import Path
 
 from ...checks.folders import COURSE
@@ -11,12 +12,11 @@ from .course import plan
 def export(language: str, out: Path) -> None:
     course, outline = plan(COURSE), []
     time = f"{table().date[:7]}-01T00:00:00Z"  # not the clock's, so that the same sources give the same files
-    count = 0
+    numbers = count(1)
     for section in course.sections:
         outline.append(section.title)
         for lesson in section.lessons:
-            count += 1
-            folder = out / f"{count:03}_{lesson.key.replace('/', '_')}"
+            folder = out / f"{next(numbers):03}_{lesson.key.replace('/', '_')}"
             folder.mkdir()
             outline.append(f"    {folder.name}: {lesson.title}")
             for number, step in enumerate(lesson.steps, 1):

@@ -12,7 +12,7 @@ from ...authoring.questions import ROLES
 from ...authoring.source import Cell
 from ...language import tr
 from ...simulator.wire import Json
-from ..outputs import is_widget, saved_outputs
+from ..outputs import saved_outputs, shown_code
 from .markup import folded, html, listing, trace
 from .questions import question
 from .steps import MOST_STEPS, Lesson, Step, short_title
@@ -39,7 +39,7 @@ def _steps(cells: list[Cell], notebook: Path) -> list[Step]:
             _add_prose(steps, cell)
         else:
             step = _open_step(steps, cell)
-            step.text += "" if is_widget(cell) else listing(cell.text, "python") + "\n"
+            step.text += listing(code, "python") + "\n" if (code := shown_code(cell)) else ""
             add_outputs(step, cell.id, outputs[cell.id])
     return steps
 

@@ -34,7 +34,8 @@ def prelude(
     given = _definitions(setup)
     known = {name: each for code in earlier.values() for name, each in _definitions(code).items()} | given
     homes = {name: number for number, code in earlier.items() for name in _definitions(code) if name not in given}
-    wanted = {name for name in given if all(_is_plain(each) for each in _closure({name}, given).values())}
+    needs = {name: [module for each in _closure({name}, given).values() for module in each.modules] for name in given}
+    wanted = {name for name in given if all(each.partition(".")[0] in sys.stdlib_module_names for each in needs[name])}
     modules = []
     for answer in answers:
         wanted |= _uses(answer) - _definitions(answer).keys()
@@ -50,10 +51,6 @@ def prelude(
     codes = dict.fromkeys(known[name].code for name in given if name in kept)
     spaced = [f"\n{code}\n" if code.startswith(("def ", "class ", "@")) else code for code in codes]
     return "\n".join(spaced).strip(), {name: (kept[name].code, homes[name]) for name in homes if name in kept}, modules
-
-
-def _is_plain(definition: _Definition) -> bool:
-    return all(module.partition(".")[0] in sys.stdlib_module_names for module in definition.modules)
 
 
 def _closure(names: set[str], known: dict[str, _Definition]) -> dict[str, _Definition]:

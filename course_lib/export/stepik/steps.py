@@ -7,7 +7,6 @@ from ...simulator.wire import Json
 from .markup import with_addresses
 
 MOST_STEPS = 16
-_COSTS = {"text": 0, "code": 5}
 
 
 @dataclass
@@ -20,7 +19,7 @@ class Step:
 
     @property
     def cost(self) -> int:
-        return _COSTS.get(self.kind, 1)
+        return {"text": 0, "code": 5}.get(self.kind, 1)
 
     def block(self, address: Callable[[str], str | None]) -> Json:
         block: Json = {"name": self.kind, "text": with_addresses(self.text, address)}

@@ -4,40 +4,46 @@ import { element, one, words } from "./page.js";
 
 const WORD = /[\p{L}\p{N}_]+/gu;
 const stemmers = ["english", "russian"].map((language) => snowballFactory.newStemmer(language));
-/** @type {Map<string, string>} */
-const stems = new Map();
-
-/** @param {string} text */
-function folded(text) {
-  return text.toLowerCase().replace(/[ёэ]/g, "е");
-}
-
-/** @param {string} word */
-function stem(word) {
-  if (!stems.has(word)) stems.set(word, stemmers[Number(/\p{Script=Cyrillic}/u.test(word))].stem(word));
-  return stems.get(word);
-}
+/** @type {Map<string, string[]>} */
+const keys = new Map();
+const folded = (/** @type {string} */ text) => text.toLowerCase().replace(/[ёэ]/g, "е");
 
 /**
- * @param {{url: string, title: string, text: string}} place
- * @param {string[]} terms
+ * Two words are forms of one if they share a key. The stemmer alone cuts «токены» to «ток» and «токенов» to «токен»,
+ * and misses the vowel that comes and goes in «ошибка» and «ошибок».
+ * @param {string} word
  */
-function match(place, terms) {
+function keysOf(word) {
+  const stem = (/** @type {string} */ text) => stemmers[Number(/\p{Script=Cyrillic}/u.test(text))].stem(text);
+  const bare = (/** @type {string} */ text) => text.replace(/ь$/, "").replace(/[оеьй](?=[клмнц]$)/, "");
+  if (!keys.has(word)) keys.set(word, [word, stem(word), stem(stem(word))].map(bare));
+  return keys.get(word) ?? [];
+}
+
+/** @type {(word: string, term: string) => boolean} */
+const isForm = (word, term) => keysOf(word).some((key) => keysOf(term).includes(key));
+
+/** @param {(typeof places)[0]} place A heading or a defined term counts for more than any number of mentions. */
+function match(place) {
   const found = [...folded(place.text).matchAll(WORD)];
-  const hits = terms.map((term) => found.filter(([word]) => word.includes(term) || stem(word) === stem(term)));
+  const hits = terms.map((term) => found.filter(([word]) => word.includes(term) || isForm(word, term)));
   if (!hits.length || !hits.every((each) => each.length)) return [];
-  const isWhole = (/** @type {string} */ word) => terms.some((term) => stem(word) === stem(term));
-  const whole = hits.flat().filter(([word]) => isWhole(word));
+  const whole = hits.flat().filter(([word]) => terms.some((term) => isForm(word, term)));
+  const stressed = terms.every((term) =>
+    folded(place.stressed)
+      .match(WORD)
+      ?.some((word) => isForm(word, term)),
+  );
   const phrase = terms.length > 1 && folded(place.text).includes(terms.join(" "));
-  return [{ place, hit: whole[0] ?? hits[0][0], score: Math.min(whole.length, 5) + 10 * Number(phrase) }];
+  return [{ place, hit: whole[0] ?? hits[0][0], score: Math.min(whole.length, 5) + 10 * (+phrase + +stressed) }];
 }
 
 const query = new URLSearchParams(location.search).get("q") ?? "";
 /** @type {HTMLInputElement} */ (one(document, "[name=q]")).value = query;
 const terms = (folded(query.normalize()).match(WORD) ?? []).slice(0, 20);
-/** @type {{url: string, title: string, text: string}[]} */
+/** @type {{url: string, title: string, text: string, stressed: string}[]} */
 const places = await (await fetch("search.json")).json();
-const matches = places.flatMap((place) => match(place, terms)).sort((a, b) => b.score - a.score);
+const matches = places.flatMap(match).sort((a, b) => b.score - a.score);
 
 one(document, "#found").textContent = `${words.found} ${matches.length}`;
 for (const { place, hit } of matches) {
