@@ -25,7 +25,7 @@ _SUITS: dict[str, dict[str, float]] = {
     "email": {"email": 5},
     "url": {"url": 5, "quote": 1},
     "path": {"path": 5, "quote": 2, "words": 0.5, "name": 1},
-    "phone": {"phone": 5},
+    "phone": {"phone": 5, "code": 2},
     "date": {"date": 5},
     "time": {"time": 5},
     "sum": {"sum": 5, "quote": 2, "dictated": 2, "name": 0.6, "code": 0.6},
@@ -212,8 +212,9 @@ def _cue(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[To
         and not cue
         and keys_in(tokens[max(mention.start - 1, 0) : mention.start]) & tool.subject - verbs(tool.subject)
     )
-    if parameter.is_id and (counts or other_thing):
-        return -1  # "2 tickets" is no ticket, and "order 15" is no user_id
+    few = not cue and mention.value < 100 and any("count" in each.roles for each in tool.parameters)
+    if parameter.is_id and (counts or other_thing or few):
+        return -1  # "2 tickets" is no ticket, "order 15" is no user_id, and "put 2 in my cart" names no product
     if "count" in parameter.roles and not said and tokens[mention.end :] and tokens[mention.end].content:
         cue += CUED if not unit & shared or unit & tool.subject else 0.4  # "3 apples"
     return -1 if parameter.kind in ("name", "place") and len(tool.parameters) > 1 and cue < CUED else cue
@@ -363,8 +364,9 @@ def _free_text(
             stretches.append(words)
     if not (words := max(stretches, key=len, default=[])):
         return {}
-    runs = groupby(words, lambda token: parameter.many and (token.has("and") or token.text == ","))
-    values = [spelled(list(run)) for joins, run in runs if not joins]
+    items = [list(run) for joins, run in groupby(words, lambda each: each.has("and") or each.text == ",") if not joins]
+    listed = parameter.many or ("writes.add" in tool.verbs and all(len(each) <= 2 for each in items))
+    values = [spelled(each) for each in (items if listed else [words])]
     return {parameter.name: Value(values, frozenset(words), "text", lead=9 * (len(stretches) == 1))}
 
 
@@ -375,4 +377,4 @@ def _only_leads(word: Token, tool: Tool, *, first: bool) -> bool:
 def _is_address(words: list[Token], tool: Tool) -> bool:
     """Whether the last word says where the text goes, as in "to my tasks", and so is no part of it."""
     led = any(each.has("target", "place", "source") for each in words[-4:-1])
-    return bool(words[-1].keys & (tool.vocabulary if led else tool.subject))
+    return bool(words[-1].keys & (tool.vocabulary if led else tool.subject | verbs(tool.verbs, "reads") - {GET}))

@@ -1,6 +1,7 @@
 """Works out a formula one operation at a time, with tools that each know one."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -24,17 +25,29 @@ def work_out(formula: str, tools: Sequence[Tool], calls: Calls) -> list[Call]:
     return calls.done[-1:]
 
 
+def _operation(sign: str, tool: Tool) -> dict[str, str]:
+    """The third argument of `calculate(a, op, b)`, spelled as its enum or the description has it."""
+    others = [each for each in tool.parameters if each.kind != "number"]
+    if len(others) != 1 or len(tool.parameters) != 3:
+        return {}
+    offered = [str(each) for each in others[0].options] or re.findall(r"\w+|\*\*|[-+*/]", tool.description)
+    fitting = [each for each in offered if senses(each) & senses(sign)]
+    return {others[0].name: sign if sign in fitting else fitting[0]} if fitting else {}
+
+
 def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls) -> Any:
     if not isinstance(node, ast.BinOp):
         return ast.literal_eval(node)
     sign, say = _SIGNS[type(node.op)], calls.context.say
-    able = [each for each in tools if each.effect == "reads" and senses(sign) & each.vocabulary]
+    able = [e for e in tools if e.effect == "reads" and (senses(sign) & e.vocabulary or _operation(sign, e))]
     tool = max(able, key=lambda each: bool(senses(sign) & each.verbs), default=None)
     numbers = [each for each in tool.parameters if each.kind in ("number", "any")] if tool else []
-    if tool is None or len(numbers) != 2 or any(each.required and each not in numbers for each in tool.parameters):
+    given = _operation(sign, tool) if tool else {}
+    if not tool or len(numbers) != 2 or any(p.required and p not in numbers and not given for p in tool.parameters):
         raise Unsure(say("No tool does the “{sign}” of {formula}.", sign=sign, formula=ast.unparse(node)))
     operands = [_value(each, tools, calls) for each in (node.left, node.right)]
-    call = calls.make(tool, {each.name: as_type(value, each) for each, value in zip(numbers, operands, strict=True)})
+    given |= {each.name: as_type(value, each) for each, value in zip(numbers, operands, strict=True)}
+    call = calls.make(tool, given)
     calls.wait()
     value = results.value_in(results.parsed(call.result), replace(numbers[0], name="result"), call)
     if value is None or results.went_wrong(call):

@@ -10,7 +10,7 @@ from .mentions import capitalised
 from .steps import Step
 from .tokens import STOP, Token, keys_in, tokenize, words_of
 from .tools import Parameter, Tool
-from .vocabulary import GET, has_form, measure, nouns, plain, stem, unit_factor, verbs
+from .vocabulary import GET, has_form, is_known, measure, nouns, plain, stem, unit_factor, verbs
 
 _LOOKS = {GET, "reads.search", "reads.calculate"}
 _WEIGHTY = ("weighty", "limit", "without", "negation", "except", "later", "vague", "else", "reported", "spare")
@@ -21,7 +21,7 @@ _MOST_WORDS = {"words": 3, "name": 5, "text": 8}
 
 def doubts(step: Step, tools: Sequence[Tool]) -> list[Token]:
     """The words that keep the step from being the one reading of its clause."""
-    found = unaccounted(step.clause.tokens, [step])
+    found = [each for each in unaccounted(step.clause.tokens, [step]) if matters(each, step.clause.tokens, step)]
     for each in step.chain:
         for row in each.rows:
             lists = sum(len(value.values) > 1 for value in row.values())
@@ -43,6 +43,29 @@ def unaccounted(tokens: Sequence[Token], steps: Sequence[Step]) -> list[Token]:
     ]
 
 
+def matters(token: Token, tokens: Sequence[Token], step: Step) -> bool:
+    """Whether a spare word rules a call out. A read may pass over a plain one, and its answer then names that word."""
+    at = tokens.index(token)
+    purpose = any(each.has("purpose") for each in tokens[:at]) and not capitalised(token)  # "a timer for my eggs"
+    fact = token not in step.clause.tokens and bool(step.used & {*tokens})
+    if token.literal or (step.writes and not (token.content and (purpose or (fact and not step.tool.grave)))):
+        return True
+    if token.has("advice", "question", "if") and step.clause.question:
+        return False
+    if at and tokens[at - 1].kind == "number" and not step.writes:
+        if not token.content and not token.has("judge", "above", "below") and step.used & {*tokens[at + 1 : at + 3]}:
+            return False  # "3 out of 10"
+        if len(token.text) == 1 or measure(token.keys, units=True):  # miles matter to a tool that takes kilometres
+            return bool(measure(token.keys, units=True) & measure(step.tool.vocabulary, units=True))
+    if token not in step.clause.tokens and not step.writes:
+        return token.has("negation")
+    if step.tool.nouns and step.hits == [step.clause.verb] and not step.links and token.content:
+        return True  # "Count the sheep" is no job for count_vowels
+    weighty = token.has(*_WEIGHTY, "first", "second", "last") or has_form(token.text, "relative")
+    named = bool(at and capitalised(token)) or (token.text.endswith("'s") and bool(token.keys & step.tool.subject))
+    return weighty or named or any(each.has("and") for each in tokens[:at])
+
+
 def _accounts(step: Step, token: Token, tokens: Sequence[Token]) -> bool:
     tool, clause, word = step.tool, step.clause, plain(token.text)
     kinds = {value.kind for row in step.rows for value in row.values()}
@@ -55,7 +78,8 @@ def _accounts(step: Step, token: Token, tokens: Sequence[Token]) -> bool:
     ):  # "down 2" is not 2
         aimed = "writes.set" in tool.verbs and "number" in kinds and any(each.has("goal") for each in tokens[at:])
         named = not token.roles and "writes.set" not in tool.verbs and bool(token.keys & (tool.verbs | tool.subject))
-        return named or (aimed and not token.content)
+        noted = word == "down" and "writes.add" in tool.verbs and token is tokens[-1]  # "Note that down"
+        return named or noted or (aimed and not token.content)
     if token.has("maker") and not any("maker" in each.roles for each in tool.parameters):  # "by 2", "by Queen"
         sides = len(beside) == 2 and all(each.kind == "number" for each in beside)
         return sides or not step.writes
@@ -139,23 +163,30 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
     named = bool(said & (own | nouns(parameter.keys | tool.described))) or step.again
     if clause.verb and not (step.writes or clause.verb.senses & _LOOKS or before.has("article")):  # "Define laconic"
         named |= plain(clause.verb.text) in words_of(tool.name)
+    topics = nouns(keys_in(each for each in step.hits if each is not clause.verb))
+    named |= (tool.effect == "reads" and bool(topics & tool.vocabulary)) or _is_the_object(step, before, words)
     if value.kind == "dictated":
         words = tokenize(" ".join(map(str, value.values)))
         joined = next((i for i, each in enumerate(words) if each.has("and", "or", "then") or each.text in ",.;?"), None)
         actions = frozenset().union(*(each.verbs for each in tools))
         if parameter.kind == "text" and not parameter.many:
             return joined is None or not ("topic" in parameter.roles or keys_in(words[joined:]) & actions)
-        return named and joined is None and len(words) <= _MOST_WORDS["name"] and not parameter.many
+        short = joined is None and len(words) <= _MOST_WORDS["name"]
+        whole = not step.writes and len(tool.parameters) == 1 and not any(each.has("or") for each in words)
+        return named and not parameter.many and (short or whole)
+    if value.kind == "text" and tool.answers_anything:  # a question is its own query
+        return not (clause.points or clause.background)
     if value.kind not in _MOST_WORDS:
         return True
-    taken = frozenset().union(*(each.subject | each.verbs | each.inputs for each in tools)) - _LOOKS
+    near = [tool] if value.kind == "text" else tools  # a reminder may well be about the weather
+    taken = frozenset().union(*(each.subject | each.inputs for each in near), *(each.verbs for each in tools)) - _LOOKS
     for phrase in (tokenize(str(each)) for each in value.values):
         if len(phrase) > _MOST_WORDS[value.kind] or any(each.text in ",;:?" or each.has(*_JOINING) for each in phrase):
             return False
         if (len(phrase) > 1 or value.kind != "name") and keys_in(each for each in phrase if each.content) & taken:
             return False
-    if not words:  # it comes from a condition or an earlier message
-        return value.kind == "name"
+    if not words:  # it comes from a condition, a ban or an earlier message
+        return value.kind == "name" or (value.kind == "words" and named and not step.writes)
     if all(each.kind == "number" for each in words) and value.kind != "name":  # "room 5", but not any 5
         return value.kind == "words" and bool(before.keys & (tool.subject | parameter.keys))
     if value.kind == "text":  # "Send a poem" and "the words in my essay" describe a text, and don't give it
@@ -172,6 +203,17 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
     if parameter.kind == "place" and value.cue < CUED and not before.has("article", "topic", "of", "target"):
         return False
     return named and not measure(keys_in(words), units=True) and not (step.writes and value.lead < 0.55)
+
+
+def _is_the_object(step: Step, before: Token, words: Sequence[Token]) -> bool:
+    """Whether the words are the thing that the tool's own verb acts on: "Water the basil", but not "Book a flight"."""
+    tool = step.tool
+    if not (words and keys_in(step.hits) & tool.verbs - {GET}) or step.left or tool.grave:
+        return False
+    if "reads.search" in tool.verbs:
+        return True
+    pointed = (before.has("article") and not before.has("one")) or len(step.rows[0]) > 1
+    return all(map(capitalised, words)) or (pointed and not any(is_known(each.senses) for each in words))
 
 
 def forbidding(step: Step, arguments: Json, bans: Sequence[Clause]) -> Clause | None:

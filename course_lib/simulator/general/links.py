@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from . import results
-from .arguments import CUED, fill
+from .arguments import CUED, Value, fill
 from .clauses import Clause
 from .steps import Link, Step
 from .tokens import Token
@@ -41,7 +41,7 @@ def link(step: Step, before: Sequence[Step]) -> None:
     clause, row = step.clause, step.rows[0]
     for parameter in (each for each in step.tool.parameters if each.name not in step.links):
         value = row.get(parameter.name)
-        if value and (value.tokens & {*clause.tokens} or (value.cue >= CUED and not clause.has("result"))):
+        if value and _stands(value, step, before):
             continue
         for earlier in [*step.sources, *reversed(before[-_STEPS_RECALLED:])]:
             found = _from(earlier, parameter, step)
@@ -53,11 +53,20 @@ def link(step: Step, before: Sequence[Step]) -> None:
     _put_result_first(step)
 
 
+def _stands(value: Value, step: Step, before: Sequence[Step]) -> bool:
+    """Whether a value of the task is surer than an earlier result. "Add a tip and split it" does not split the bill."""
+    clause = step.clause
+    if value.tokens & {*clause.tokens}:
+        return step.writes or not (value.guessed and clause.points)
+    worked_on = clause.points and clause.verb and any(value.tokens & each.used for each in before[-1:])
+    return value.cue >= CUED and not clause.has("result") and not (worked_on and value.kind == "number")
+
+
 def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Token]]) -> None:
     """What is still missing may stand in the condition, in a ban or in an earlier message."""
     clause = step.clause
     near = [clause.test[1:], *(each.tokens for each in bans if clause.has("it") or not step.writes)]
-    for parameter in step.missing if clause.points or not step.left else ():
+    for parameter in step.missing if clause.points or not (step.left and step.writes) else ():
         found = None
         for tokens in filter(None, [*near, *messages]):
             verb = next((each for each in tokens[:2] if verbs(each.senses)), None)
@@ -82,11 +91,12 @@ def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
         return Link(earlier, twin) if twin and tool is step.tool and goes_on else None
     free = not any(each.step is earlier and not each.argument for each in step.links.values())
     general = "operand" in parameter.roles or (parameter.kind == "text" and "topic" not in parameter.roles)
+    quantity = parameter.kind == "number" and not parameter.roles & {"code", "label"}
+    general |= quantity and twin not in ("", parameter.name) and bool(clause.verb) and not step.writes
     computes = clause.has("result") or bool(step.tool.verbs & _OPERATIONS and clause.verb)
     passed_on = general and tool.effect != "writes" and (computes or (clause.points and tool is not step.tool))
     if free and passed_on and (not earlier.calls or parameter.kind == "text" or _holds(earlier, parameter, sure=False)):
         return Link(earlier)
-    quantity = parameter.kind == "number" and not parameter.roles & {"code", "label"}
     if twin and (not step.writes or goes_on or clause.points or not (quantity or parameter.kind == "text")):
         return Link(earlier, twin)
     if not free or tool is step.tool:

@@ -114,5 +114,6 @@ def _may_write(step: Step, tools: Sequence[Tool]) -> bool:
     if tool.grave:
         return False
     if clause.verb.has("wish") or asked & _LOOSE:  # "Give him a warning"
-        return bool(keys_in(step.hits) & tool.verbs)
+        begins = asked & {"writes.set", "writes.take"} and tool.verbs & {"writes.start", "writes.go"}  # "Set a timer"
+        return bool(keys_in(step.hits) & tool.verbs or (begins and spoken and all(spoken)))
     return bool(asked & tool.subject)  # "Email Ann"

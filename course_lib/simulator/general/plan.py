@@ -43,6 +43,15 @@ class Plan:
             self._give_up(held[0])
 
     @property
+    def spare(self) -> list[Token]:
+        """The words that no step has a use for, and that no gap names."""
+        steps = [each for each in self.steps if not each.tool.delegates]
+        read = [e for e in self.clauses if e not in self.bans and not any(e.text in gap for gap in self.gaps)]
+        return [
+            word for each in read if steps for word in guards.unaccounted(each.tokens, steps) if word.kind == "word"
+        ]
+
+    @property
     def used(self) -> frozenset[Token]:
         return frozenset().union(*(each.used for each in self.steps))
 
@@ -59,6 +68,9 @@ class Plan:
         for clause, why in [each for each in unread if not self._is_covered(each[0])]:
             fed = [each for each in self.steps if each.used & {*clause.tokens}]
             stray = guards.unaccounted(clause.tokens, self.steps)
+            weighty = any(guards.matters(word, clause.tokens, step) for word in stray for step in self.steps)
+            if clause.is_statement and not (why or weighty):
+                continue
             self.gaps.append(self._unaccounted(fed[0], stray) if fed and stray else why or self._why_not(clause))
             self._in_doubt = True
             if fed:
@@ -85,9 +97,8 @@ class Plan:
 
     def _facts(self, request: Clause, told: list[Clause]) -> tuple[Token, ...]:
         """An order to change something holds no facts for another. A ban may: "Don't close 4, just read it"."""
-        orders = [
-            e for e in told if e.verb and not e.verb.has("wish") and (e.orders_change or verbs(e.verb.senses, "writes"))
-        ]
+        orders = [e for e in told if e.verb and not e.verb.has("wish")]
+        orders = [e for e in orders if e.orders_change or e.points or (e.verb and verbs(e.verb.senses, "writes"))]
         facts = _joined([each for each in told if each is not request and each not in orders])
         if any(each.literal for each in request.tokens) or (request.orders_change and not request.has("it")):
             return facts

@@ -39,6 +39,10 @@ def respond(context: Context) -> Reply:
         context.say("{call} failed, so I took the value that its error names.", call=shown(each))
         for each in run.calls.corrected
     ]
+    if spare := ", ".join(each.text for each in run.plan.spare):
+        lines.append(
+            context.say("I made no use of the words “{words}”. If they matter, this is no answer.", words=spare)
+        )
     if run.gaps:
         lines += [context.say("Not done:"), *run.gaps, _ways_on(context)]
     return Reply("\n".join(lines), thought=thought)

@@ -82,7 +82,7 @@ def corrected(call: Call, tool: Tool) -> Json | None:
                 score += (
                     0.6 * (" " not in new and (tokens[i].literal or not new.islower() or i == named[-1][0])) or 0.15
                 )
-            score += 0.3 * (suggested and tokens[i].kind == "quote")
+            score += (0.3 if writes else 0.45) * (suggested and tokens[i].kind == "quote")
             if score > best[0] and (suggested or re.sub(r"\D", "", old) == re.sub(r"\D", "", new)):
                 best = score, call.input | {parameter.name: new}
     return best[1]

@@ -10,8 +10,10 @@ from ..wire import compact
 from . import guards, results
 from .arguments import MOST_CALLS, as_type
 from .calls import Calls, Waiting, shown
+from .clauses import Clause
 from .conditions import holds
 from .formulas import work_out
+from .mentions import capitalised
 from .plan import Plan
 from .steps import Link, Step, Unsure
 from .tokens import spelled
@@ -120,7 +122,9 @@ class Run:
             found = "\n".join(map(results.finding, calls))
             if clause.has("it", "them", "that", "result") and not clause.has("there"):
                 number = found[:1].isdigit() and len(found.split()) < 3
-                lines[1] = f"{found}. {lines[1]}" if number else f"{lines[1]} “{found}”"
+                lines[1] = f"{found}\n{lines[1]}" if number else f"{lines[1]} “{found}”"
+        if earlier and clause.has("there"):  # "a flight to Lisbon, and a hotel there"
+            lines.insert(0, _place(earlier[0].clause))
         key = next(each.name for each in step.tool.parameters if each.required)
         step.calls = [self.calls.make(step.tool, step.tool.fixed | {key: "\n".join(filter(None, lines))})]
 
@@ -131,6 +135,13 @@ class Run:
 
 def _fell_short(call: Call) -> bool:
     return results.went_wrong(call) or results.declined(call)
+
+
+def _place(clause: Clause) -> str:
+    """The last name of a clause, with the preposition before it."""
+    names = [i for i, each in enumerate(clause.tokens) if i and capitalised(each)]
+    start = max((i - 1 for i in names if clause.tokens[i - 1].has("place", "target")), default=None)
+    return "" if start is None else spelled(clause.tokens[start : names[-1] + 1]) + "."
 
 
 def _request(step: Step) -> str:
@@ -166,7 +177,7 @@ def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
     ):
         return ["\n".join(map(results.gist, calls))]
     listed = [(each, call) for call in calls for each in results.records(call)]
-    words = [each for each in step.left if each.kind in ("word", "quote")]
+    words = [each for each in step.left if each.kind in ("word", "quote") and step.picks]
     listed = [(each, call) for each, call in listed if all(results.says(each, word) for word in words)]
     found = [results.value_in(each, parameter, call) for each, call in listed]
     return [value for each in found if each is not None for value in (each if isinstance(each, list) else [each])]

@@ -49,7 +49,8 @@ class Step:
     def picks(self) -> bool:
         """Whether it takes a value out of another step's records. Its spare words must then describe the record."""
         linked = [each for each in self.tool.parameters if each.name in self.links and each.kind != "text"]
-        return any(not self.links[each.name].argument for each in linked)
+        single = [each for each in linked if self.writes or not (each.many or each.kind == "number") or each.is_id]
+        return any(not self.links[each.name].argument for each in single)
 
     @property
     def given(self) -> set[str]:

@@ -31,6 +31,8 @@ def clauses_for(text: str, tools: Sequence[Tool]) -> list[Clause]:
     own_nouns = {parameter.name for each in tools for parameter in each.parameters}
     own_nouns |= {word for each in tools for word in words_of(each.name)[-1:] if len(word) > 3 and word != "down"}
     clauses = read_clauses(_with_names_as_words(text, tools), own_verbs, own_nouns)
+    if any(each.delegates for each in tools):
+        clauses = _with_addressees(clauses)
     for i, each in enumerate(clauses):
         inverted = any(token.has("yes_no") for token in each.tokens[: 1 if each.text.isascii() else 3])
         if each.question and each.test:  # the "if" of a question gives it facts
@@ -38,6 +40,16 @@ def clauses_for(text: str, tools: Sequence[Tool]) -> list[Clause]:
         elif not (inverted or each.has("question", "advice")) and any(later.question for later in clauses[i + 1 :]):
             clauses[i] = replace(each, question=False)  # "I weigh 70 kg, what is my BMI?"
     return clauses
+
+
+def _with_addressees(clauses: list[Clause]) -> list[Clause]:
+    """ "Ask the cook, what is in it?" is one request."""
+    found: list[Clause] = []
+    for each in clauses:
+        if found and found[-1].tokens[0].has("delegate") and len(found[-1].tokens) < 4 and each.question:
+            each = replace(each, tokens=(*found.pop().tokens, *each.tokens))
+        found.append(each)
+    return found
 
 
 def _with_names_as_words(task: str, tools: Sequence[Tool]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from .vocabulary import Senses, counted, dictionary, entries, index, keys, plain, senses
+from .vocabulary import Senses, counted, dictionary, dictionary_form, entries, index, keys, plain, senses
 
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?"
 _LONGEST_PHRASE = 5
@@ -149,7 +149,7 @@ def _date(text: str) -> str:
     month = next((n for word in re.findall(r"\w+", plain(text)) if (n := counted("months", 1).get(word))), None)
     if month and len(numbers) == 2:
         return f"{numbers[1]}-{month:02}-{numbers[0]:02}"
-    return f"{numbers[2]}-{numbers[1]:02}-{numbers[0]:02}" if text.count(".") == 2 else text
+    return f"{numbers[2]}-{numbers[1]:02}-{numbers[0]:02}" if text.count(".") == 2 else dictionary_form(text)
 
 
 def spelled(tokens: Sequence[Token]) -> str:

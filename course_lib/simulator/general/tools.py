@@ -65,6 +65,12 @@ class Tool:
         }
         return self.effect == "writes" and not mild and any(f"writes.{each}" in self.verbs for each in _GRAVE.split())
 
+    @cached_property
+    def answers_anything(self) -> bool:
+        """Whether it searches the web or an encyclopedia, and not some collection of the student's."""
+        queried = self.effect == "reads" and any("topic" in each.roles for each in self.parameters)
+        return queried and "knowledge" in self.vocabulary
+
     @property
     def delegates(self) -> bool:
         return [each.kind for each in self.parameters if each.required] == ["brief"]
@@ -229,8 +235,10 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
     said = said or " ".join(re.findall(rf"\b{re.escape(name)} ?(?:[-—:(]|is |in |в )[^.;\n]*", about, re.I))
     roles = _roles([*words, *words_of(str(inner.get("format", "")))])
     kind = _TYPES.get(str(inner.get("type"))) or next((each for each in _KINDS if each in roles), None)
-    if not kind and "target" in roles and "email" in _roles(tool_words):
+    if (name == "address" or (not kind and "target" in roles)) and "email" in _roles(tool_words):
         kind = "email"
+    if name == "name" and "path" in _roles(tool_words):
+        kind = "path"
     if not kind and ("YYYY" in said or (roles & {"source", "target"} and "YYYY" in about)):
         kind = "date"
     if words[-1:] == ["number"] and not kind and inner.get("type") == "string":

@@ -215,6 +215,55 @@ def test_a_call_needs_evidence_for_every_argument_and_a_task_read_whole(tools, t
     assert made == calls, answer
 
 
+CALCULATOR = [tool_like("calculate(a: float, op: str, b: float)", "Calculator. op is one of + - * /.")]
+DINNER = [
+    tool_like("add_tip(bill: float, percent: float)", "The bill with a tip added.", 55),
+    tool_like("split_bill(total: float, people: int)", "What each person pays."),
+]
+CART = [
+    tool_like("search_products(query: str)", "Search the shop. Returns products with their ids.", [{"id": 318}]),
+    tool_like("add_to_cart(product_id: int, quantity: int = 1)", "Put a product in the cart."),
+]
+POST = [
+    tool_like("lookup_email(name: str)", "Find someone's email address.", "ida@example.org"),
+    tool_like("send_email(address: str, text: str)", "Send an email to an address."),
+]
+WIKI = [tool_like("wikipedia(topic: str)", "Short summary of a topic.")]
+DAYS = [tool_like("get_schedule(day: str)", "Расписание пар на день недели.")]
+
+
+@pytest.mark.parametrize(
+    ("tools", "tasks", "calls"),
+    [
+        (CALCULATOR, "12 * 5?", "calculate(*, 12, 5)"),
+        (DINNER, "Lunch was $50. Add a 10% tip and split it between 5 people.", "add_tip(50, 10) split_bill(55, 5)"),
+        (CART, "Find a kettle and put 2 in my cart", "search_products(kettle) add_to_cart(318, 2)"),
+        (POST, "Email Ida saying 'Done'", "lookup_email(Ida) send_email(ida@example.org, Done)"),
+        (WIKI, "Who was Alan Turing?", "wikipedia(Alan Turing)"),
+        (WIKI, "Read my unread email", ""),
+        (DAYS, "Какие у меня пары в пятницу?", "get_schedule(пятница)"),
+        (TASKS, "Put laundry and dishes on my todo list", "add_task(laundry) add_task(dishes)"),
+        (TASKS, "Add a task 'Nap' | What's on there now?", "list_tasks()"),
+        (SHOP, "Don't add the kettle, just tell me what it costs", "get_price(kettle)"),
+        (HOME, "Water the basil", "water_plant(basil)"),
+        (HOME, "Book a haircut", ""),
+        (MATHS, "What's 6 times 7? | Now double that", "multiply(42, 2)"),
+        (FILES, "Count the sheep", ""),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_everyday_wording_causes_these_calls(tools, tasks, calls):
+    made, answer = talk(tools, *tasks.split(" | "))
+    assert made == calls, answer
+
+
+def test_a_read_names_the_words_that_it_passed_over_and_a_write_passes_over_none():
+    made, answer = talk(WEATHER, "What's the dreary weather in Oslo?")
+    assert made == "get_weather(Oslo)" and "I made no use of the words “dreary”" in answer
+    assert "no use" not in talk(WEATHER, "What's the weather in Oslo?")[1]
+    assert talk(FILES, "Delete the dreary a.txt")[0] == ""
+
+
 CHORDS = [tool_like("transpose(chord: str, semitones: int)", "Move a chord up (or down, if negative).")]
 GENES = [tool_like("transcribe(dna: str)", "Turn DNA into RNA."), tool_like("decode(rna: str)", "Amino acids of RNA.")]
 TANK = [tool_like("read_ph()", "pH of the tank.", 7.1), tool_like("add_buffer(ml: int)", "Add buffer to the tank.")]
