@@ -50,7 +50,7 @@ def matters(token: Token, tokens: Sequence[Token], step: Step) -> bool:
     fact = token not in step.clause.tokens and bool(step.used & {*tokens})
     if token.literal or (step.writes and not (token.content and (purpose or (fact and not step.tool.grave)))):
         return True
-    if token.has("advice", "question", "if") and step.clause.question:
+    if token.has("advice", "question", "if", "reported") and step.clause.has("question", "advice"):
         return False
     if at and tokens[at - 1].kind == "number" and not step.writes:
         if not token.content and not token.has("judge", "above", "below") and step.used & {*tokens[at + 1 : at + 3]}:
@@ -134,7 +134,7 @@ def _is_plain_number(parameter: Parameter, step: Step, before: Token, number: To
     """Not "that one", "add 3 to the volume", "divide 2 into 10", or the 5 miles that km_to_miles should return."""
     tool, verb = step.tool, step.clause.verb
     pointed = before.has("article", "it", "first", "second", "last", "which", "all") or parameter.is_id
-    if number.text.isalpha() and pointed and not before.keys & tool.subject:
+    if (number.value == 1 or parameter.is_id) and number.text.isalpha() and pointed and not before.keys & tool.subject:
         return False
     if verb and "writes.set" in tool.verbs and verb.senses & {"reads.plus", "reads.minus"} - tool.verbs:
         return False
@@ -186,7 +186,7 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
         if (len(phrase) > 1 or value.kind != "name") and keys_in(each for each in phrase if each.content) & taken:
             return False
     if not words:  # it comes from a condition, a ban or an earlier message
-        return value.kind == "name" or (value.kind == "words" and named and not step.writes)
+        return value.kind == "name" or (value.kind == "words" and (value.cue >= CUED or (named and not step.writes)))
     if all(each.kind == "number" for each in words) and value.kind != "name":  # "room 5", but not any 5
         return value.kind == "words" and bool(before.keys & (tool.subject | parameter.keys))
     if value.kind == "text":  # "Send a poem" and "the words in my essay" describe a text, and don't give it

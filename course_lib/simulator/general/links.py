@@ -41,7 +41,7 @@ def link(step: Step, before: Sequence[Step]) -> None:
     clause, row = step.clause, step.rows[0]
     for parameter in (each for each in step.tool.parameters if each.name not in step.links):
         value = row.get(parameter.name)
-        if value and _stands(value, step, before):
+        if value and _stands(value, parameter, step, before):
             continue
         for earlier in [*step.sources, *reversed(before[-_STEPS_RECALLED:])]:
             found = _from(earlier, parameter, step)
@@ -53,12 +53,13 @@ def link(step: Step, before: Sequence[Step]) -> None:
     _put_result_first(step)
 
 
-def _stands(value: Value, step: Step, before: Sequence[Step]) -> bool:
+def _stands(value: Value, parameter: Parameter, step: Step, before: Sequence[Step]) -> bool:
     """Whether a value of the task is surer than an earlier result. "Add a tip and split it" does not split the bill."""
     clause = step.clause
     if value.tokens & {*clause.tokens}:
         return step.writes or not (value.guessed and clause.points)
-    worked_on = clause.points and clause.verb and any(value.tokens & each.used for each in before[-1:])
+    users = [each.tool for each in before[-1:] if value.tokens & each.used]
+    worked_on = any((clause.points and clause.verb) or gives(each, parameter, step.tool) for each in users)
     return value.cue >= CUED and not clause.has("result") and not (worked_on and value.kind == "number")
 
 

@@ -220,6 +220,10 @@ DINNER = [
     tool_like("add_tip(bill: float, percent: float)", "The bill with a tip added.", 55),
     tool_like("split_bill(total: float, people: int)", "What each person pays."),
 ]
+RUG = [
+    tool_like("room_area(length: float, width: float)", "Area of a rectangle.", 12),
+    tool_like("carpet_cost(area: float)", "Price of carpet for an area in square metres."),
+]
 CART = [
     tool_like("search_products(query: str)", "Search the shop. Returns products with their ids.", [{"id": 318}]),
     tool_like("add_to_cart(product_id: int, quantity: int = 1)", "Put a product in the cart."),
@@ -237,6 +241,7 @@ DAYS = [tool_like("get_schedule(day: str)", "Расписание пар на д
     [
         (CALCULATOR, "12 * 5?", "calculate(*, 12, 5)"),
         (DINNER, "Lunch was $50. Add a 10% tip and split it between 5 people.", "add_tip(50, 10) split_bill(55, 5)"),
+        (RUG, "My room is 4 by 3 metres. Work out the area and the carpet cost.", "room_area(4, 3) carpet_cost(12)"),
         (CART, "Find a kettle and put 2 in my cart", "search_products(kettle) add_to_cart(318, 2)"),
         (POST, "Email Ida saying 'Done'", "lookup_email(Ida) send_email(ida@example.org, Done)"),
         (WIKI, "Who was Alan Turing?", "wikipedia(Alan Turing)"),
