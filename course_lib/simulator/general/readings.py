@@ -78,9 +78,10 @@ def _is_nested(inner: Tool, parameter: Parameter, outer: Step) -> bool:
     at = next((i for i, each in enumerate(tokens) if weight(each, inner) >= NAME > weight(each, outer.tool)), None)
     if at is None or not outer.hits or outer.clause.has("or", "versus"):
         return False
-    if parameter.kind == "number":
-        return not (value and value.cue >= CUED)
     start = tokens.index(outer.hits[0])
+    beside = any(each.has("and") and tokens[i + 1].has("article") for i, each in enumerate(tokens[:at]) if i > start)
+    if parameter.kind == "number":
+        return not (beside or (value and value.cue >= CUED))
     inside = at > start and not joins(tokens[start : at + 1], "and") and not tokens[start].text.endswith("'s")
     return not outer.writes and (inside or tokens[at].text.endswith("'s"))
 
