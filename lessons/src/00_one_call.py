@@ -256,6 +256,10 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # - **token**: the unit in which text is measured and billed
 # - **context window**: the most tokens that a request and its reply can take together
 # - **structured output**: a reply held to a JSON schema
+# - **SDK**: Anthropic's Python library for sending requests to the API, the server on which models run
+# - **backend**: whatever answers your requests: the simulator, unless you switch to a real model
+# - **simulator**: the course's stand-in for the API and the model; it follows fixed rules, and is no evidence about real models
+# - **staged**: written into the simulator on purpose, to show a failure that real models have only now and then
 
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz

@@ -318,7 +318,7 @@ show(Recording.shipped("first_call"))
 # - **call**: a `tool_use` block, in which the model asks for a tool to be run
 # - **observation**: a tool's result, put in the history for the model to see
 # - **iteration**: one round of reason, act, observe; also called a step
-# - **fuse**: a limit on steps that reports itself when it is reached
+# - **step limit**: the most steps that a run may take; like a fuse, it says so when it blows
 
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
