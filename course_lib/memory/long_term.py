@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..agent.history import encodable
 from ..agent.layers import Layer
 from .fact_store import Facts, open_facts
 from .index_file import Index
@@ -40,7 +41,7 @@ class Memory(Layer):
             text: The fact, clear without this conversation. Never a password or a key.
             pin: Also put it in the index, which every run reads. Only for what most runs need.
         """
-        name, text = _checked(name), _storable(text).strip()
+        name, text = _checked(name), encodable(text).strip()
         if not text:
             raise ValueError("The fact is empty. To remove a fact, use forget.")
         with self._open() as (index, facts):
@@ -97,11 +98,7 @@ class Memory(Layer):
 
 def _checked(name: str) -> str:
     """A name is only ever a key, never a part of a path."""
-    key = key_of(_storable(name))
+    key = key_of(encodable(name))
     if not 1 <= len(key) <= 80 or ":" in key or key != key_of(key):
         raise ValueError("A name takes 1 to 80 characters and no colon, such as test-command.")
     return key
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()  # a lone surrogate can't be written

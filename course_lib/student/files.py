@@ -7,9 +7,6 @@ from pathlib import Path
 
 from ..simulator.wire import Json
 
-_PACKAGE = Path(__file__).parent.parent
-NOTEBOOKS = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
-
 
 def read_notebook(path: Path) -> Json | None:
     """With each cell's source as one string. None if there is no notebook there."""

@@ -4,6 +4,7 @@ import json
 from itertools import count
 from pathlib import Path
 
+from ..checks.folders import COURSE
 from ..errors import CourseError
 from ..language import current_language, languages, tr
 from ..simulator.wire import Json
@@ -19,7 +20,7 @@ def fill(folder: Path, *, solutions: bool = False) -> list[str]:
     try:
         passed.adopt(folder, language)
         for part in ("lessons", "exercises", *["solutions"] * solutions):
-            for source in sorted((files.NOTEBOOKS / part / language).glob("*.ipynb")):
+            for source in sorted((COURSE / part / language).glob("*.ipynb")):
                 name = f"{part}/{language}/{source.name}"
                 if (folder / name).exists():
                     updated += _update(folder, name, notes)
@@ -36,9 +37,9 @@ def fill(folder: Path, *, solutions: bool = False) -> list[str]:
 
 
 def _fresh(name: str) -> Json:
-    notebook = files.read_notebook(files.NOTEBOOKS / name)
+    notebook = files.read_notebook(COURSE / name)
     if notebook is None:
-        raise CourseError(tr("{path} is damaged. Download the course again.", path=files.NOTEBOOKS / name))
+        raise CourseError(tr("{path} is damaged. Download the course again.", path=COURSE / name))
     notebook["metadata"][updates.GIVEN] = updates.digests(notebook)
     if name.startswith("lessons/") and Path(name).name[0].isdecimal():
         for cell in notebook["cells"]:  # a lesson asks for predictions, so its copy must not show the answers

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ..checks.folders import COURSE
 from ..errors import CourseError
 from ..language import current_language, tr
 from . import catalog, files, passed, progress
@@ -18,7 +19,8 @@ from .submission import as_python, statements
 _ran: list[tuple[int, str]] = []  # code that we ran, and how many cells had run by then
 
 
-def _shell() -> Any:
+def current_shell() -> Any:
+    """IPython's, or None where it is not running."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
@@ -38,14 +40,14 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def _run(code: str, after: int = 0) -> None:
-    shell, code = _shell(), as_python(code)
+    shell, code = current_shell(), as_python(code)
     _ran.append((after, code))
     exec(compile(code, shell.compile.cache(code), "exec"), shell.user_ns)
 
 
 def session() -> tuple[list[str], dict[str, Any]]:
     """The code that has run, in order, and the names that it has made."""
-    if not (shell := _shell()):
+    if not (shell := current_shell()):
         return [], {}
     typed = enumerate(map(as_python, shell.history_manager.input_hist_raw))
     return [code for _, code in sorted([*typed, *_ran], key=lambda each: each[0])], shell.user_ns
@@ -53,12 +55,12 @@ def session() -> tuple[list[str], dict[str, Any]]:
 
 def _shipped(number: str, part: str = "exercises", language: str = "") -> dict[str, str]:
     name = f"{catalog.exercise(number)['lesson']}.ipynb"
-    return files.code_cells(files.NOTEBOOKS / part / (language or current_language()) / name)
+    return files.code_cells(COURSE / part / (language or current_language()) / name)
 
 
 def prepare(exercise: str, language: str, uses: tuple[str, ...] | list[str] = ()) -> None:
     """Run the notebook's first cell if it has not run, and define your passed answers to the exercises in `uses`."""
-    if not (shell := _shell()):
+    if not (shell := current_shell()):
         return
     if "check" not in shell.user_ns:
         own = files.code_cells(Path(f"{catalog.exercise(exercise)['lesson']}.ipynb"))
@@ -79,7 +81,7 @@ def prepare(exercise: str, language: str, uses: tuple[str, ...] | list[str] = ()
 def restore(exercise: str, ours: bool = False) -> None:
     """Put your last passing answer to an exercise into this cell, or else the course's solution."""
     entry = catalog.exercise(exercise)
-    if not _shell():
+    if not current_shell():
         return
     if ours:
         code = _shipped(entry["id"], "solutions").get(f"{entry['cell']}-answer", "")
@@ -94,7 +96,7 @@ def restore(exercise: str, ours: bool = False) -> None:
 def load_agent(exercise: str, ours: bool = False) -> Callable[..., Any]:
     """Turn this cell into your own `my_agent` as it last passed, or else into ours as the stage before left it."""
     entry = catalog.exercise(exercise)
-    if not (shell := _shell()):
+    if not (shell := current_shell()):
         return no_agent
     number = entry["id"]
     origin, code = ("", entry["starter"]) if ours else passed.agent_for(progress.own_folder(), number)
@@ -130,6 +132,6 @@ def _without_setup(code: str, number: str) -> str:
 
 def _put(code: str) -> None:
     """The code takes the place of a cell that holds only the call. Any other cell is left, and gets a new one below."""
-    history = _shell().history_manager.input_hist_raw
-    _shell().set_next_input(code, replace="\n" not in history[-1].strip())
+    history = current_shell().history_manager.input_hist_raw
+    current_shell().set_next_input(code, replace="\n" not in history[-1].strip())
     _run(code, len(history) - 1)

@@ -10,6 +10,7 @@ from typing import Any
 from ..checks.slips import own_line
 from ..language import tr
 from ..time_limit import OutOfTime, interrupt_after
+from .kernel import current_shell
 
 _SECONDS = 5
 _MOST_CHARS = 20_000
@@ -42,12 +43,8 @@ class _Head(io.TextIOBase):
         return self._room >= 0
 
 
-def _shell() -> Any:
-    return "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
-
-
 def register() -> None:
-    if shell := _shell():
+    if shell := current_shell():
         shell.register_magic_function(lambda line, cell: try_it(cell, shell.user_ns), "cell", "try_it")
 
 
@@ -76,7 +73,7 @@ def try_it(cell: str, namespace: dict[str, Any]) -> Any:
             problem = said[:2000] + "\n" + own_line(error)
 
     with ExitStack() as stack, redirect_stdout(head), redirect_stderr(head):
-        displays: Any = getattr(_shell(), "display_pub", None)
+        displays: Any = getattr(current_shell(), "display_pub", None)
         if hasattr(displays, "register_hook"):
             displays.register_hook(head.display)
             stack.callback(displays.unregister_hook, head.display)

@@ -70,7 +70,7 @@ def test_a_cut_is_announced_once(capsys, monkeypatch, cell, language, said):
 def test_displays_count_as_output(monkeypatch):
     hooks = []
     shell = SimpleNamespace(display_pub=SimpleNamespace(register_hook=hooks.append, unregister_hook=hooks.remove))
-    monkeypatch.setattr(try_it, "_shell", lambda: shell)
+    monkeypatch.setattr(try_it, "current_shell", lambda: shell)
     monkeypatch.setattr(try_it, "_SECONDS", 5)
     assert try_it.try_it("sum(bool(hooks[0]('picture')) for _ in range(99))", {"hooks": hooks}) == 20
     assert not hooks
