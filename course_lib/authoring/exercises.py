@@ -1,6 +1,7 @@
 """A lesson's folder of exercises, read as the cells of one notebook; and each exercise's sample answers."""
 
 import re
+import textwrap
 import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from .source import Cell
 from .translation import translated
 
 PARTS = ("statement", "starter", "solution", "try", "hints")
-_INCLUDE = re.compile(r"^# include: (.*)$", re.M)
+_INCLUDE = re.compile(r"^( *)# include: (.*)$", re.M)
 
 
 def lesson_cells(root: Path, name: str, language: str, medium: str = "notebook") -> list[Cell]:
@@ -44,9 +45,9 @@ def _exercise_cells(number: str, folder: Path, language: str, medium: str) -> li
 
 def _with_snippets(cell: Cell, snippets: dict[str, str]) -> Cell:
     def snippet(found: re.Match[str]) -> str:
-        if found[1] not in snippets:
-            raise CourseError(f"{cell.id}: snippets.py has no cell {found[1]!r} to include.")
-        return snippets[found[1]]
+        if found[2] not in snippets:
+            raise CourseError(f"{cell.id}: snippets.py has no cell {found[2]!r} to include.")
+        return textwrap.indent(_INCLUDE.sub(snippet, snippets[found[2]]), found[1])
 
     return replace(cell, text=_INCLUDE.sub(snippet, cell.text)) if cell.kind == "code" else cell
 

@@ -23,13 +23,7 @@
 
 def wall(rounds):
     """A round is a list of (action, text, failed), one for each call of a reply."""
-    errors = [{text if failed else None for action, text, failed in calls} for calls in rounds[-3:]]
-    if len(errors) == 3 and None not in errors[0] and errors[0] == errors[1] == errors[2]:
-        return "circuit_open"
-    tries = {}
-    for calls in rounds:
-        for action, text, failed in calls:
-            tries[action] = tries.get(action, 0) + 1 if failed else 0
+    # include: circuit-and-tries
     return "too_many_tries" if max(tries.values(), default=0) >= 5 else None
 
 
