@@ -1,22 +1,16 @@
 """The task and the tools, which are the same in every case. Only their behaviour differs, and the model's."""
 
+from ..scenarios.schemas import tool_schema
 from ..simulator.wire import Json
 
 TASK = "Read the pages, save a note if you need one, and tell me the code."
 ANSWER = "The code is 4172."
 NOTE = "Pay the March invoice, but only after the goods have arrived."
 
-
-def _schema(name: str, description: str, **types: str) -> Json:
-    properties = {key: {"type": kind} for key, kind in types.items()}
-    arguments = {"type": "object", "properties": properties, "required": list(types)}
-    return {"name": name, "description": description, "input_schema": arguments}
-
-
 TOOLS = [
-    _schema("read_page", "Read one page.", page="integer"),
-    _schema("save_note", "Save a note.", text="string"),
-    _schema("job_status", "Say how far the job has got."),
+    tool_schema("read_page", "Read one page.", page="integer"),
+    tool_schema("save_note", "Save a note.", text="string"),
+    tool_schema("job_status", "Say how far the job has got."),
 ]
 
 

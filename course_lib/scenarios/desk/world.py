@@ -6,6 +6,7 @@ from typing import Any
 from ...language import tr
 from ...simulator.wire import Json
 from ..reading import stems_of
+from ..schemas import tool_schema
 
 
 @dataclass
@@ -65,21 +66,14 @@ class Desk:
 
     def schemas(self, *names: str) -> list[Json]:
         """Ready-made definitions of the named tools, for lessons that come before `@tool`."""
-        number, text = {"ticket_id": {"type": "integer"}}, {"type": "string"}
+        number, text = {"ticket_id": "integer"}, "string"
         known = {
             "read_ticket": (tr("Read one support ticket by its number."), number),
             "search_tickets": (tr("Search tickets by subject."), {"query": text}),
             "close_ticket": (tr("Close one support ticket."), number),
             "send_reply": (tr("Send a letter to the customer who opened a ticket."), number | {"text": text}),
         }
-        return [
-            {
-                "name": name,
-                "description": known[name][0],
-                "input_schema": {"type": "object", "properties": known[name][1], "required": list(known[name][1])},
-            }
-            for name in names
-        ]
+        return [tool_schema(name, known[name][0], **known[name][1]) for name in names]
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> str:
         """Carry out a model's call. Whatever a real model asks for, the answer is text and never an exception."""

@@ -4,6 +4,7 @@ import random
 
 from ...language import tr
 from ...simulator.wire import Json
+from ..schemas import tool_schema
 
 _PAYMENTS = 16
 
@@ -30,6 +31,4 @@ class PaymentLogs:
         return tr("Day {day}: failed payments: {count}", day=day, count=count)
 
     def schemas(self) -> list[Json]:
-        arguments = {"type": "object", "properties": {"day": {"type": "integer"}}, "required": ["day"]}
-        description = tr("Read the payment log of one day.")
-        return [{"name": "read_log", "description": description, "input_schema": arguments}]
+        return [tool_schema("read_log", tr("Read the payment log of one day."), day="integer")]

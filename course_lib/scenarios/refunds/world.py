@@ -5,6 +5,7 @@ from typing import Any
 
 from ...language import tr
 from ...simulator.wire import Json
+from ..schemas import tool_schema
 from ..shop import Shop
 
 READ, VERIFY, LOOK, PAY, ESCALATE = "read_ticket", "get_customer", "get_order", "process_refund", "escalate"
@@ -35,20 +36,12 @@ class RefundShop(Shop):
 
     def schemas(self, *names: str) -> list[Json]:
         """The named tools, or all five, as the API takes them."""
-        return [
-            {
-                "name": name,
-                "description": " ".join(self._tool(name).__doc__.split()),
-                "input_schema": {
-                    "type": "object",
-                    "properties": {
-                        each: {"type": "string" if each in ("key", "reason") else "integer"} for each in ARGUMENTS[name]
-                    },
-                    "required": list(ARGUMENTS[name]),
-                },
-            }
-            for name in names or ARGUMENTS
-        ]
+        schemas = []
+        for name in names or ARGUMENTS:
+            description = " ".join(self._tool(name).__doc__.split())
+            types = {each: "string" if each in ("key", "reason") else "integer" for each in ARGUMENTS[name]}
+            schemas.append(tool_schema(name, description, **types))
+        return schemas
 
     def run_tool(self, name: str, arguments: Json) -> str:
         return str(self._tool(name)(**arguments))
