@@ -77,11 +77,11 @@ def lessons_named(text: str) -> list[str]:
         if not set(ends) <= set(known) or ends[0] > ends[-1]:
             raise CourseError(
                 tr(
-                    "{part!r} is no lesson. Give numbers from {known} to {known2}, as in 01 or 01,03-05, "
+                    "{part!r} is no lesson. Give numbers from {first} to {last}, as in 01 or 01,03-05, "
                     "or the name of a set of yours, such as hw1, along with --with.",
                     part=part,
-                    known=known[0],
-                    known2=known[-1],
+                    first=known[0],
+                    last=known[-1],
                 )
             )
         chosen |= {number for number in known if ends[0] <= number <= ends[-1]}

@@ -9,7 +9,7 @@ from typing import Any
 from ..schema import variants
 from ..wire import Json
 from .tokens import Token, keys_in, tokenize, words_of
-from .vocabulary import GET, Senses, dictionary, has_form, index, is_known, keys, nouns, senses, verbs
+from .vocabulary import GET, Senses, dictionary, entries, has_form, index, is_known, keys, nouns, senses, verbs
 
 _KINDS = ("code", "email", "url", "path", "phone", "date", "time", "sum", "place", "brief", "text")
 _TYPES = {"integer": "number", "number": "number", "boolean": "boolean", "object": "object"}
@@ -232,7 +232,8 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
     inner = plainest(outer.get("items")) if many else outer
     words = [*words_of(name), *re.findall(r"(?<=\d)[a-z]+", name)]
     said = str(schema.get("description", "")) if isinstance(schema, dict) else ""
-    said = said or " ".join(re.findall(rf"\b{re.escape(name)} ?(?:[-—:(]|is |in |в )[^.;\n]*", about, re.I))
+    leads = "|".join(entries("describing"))
+    said = said or " ".join(re.findall(rf"\b{re.escape(name)} ?(?:[-—:(]|(?:{leads}) )[^.;\n]*", about, re.I))
     roles = _roles([*words, *words_of(str(inner.get("format", "")))])
     kind = _TYPES.get(str(inner.get("type"))) or next((each for each in _KINDS if each in roles), None)
     if (name == "address" or (not kind and "target" in roles)) and "email" in _roles(tool_words):
