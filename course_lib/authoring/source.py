@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +40,18 @@ def read_source(path: Path) -> list[Cell]:
     if not path.is_file():
         raise CourseError(f"There is no {path}. See docs/contributors/authoring.md.")
     cells: list[Cell] = []
-    for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), "py:percent").cells:
+    for cell in _parsed(path.read_text(encoding="utf-8-sig")).cells:
         options = {key: value for key, value in cell.metadata.items() if not key.startswith("lines_to")}
         if "id" not in options or any(other.id == options["id"] for other in cells):
             raise CourseError(f"{path}: this cell needs an id of its own: {cell.source[:60]!r}")
         cells.append(Cell(options.pop("id"), cell.cell_type, cell.source.strip("\n"), options))
     return cells
+
+
+@cache
+def _parsed(text: str) -> Any:
+    """A build or an export reads a source once for each language, and the shared snippets once for each lesson."""
+    return jupytext.reads(text, "py:percent")
 
 
 def pieces(cell: Cell) -> list[Piece]:

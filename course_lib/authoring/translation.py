@@ -40,7 +40,8 @@ def translated(source: Path, language: str, medium: str = "notebook") -> list[Ce
     cells, path = read_source(source), catalogue_path(source, language)
     entries, _ = _entries(source, cells, language)
     known = {(each.context, each.id): str(each.string) for each in entries if not each.fuzzy}
-    wanted = {(cell.id, piece.text) for cell in cells for piece in pieces(cell)}
+    parts = {cell.id: pieces(cell) for cell in cells}
+    wanted = {(id, piece.text) for id in parts for piece in parts[id]}
     if language == "en":
         known = {key: key[1] for key in wanted}
     if wrong := sorted(
@@ -52,7 +53,7 @@ def translated(source: Path, language: str, medium: str = "notebook") -> list[Ce
     result = []
     for cell in cells:
         text = cell.text
-        for piece in reversed(pieces(cell)):
+        for piece in reversed(parts[cell.id]):
             new = known[cell.id, piece.text]
             if piece.before.startswith("f") and _fields(new) != _fields(piece.text):
                 raise CourseError(f"{path}: in {cell.id}, the translation changes the fields of {piece.text!r}.")
