@@ -16,9 +16,16 @@ from course_lib.student import catalog
 from course_lib.student.feedback import assess, report
 
 EXERCISES = catalog.exercises("en")
-EVERY_ANSWER = [
-    pytest.param(number, each, id=f"{number}-{each.verdict}") for number in ANSWERS for each in ANSWERS[number]
-]
+
+
+def every_answer():
+    """In each language. Those of `my_agent` take longest, and by default have one language each, in turn."""
+    for number, answers in ANSWERS.items():
+        for turn, each in enumerate(answers):
+            first, *others = [each.language] if each.language else (("en", "ru"), ("ru", "en"))[turn % 2]
+            for language in (first, *others):
+                marks = [pytest.mark.slow] * (language != first and EXERCISES[number]["function"] == "my_agent")
+                yield pytest.param(number, each, language, id=f"{number}-{each.verdict}-{language}", marks=marks)
 
 
 def written(number, answer="", language="en"):
@@ -59,19 +66,18 @@ def test_the_starter_is_not_started_and_would_fail(number, language):
 @pytest.mark.parametrize("number", EXERCISES)
 def test_the_solution_passes_with_the_sdk_and_without(number, language):
     solution = written(number, language=language)
-    assert assess(number, solution).passed
-    assert judge(number, solution).passed
+    assert assess(number, solution, later=False).passed
+    assert judge(number, solution, later=False).passed
 
 
-@pytest.mark.parametrize(("number", "answer"), EVERY_ANSWER)
-def test_an_answer_gets_its_own_verdict(number, answer):
+@pytest.mark.parametrize(("number", "answer", "language"), list(every_answer()))
+def test_an_answer_gets_its_own_verdict(number, answer, language):
     function = written(number, answer, answer.language or "en")
-    for language in [answer.language] if answer.language else ["en", "ru"]:
-        set_language(language)
-        verdict = assess(number, function)
-        assert verdict.code == answer.verdict, report(number, verdict)
-        assert "course_lib" not in report(number, verdict) and "course_exercises" not in report(number, verdict)
-        assert verdict.code in ("passed", "not-started") or language == "en" or re.search("[а-я]", verdict.message)
+    set_language(language)
+    verdict = assess(number, function, later=False)
+    assert verdict.code == answer.verdict, report(number, verdict)
+    assert "course_lib" not in report(number, verdict) and "course_exercises" not in report(number, verdict)
+    assert verdict.code in ("passed", "not-started") or language == "en" or re.search("[а-я]", verdict.message)
 
 
 def test_the_agent_survives_more_at_each_stage():
