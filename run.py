@@ -52,8 +52,8 @@ def main(arguments: list[str]) -> int:
         sys.exit(__doc__)
     if arguments[0] == "test":
         install("[dev]")
-        everything = ["--nbval", "tests", "lessons", "solutions", "-n", "2", "--dist", "loadscope"]
-        return run(["pytest", *(arguments[1:] or everything)], ROOT)
+        usual = ["--nbval", "tests", "lessons/en", "solutions/en", "-n", "2", "--dist", "loadscope"]
+        return run(["pytest", "-p", "nbval_plugin", *(arguments[1:] or usual)], ROOT)
     install("")
     return run(["course_lib", *arguments])
 

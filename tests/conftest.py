@@ -1,27 +1,16 @@
 import os
 import signal
 import threading
-from contextlib import ExitStack
-from functools import partial
 
-import nbval.kernel
 import pytest
 from hypothesis import settings
 
 from course_lib import set_language
-from course_lib.authoring.kernels import own_sockets
 from course_lib.backends.server import Server
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored; a kernel has it
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
-
-
-def pytest_configure(config):
-    """nbval has no option for its kernels' sockets, and the workers start them side by side."""
-    stack = ExitStack()
-    config.add_cleanup(stack.close)
-    nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **stack.enter_context(own_sockets()))
 
 
 @pytest.fixture(autouse=True)

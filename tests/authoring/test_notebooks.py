@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
+import nbformat
 import pytest
 from helpers import ROOT, cells_of, define
 
@@ -16,15 +16,28 @@ from course_lib.authoring import build, translation
 from course_lib.errors import CourseError
 from course_lib.models import table
 
-NOTEBOOKS, CATALOG = build.plan(ROOT)
+PARTS = ("lessons", "exercises", "solutions")
+NOTEBOOKS = sorted(path.relative_to(ROOT) for part in PARTS for path in ROOT.glob(f"{part}/*/*.ipynb"))
+CATALOG = json.loads((ROOT / build.CATALOG).read_bytes())
+
+
+@pytest.fixture(scope="module")
+def planned():
+    return build.plan(ROOT)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
-def test_a_notebook_matches_its_source_and_was_run(path):
-    assert cells_of(path) == {cell.id: cell.source for cell in NOTEBOOKS[path].cells}
+def test_a_notebook_matches_its_source_and_was_run(path, planned):
+    """With strict nbval, this sees all that `course build --check` would."""
     text = (ROOT / path).read_text(encoding="utf-8")
+    notebook = nbformat.reads(text, 4)
+    assert nbformat.writes(notebook) + "\n" == text
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and path.parts[0] != "exercises":
+            cell.update(outputs=[], execution_count=None)
+    assert notebook == planned[0][path]
     code = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
-    assert all(bool(cell["execution_count"]) == (path.parts[0] != "exercises") for cell in code)
+    assert path.parts[0] == "exercises" or [cell["execution_count"] for cell in code] == [*range(1, len(code) + 1)]
     assert "widget-view" not in text and len(text.encode()) < 140_000  # with its pictures and folded traces
     assert sum(len(source) for source in cells_of(path).values()) < 32_000  # what a student has to read
     source = "".join("".join(cell["source"]) for cell in code)
@@ -69,10 +82,7 @@ def test_a_quiz_cannot_be_guessed_by_length_or_position(language):
 @pytest.mark.parametrize("language", CATALOG)
 def test_the_answer_sheet_has_the_letters_that_the_lesson_calls_right(language):
     for lesson, english in zip(CATALOG[language], CATALOG["en"], strict=True):
-        blank, filled = (
-            {cell.id: cell.source for cell in NOTEBOOKS[Path(part, language, f"{lesson['name']}.ipynb")].cells}
-            for part in ("exercises", "solutions")
-        )
+        blank, filled = (cells_of(f"{part}/{language}/{lesson['name']}.ipynb") for part in ("exercises", "solutions"))
         text = (ROOT / f"lessons/src/{lesson['name']}.py").read_text(encoding="utf-8")
         right = ["abc"[place % 3] for place, mark in enumerate(re.findall(r"# - \[(.)\] ", text)) if mark == "x"]
         assert right == lesson["quiz"] == english["quiz"]
@@ -81,8 +91,8 @@ def test_the_answer_sheet_has_the_letters_that_the_lesson_calls_right(language):
         assert define(blank["answer-sheet"], {})[name] == dict.fromkeys(range(1, len(right) + 1), "")
 
 
-def test_the_catalogue_is_current():
-    assert json.loads((ROOT / build.CATALOG).read_bytes()) == CATALOG
+def test_the_catalogue_is_current_and_no_notebook_is_missing(planned):
+    assert (sorted(planned[0]), planned[1]) == (NOTEBOOKS, CATALOG)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +125,6 @@ def test_a_missing_or_stale_translation_fails(tmp_path, suffix, old, new):
     ],
 )
 def test_untouched_exercises_run_to_the_end_unless_strict(strict, paths, summary):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--nbval-lax", paths]
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-p", "nbval_plugin", "--nbval-lax", paths]
     done = subprocess.run(command, cwd=ROOT, env=os.environ | {"COURSE_STRICT": strict}, capture_output=True)
     assert done.returncode == int(strict) and summary in done.stdout.decode(errors="replace").splitlines()[-1]

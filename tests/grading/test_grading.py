@@ -8,10 +8,8 @@ import shlex
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
-from authoring.test_notebooks import NOTEBOOKS
 from classroom import (
     EXERCISES,
     FULL,
@@ -194,9 +192,7 @@ def test_results_replace_only_older_results(tmp_path, monkeypatch, capsys):
 def test_every_notebook_is_known_by_its_content(language):
     for lesson in catalog.lessons():
         for part in ("exercises", "solutions"):
-            work = read_work(
-                "x", io.BytesIO(json.dumps(NOTEBOOKS[Path(part, language, f"{lesson['name']}.ipynb")]).encode())
-            )
+            work = read_work("x", io.BytesIO((ROOT / part / language / f"{lesson['name']}.ipynb").read_bytes()))
             assert (work.numbers, work.language) == ([each["id"] for each in lesson["exercises"]], language)
 
 
