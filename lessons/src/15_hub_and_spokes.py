@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 15. Hub and spokes
 #
-# An editor wants a one-page survey of what is known about AI in the creative industries. To write that page, someone has to read a stack of papers. An agent can, but everything it reads stays in its history, and is sent again with every later request.
+# An editor wants a one-page survey of what is known about AI in the creative industries. To write that page, someone has to read a stack of papers. An agent can read them, but everything it reads stays in its history, and is sent again with every later request.
 #
 # A person in charge of such a job would hand out the reading and ask for notes. Today we build that: one agent that hands work to others. It takes very little code. The hard part is what to tell them.
 #
-# The papers are fiction, and so are their findings. These runs take hundreds of requests, so they use the simulator, `sim`, whatever your backend is.
+# **You need to know** that an agent is [a loop](lesson:01_the_loop) in which a model asks for tools and your code runs them; that the model [chooses a tool by its description](lesson:02_tools); and that [every request resends the whole history](lesson:04_context_and_cost), which must fit in the context window.
+#
+# The papers and their findings are fiction. The examples make hundreds of requests, so they use `sim`, the course's free simulator of a model.
 
 # %% id="setup"
 import json
@@ -28,7 +30,7 @@ print(*papers.read_paper("P11").splitlines()[:10], "…", sep="\n")
 # %% [markdown] id="alone-intro"
 # ## One agent reads it all
 #
-# There are two tools. One finds papers by meaning, and gives each a score from 0 to 1 for how well it fits the query. (A small thesaurus stands in for a real search engine.) The other returns a whole paper: a few lines that a survey needs, then a method and a long table.
+# We use `Agent`, the ready-made loop from `course_lib`, the course's library. It gets two tools. One finds papers by meaning, and gives each a score from 0 to 1 for how well it fits the query. (A small thesaurus stands in for a real search engine.) The other returns a whole paper: a few lines that a survey needs, then a method and a long table.
 #
 # **Predict:** when the agent sits down to write, how many times larger is its context than when it began?
 
@@ -51,13 +53,15 @@ print(_(f"\nPapers read: {len(papers.opened)}."))
 print(_(f"Context: from {first} to {last} tokens, {last / first:.0f} times larger."))
 
 # %% [markdown] id="task-intro"
-# The survey is fine. But it uses one sentence of each paper, and the agent carried every table to the end. Our papers are a page long. With real ones of twenty pages, this is the crowded window of [lesson 07](lesson:07_messages_and_scratchpad).
+# The survey is fine. But it needs only one sentence of each paper, and all the long tables stayed in the history too. Our papers are a page long. Real ones, of twenty pages each, would crowd the context window.
 #
 # ## An agent inside a tool
 #
-# A tool is a function, and the model sees only what it returns. So let the function run *another agent*, and return only that agent's last words. Whatever it read stays in its own history, which the first agent never sees.
+# A tool is a function, and the model sees only what it returns. So let the function run *another agent*, and return only that agent's final answer. Whatever the second agent read stays in its own history, which the first agent never sees.
 #
-# The agent that hands out work is the **hub**, or coordinator. Those that get it are **spokes**, or subagents. The text that goes from one to the other is a **brief**. By custom the tool is named `Task`.
+# The agent that hands out work is the **coordinator**, and those that do the work are **subagents**. The text that tells a subagent what to do is its **brief**. By custom the tool is named `Task`.
+#
+# This pattern is called orchestrator-workers, or hub and spokes, after a wheel. So in our code *hub* means the coordinator, and *spoke* a subagent.
 
 # %% id="task"
 SPOKES = {
@@ -78,15 +82,15 @@ menu = "\n".join(f"- {name}: {spoke['description']}" for name, spoke in SPOKES.i
 Task.__doc__ = _("Hand a job to one of these agents.\n") + menu  # the docstring is the tool's description
 
 # %% [markdown] id="naive-intro"
-# That is the whole mechanism. The hub is an ordinary agent whose only tool is `Task`.
+# That is the whole mechanism. The coordinator is an ordinary agent whose only tool is `Task`.
 #
 # **Predict:** the same papers, the same search, the same model. Is the survey the same?
 
 # %% [markdown] id="naive-question" role="matching"
-# A hub is asked for a survey of AI in music, film and games. It calls `Task("searcher", "Your part: music.")`. Match each text with the agents whose requests hold it.
+# A coordinator is asked for a survey of AI in music, film and games. It calls `Task("searcher", "Your part: music.")`. Match each text with the agents whose requests hold it.
 #
-# - The user's task :: Only the hub
-# - The full text of a paper :: Only the spoke
+# - The user's task :: Only the coordinator
+# - The full text of a paper :: Only the subagent
 # - The words "Your part: music." :: Both
 
 # %% id="naive"
@@ -95,35 +99,41 @@ naive = Agent(sim, system=BARE_HUB, tools=[Task]).run(SURVEY)
 skim(naive)
 
 # %% [markdown] id="contexts-intro"
-# Coughing, popcorn and dice. Every agent finished with `done`, and two papers in three are not about AI at all. To see why, look at what each of them had in front of it. The library notices when a tool starts an agent, and keeps that run in `run.spokes`. That record is for us: the hub's model never sees it.
+# We asked about AI, and got coughing audiences and red dice. No agent reported an error. To see what went wrong, compare the first messages of the coordinator with those of its subagents.
+#
+# `Agent` keeps the run of each subagent in `run.spokes`. That record is for us: the coordinator's model never sees it.
 
 # %% id="contexts"
 flip_through(
     {
-        _("The hub"): naive.messages[:2],
-        _("The first spoke"): naive.spokes[0].messages[:3],
-        _("The second spoke"): naive.spokes[1].messages[:3],
+        _("The coordinator"): naive.messages[:2],
+        _("The first subagent"): naive.spokes[0].messages[:3],
+        _("The second subagent"): naive.spokes[1].messages[:3],
     }
 )
 
 # %% [markdown] id="contexts-question" role="number"
-# A hub's history holds 12 messages when it calls `Task`. How many messages are in the spoke's first request?
+# A coordinator's history holds 12 messages when it calls `Task`. How many messages are in the subagent's first request?
 #
 # - 1
 
 # %% [markdown] id="briefs-intro"
-# "Your part: music" is perfectly clear to the hub, which has just read the task. The spoke has not. **A spoke starts with an empty context.** It inherits no history and no system prompt, and does not know that other spokes exist. It searched for music, and found music. Nobody said how much to read, so it took the first three hits. (The three, and the hub's curt briefs, are staged. The empty context is real.)
+# "Your part: music" is perfectly clear to the coordinator, which has just read the task. The subagent has not. **A subagent starts with an empty context.** It inherits no history and no system prompt, and does not know that other subagents exist. It searched for music, and found music.
 #
-# The partition that keeps the tables from the hub also keeps the hub's task from the spoke.
+# The separation works both ways: the coordinator never sees the papers, and the subagent never sees the user's task.
+#
+# (The simulator is scripted to write such short briefs, and to read three papers when no number is given. The empty context is the same with any model.)
 #
 # ## What a brief must hold
 #
-# Let us write the briefs ourselves, in four ways. All of them end by asking for a result in a fixed form: 5 to 10 papers with their search scores, as JSON. That says when to stop, and lets code count what came back.
+# Let us write the briefs ourselves, from three pieces: the overall question about AI, the subagent's own part (music, say), and what the others cover. We try four combinations.
 #
-# **Predict:** which briefs bring papers that are off the subject, and which have one paper read twice?
+# Every brief ends by asking for a fixed form: 5 to 10 papers with their search scores, as JSON. That tells the subagent when to stop, and lets our code count what came back.
+#
+# **Predict:** which missing piece leads to papers that are not about AI? Which leads to the same paper being read twice?
 
 # %% [markdown] id="briefs-question" role="matching"
-# Three spokes search for papers on AI in music, film and games. Match what their briefs hold with what comes back.
+# Three subagents search for papers on AI in music, film and games. Match what their briefs hold with what comes back.
 #
 # - The question alone :: All three bring the same general papers
 # - Each one's field alone :: Some papers are not about AI
@@ -156,16 +166,22 @@ for style in briefs_for(FIELDS[0]):
 plot_bars({_("Papers on AI"): useful, _("Repeated reads"): repeated, _("Off the subject"): astray}, same_scale=True)
 
 # %% [markdown] id="hub-intro"
-# Each missing piece has its own symptom. Without **its own part**, every spoke does the same work: all three bring the same two general papers. Without **the question**, it can't tell what is relevant, and brings the popcorn along with the AI. Without **what the others cover**, a paper on music for films is read by two. A good test of a brief: could a stranger do the job from this note alone?
+# Each missing piece has its own symptom:
+#
+# - Leave out **the subagent's part**, and all three do the same work. They bring the same two general papers.
+# - Leave out **the question**, and a subagent can't tell what is relevant. It brings papers that are not about AI.
+# - Leave out **what the others cover**, and the work overlaps. Two subagents both read a paper on music for films.
+#
+# A good test of a brief: could a stranger do the job from this text alone?
 #
 # *Practise: [exercise 15.1](exercise:15_hub_and_spokes#split-briefs).*
 #
-# In a real run it is the hub that writes the briefs, so these rules belong in its system prompt. (Our simulated hub puts into a brief just what its prompt lists. That is staged: a real model may do better unasked, or worse.)
+# In a real run it is the coordinator that writes the briefs, so these rules belong in its system prompt. (The simulator is scripted to put into a brief exactly what the prompt lists. A real model may add more, or leave things out.)
 #
-# **Predict:** the task names three fields. How many briefs does the hub send?
+# **Predict:** the task names three fields. How many briefs does the coordinator send?
 
 # %% [markdown] id="hub-question" role="sorting"
-# A hub surveys three fields, and follows up a question that the papers leave open. Put its work in order.
+# A coordinator surveys three fields, and follows up a question that the papers leave open. Put its work in order.
 #
 # - It sends three briefs, one for each field
 # - It reads in the reports that several papers ask about copyright
@@ -187,11 +203,13 @@ def show_briefs(run):
 show_briefs(Agent(sim, system=HUB, tools=[Task]).run(SURVEY))
 
 # %% [markdown] id="threads-intro"
-# Four. Nobody mentioned copyright to the hub: it came up in the reports, as a question that several papers leave open. (Ours is staged to follow up the commonest one.) **What comes back decides what the hub asks next**, and that is why it is an agent. If you know all the briefs beforehand, write a `for` loop as we did above: that is a workflow, and it is cheaper.
+# Four briefs. Nobody mentioned copyright to the coordinator: it came up in the reports, as a question that several papers leave open. (The simulator is scripted to follow up the most common open question.)
+#
+# **The reports decide what the coordinator asks next.** That is the reason to give this job to a model. If you know all the briefs beforehand, send them from a plain `for` loop. Such a fixed route is called a workflow, and it is cheaper.
 #
 # ## At the same time
 #
-# The hub asked for three searches in one reply, and our tool ran them one after another. Yet a spoke spends nearly all its time waiting for the API, and three can wait together.
+# The coordinator asked for three searches in one reply, and our tool ran them one after another. Yet a subagent spends nearly all its time waiting for the API, and three can wait together.
 #
 # <details><summary>New to threads?</summary>
 #
@@ -201,10 +219,10 @@ show_briefs(Agent(sim, system=HUB, tools=[Task]).run(SURVEY))
 #
 # The simulator answers at once, so we add a **simulated delay** to each request. The threads and the clock are real.
 #
-# **Predict:** in threads, do three searches take as long as all three, as the longest, or as a third of one?
+# **Predict:** three searches run in three threads. Is the total time the sum of their times, the longest of them, or less still?
 
 # %% [markdown] id="threads-question" role="number"
-# Three spokes need 7, 7 and 5 seconds, nearly all of it spent waiting for the API. They start together, each in its own thread. After how many seconds does the hub have all three reports?
+# Three subagents need 7, 7 and 5 seconds, nearly all of it spent waiting for the API. They start together, each in its own thread. After how many seconds does the coordinator have all three reports?
 #
 # - 7
 
@@ -231,24 +249,26 @@ with ThreadPoolExecutor() as pool:
 plot_timeline(SECONDS, {_("One after another"): in_turn, _("In threads"): at_once})
 
 # %% [markdown] id="team-intro"
-# About as long as the longest. It is safe because these spokes only read, and none needs another's result.
+# The total is about the time of the longest search. Threads are safe here because these subagents only read, and none needs another's result.
 #
 # ## A team
 #
-# The library's `task_tool` is our `Task` with those threads. Each entry of `SPOKES` becomes an `AgentDefinition`, and has five things to decide:
+# `course_lib` has a ready-made `Task` that runs its subagents in threads: `task_tool`. You describe each subagent to it with an `AgentDefinition`, which has five fields:
 #
 # | field | who reads it | how to choose |
 # |---|---|---|
-# | `name` | the hub | It goes into the call. |
-# | `description` | the hub | It is all that the hub knows of this spoke. Say when to use it. |
-# | `prompt` | the spoke | Its system prompt: what is true of every job that it gets. |
-# | `tools` | the spoke | The fewest that will do. What it lacks, it can't misuse. |
+# | `name` | the coordinator | It goes into the call. |
+# | `description` | the coordinator | It is all that the coordinator knows of this subagent. Say when to use it. |
+# | `prompt` | the subagent | Its system prompt: what is true of every job that it gets. |
+# | `tools` | the subagent | The fewest that will do. It can't misuse a tool that it doesn't have. |
 # | `model` | the API | The small one (Haiku) to read, the balanced one (Sonnet) to analyse, the strongest (Opus) to write the result. |
 #
-# **Predict:** the hub will start four searchers, an analyst and a writer. Which of them can work at the same time?
+# We add two subagents to the searcher: an analyst, which weighs the findings, and a writer of the final text.
+#
+# **Predict:** the coordinator will start four searchers, the analyst and the writer. Which of them can work at the same time?
 
 # %% [markdown] id="team-question" role="number"
-# A hub needs three searches, then a fourth on a question that those raise, then an analysis of all the findings, then a text written from the analysis. It starts each job as early as it can. How many of its replies hold `Task` calls?
+# A coordinator needs three searches, then a fourth on a question that those raise, then an analysis of all the findings, then a text written from the analysis. It starts each job as early as it can. How many of its replies hold `Task` calls?
 #
 # - 4
 
@@ -275,7 +295,7 @@ skim(team)
 plot_timeline(SECONDS, {_("The whole survey"): [team]})
 
 # %% [markdown] id="tree-intro"
-# Only the first three searchers. The fourth needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The hub says which is which by putting calls in one reply or in several.
+# Only the first three searchers. The fourth needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The coordinator puts independent calls in one reply, and leaves a call that needs their results for a later reply.
 #
 # Here is the same run as a tree. "Context" is an agent's largest request, and "tokens" is all that it sent and received.
 
@@ -283,20 +303,26 @@ plot_timeline(SECONDS, {_("The whole survey"): [team]})
 plot_tree(team)
 
 # %% [markdown] id="defences-intro"
-# The searchers handle most of the tokens for a small part of the bill, since the heavy reading went to the cheapest model. The hub never saw a table. Yet it costs the most, and much of that is for *writing*: the analyst and the writer inherit nothing either, so it had to copy the findings into both briefs.
+# The searchers handle most of the tokens for a small part of the bill, since the heavy reading went to the cheapest model.
 #
-# The team is a menu, and the hub need not order all of it. It picks spokes by their descriptions, and by how hard the task is. The lesson's last example asks only for a search, and the analyst and the writer stay idle. (That judgement is staged: to our hub, only a survey is hard.)
+# The coordinator never read a paper, yet it costs the most. The analyst and the writer start with empty contexts too, so it had to copy the findings into both briefs. Those are output tokens, which cost more than input.
+#
+# The coordinator need not use the whole team. It picks subagents by their descriptions and by what the task needs. The lesson's last example asks only for a search, so the analyst and the writer stay idle. (The simulator is scripted to call those two only for a survey.)
 #
 # *Practise: exercises [15.2](exercise:15_hub_and_spokes#task-schema) and [15.3](exercise:15_hub_and_spokes#run-waves).*
 #
 # ## Was it worth it?
 #
-# We now have all three defences against a full window: compaction from lesson 07, a fresh start with notes from [lesson 08](lesson:08_long_term_memory), and **isolation**. Let each do the survey. For fresh starts we stop the agent every ten steps and begin again with only its notes, which a list holds in place of a file.
+# There are three defences against a full context window. Let us do the survey with each.
+#
+# - [Compaction](lesson:07_messages_and_scratchpad) replaces the old part of the history with a summary.
+# - [A fresh start](lesson:08_long_term_memory) drops the history, and keeps only the notes that the agent has saved. We do that every ten steps.
+# - **Context isolation** is today's: subagents do the reading, and only their reports come back.
 #
 # **Predict:** each defence adds work of its own. Does it spend more tokens than no defence, or fewer?
 
 # %% [markdown] id="defences-question" role="matching"
-# Match each defence against a full window with what gets past it.
+# Match each defence against a full window with what it keeps of the reading.
 #
 # - Compaction :: What a summary happened to keep, written after the reading
 # - A fresh start :: What the agent saved in its notes as it went
@@ -330,38 +356,44 @@ for way, runs in ways.items():
 plot_bars({_("Largest context"): largest, _("Thousands of tokens"): spent})
 
 # %% [markdown] id="price-intro"
-# Fewer: all three keep the context down, so there is less to send again. They differ in what they risk. A summary has to guess afterwards what mattered. (Ours is staged to keep only first lines, which flatters its token count.) Notes and briefs say beforehand what to keep.
+# Fewer tokens. All three defences keep the context small, so there is less to send again. (The simulator's summary is just the first line of each result. A real summary would cost more.)
+#
+# They differ in what they may lose. Compaction has to guess, after the reading, what mattered. With notes and briefs, the agent knows what to keep while it reads.
 #
 # And time? What you wait for is the longest chain of requests that must come one after another.
 
 # %% id="price"
 steps = [spoke.steps for spoke in team.spokes]
 requests = team.steps + sum(steps)
-in_a_row = team.steps + max(steps[:3]) + sum(steps[3:])  # the first three spokes worked at once
+in_a_row = team.steps + max(steps[:3]) + sum(steps[3:])  # the first three subagents worked at once
 print(_(f"one agent: {alone.steps} requests, {alone.steps} in a row, ${alone.dollars:.2f}"))
 print(_(f"the team:  {requests} requests, {in_a_row} in a row, ${team.dollars:.2f}"))
 
 # %% [markdown] id="recap" role="terms"
-# Three searchers did not make the survey three times faster: the hub, the follow-up, the analyst and the writer all take their turns. The team is cheaper here, but much of that is the small model, and the lone agent ran without [the cache](lesson:05_prompt_cache), which would have cut its bill. These are figures of one simulated job. When there is little to read, a team only adds briefs and requests, and every brief is a chance to lose something.
+# Three searchers did not make the survey three times faster: the coordinator, the follow-up, the analyst and the writer work one after another.
 #
-# So start with one agent. Add spokes when the work splits into independent parts, each with much to read and little to report.
+# The team is cheaper in this one simulated job, but the comparison favours it. Its searchers use a cheaper model. And the single agent ran without [the prompt cache](lesson:05_prompt_cache), which makes a resent history much cheaper.
+#
+# When there is little to read, a team only adds briefs and requests, and every brief may leave out something important.
+#
+# So start with one agent. Add subagents when the work splits into independent parts, each with much to read and little to report.
 #
 # *Practise: [exercise 15.4](exercise:15_hub_and_spokes#my-agent) gives your own agent a `Task` tool.*
 #
 # ## Recap
 #
-# A spoke is an agent inside a tool. It knows only its brief, and the hub knows only its report. Put the question, its part, the others' parts and the form of the answer in every brief.
+# A subagent is an agent inside a tool. It knows only its brief, and the coordinator knows only its report. Put the question, the subagent's part, the others' parts and the form of the answer in every brief.
 #
-# - **hub**: an agent that splits a task, hands out the parts and merges the results; also called a coordinator
-# - **spoke**: an agent that another one starts through a tool, with an empty context; also called a subagent
-# - **brief**: the text that a spoke gets as its task, and all that it knows of the job
-# - **`AgentDefinition`**: a spoke's name, description, system prompt, tools and model
-# - **isolation**: keeping heavy reading in another agent's context, so that only the result reaches yours
+# - **coordinator**: an agent that splits a task, hands out the parts and merges the results; also called an orchestrator, and `hub` in our code
+# - **subagent**: an agent that another one starts through a tool, with an empty context; `spoke` in our code
+# - **brief**: the text that a subagent gets as its task, and all that it knows of the job
+# - **`AgentDefinition`**: a subagent's name, description, system prompt, tools and model
+# - **context isolation**: keeping heavy reading in another agent's context, so that only the result reaches yours
 
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** What went wrong in this run of a hub?
+# **1.** What went wrong in this run of a coordinator?
 #
 # ```text
 # user    Compare our two suppliers, Alder and Birch. Ignore the price.
@@ -370,15 +402,15 @@ print(_(f"the team:  {requests} requests, {in_a_row} in a row, ${team.dollars:.2
 # ```
 #
 # - [ ] The analyst's model is too small for the job :: No model could know who "the second one" is.
-# - [x] The brief points at words that the spoke can't see :: The names, and the rule about the price, are only in the hub's history.
+# - [x] The brief points at words that the subagent can't see :: The names, and the rule about the price, are only in the coordinator's history.
 # - [ ] The analyst lacks a tool for looking suppliers up :: It would not know whom to look up.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** The hub keeps sending legal questions to the wrong spoke. What do you edit first?
+# **2.** The coordinator keeps sending legal questions to the wrong subagent. What do you edit first?
 #
-# - [ ] The system prompt of the legal spoke :: The hub never sees it. It matters only once that spoke is chosen.
-# - [ ] The model of the legal spoke :: That decides how well it answers, and not whether it is asked.
-# - [x] The description of the legal spoke :: Names and descriptions are all that the hub has to choose by.
+# - [ ] The system prompt of the legal subagent :: The coordinator never sees it. It matters only once that subagent is chosen.
+# - [ ] The model of the legal subagent :: That decides how well it answers, and not whether it is asked.
+# - [x] The description of the legal subagent :: Names and descriptions are all that the coordinator has to choose by.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Which two `Task` calls belong in one reply?
@@ -390,14 +422,14 @@ print(_(f"the team:  {requests} requests, {in_a_row} in a row, ${team.dollars:.2
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Every night you need a summary of each of the same five logs, and then one page made of the five. What do you build?
 #
-# - [ ] A hub with a spoke for each log :: It would work, but you would pay a model to rediscover the same plan every night.
+# - [ ] A coordinator with a subagent for each log :: It would work, but you would pay a model to rediscover the same plan every night.
 # - [ ] One agent with a tool to read logs :: It would carry every log to the end, and there is no route to choose.
 # - [x] A workflow that makes six fixed requests :: No result changes what is asked next. Each request still has a clean context, and five can go at once.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Read the briefs that the model writes. Could a stranger work from them? Then cut the system prompt down to its first two sentences, and see what a real hub leaves out.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. Read the briefs that it writes. Could a stranger work from them? Then cut the system prompt down to its first two sentences, and see what a real coordinator leaves out.
 
 # %% id="cost"
 client = connect()
@@ -410,4 +442,4 @@ skim(run)
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:15_hub_and_spokes), then [lesson 16](lesson:16_when_spokes_fail), where spokes fail. Or back to the [contents](lesson:contents).
+# **Next:** [the exercises](exercise:15_hub_and_spokes), then [lesson 16](lesson:16_when_spokes_fail), where subagents fail. Or back to the [contents](lesson:contents).

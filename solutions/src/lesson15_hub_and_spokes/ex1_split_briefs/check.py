@@ -22,7 +22,7 @@ def _split(bench: Bench, count: int, most: int, repeats: int = 0) -> None:
             bench.fail(
                 "unseen-context" if lacking == question else "no-format",
                 tr(
-                    "Brief {i} lacks {lacking!r}. Its spoke will see only this: {brief}",
+                    "Brief {i} lacks {lacking!r}. Its subagent will see only this: {brief}",
                     i=i,
                     lacking=lacking,
                     brief=shown(brief),
@@ -31,7 +31,7 @@ def _split(bench: Bench, count: int, most: int, repeats: int = 0) -> None:
         if not share:
             bench.fail(
                 "idle-spoke",
-                tr("Brief {i} names no file, so its spoke has nothing to read: {brief}", i=i, brief=shown(brief)),
+                tr("Brief {i} names no file, so its subagent has nothing to read: {brief}", i=i, brief=shown(brief)),
             )
         if any(one + other in brief for one in share for other in share):
             bench.fail(
@@ -45,7 +45,7 @@ def _split(bench: Bench, count: int, most: int, repeats: int = 0) -> None:
             bench.fail(
                 "overlap",
                 tr(
-                    "{name} is named in {readers} briefs. Give it to one spoke, and don't mention it to the others.",
+                    "{name} is named in {readers} briefs. Give it to one subagent, and don't mention it to the others.",
                     name=name,
                     readers=readers,
                 ),
@@ -55,8 +55,8 @@ def _split(bench: Bench, count: int, most: int, repeats: int = 0) -> None:
         bench.fail(
             "uneven",
             tr(
-                "Your spokes get {loads} files. There should be {spokes} spokes, with loads that differ by one at "
-                "most.",
+                "Your subagents get {loads} files. There should be {spokes} subagents, with loads that "
+                "differ by one at most.",
                 loads=loads,
                 spokes=spokes,
             ),

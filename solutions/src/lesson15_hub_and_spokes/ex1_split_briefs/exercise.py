@@ -1,12 +1,12 @@
 # %% [markdown] id="statement" minutes=10
 # ## Split the reading
 #
-# Papers overlap, but a list of files can be split exactly. Write `split_briefs(question, files, answer_format, most)`, which returns a list of briefs, one string for each spoke.
+# Papers overlap, but a list of files can be split exactly. Write `split_briefs(question, files, answer_format, most)`, which returns a list of briefs, one string for each subagent.
 #
-# - Each brief must be enough by itself. It holds the `question` and the `answer_format` word for word, and the names of its own files. It names no other file: with an exact split, a spoke need not know who reads what.
-# - Each file goes to exactly one spoke, even if it is in the list twice.
-# - Use `most` spokes, or fewer if some would be left with no file. With no files there are no briefs.
-# - The hub waits for the slowest spoke, so their loads differ by one file at most.
+# - Each brief must be enough by itself. It holds the `question` and the `answer_format` word for word, and the names of its own files. It names no other file: with an exact split, a subagent need not know who reads what.
+# - Each file goes to exactly one subagent, even if it is in the list twice.
+# - Use `most` subagents, or fewer if some would be left with no file. With no files there are no briefs.
+# - The coordinator waits for the slowest subagent, so their loads differ by one file at most.
 #
 # [In the lesson](lesson:15_hub_and_spokes#briefs-intro)
 
@@ -31,5 +31,5 @@ for brief in split_briefs(_("When did payments fail?"), logs, _("Answer with a J
 
 # %% [markdown] id="hints"
 # - Read your second brief as if you had never seen the first. Is everything there?
-# - Drop the repeats before you count. Then decide how many spokes there are.
-# - Deal the files like cards: with `count` spokes, number `i` gets `files[i::count]`.
+# - Drop the repeats before you count. Then decide how many subagents there are.
+# - Deal the files like cards: with `count` subagents, number `i` gets `files[i::count]`.

@@ -41,7 +41,7 @@ def task_schema(bench: Bench) -> None:
             bench.fail(
                 "wrong-agents",
                 tr(
-                    "The `enum` of `agent` is {allowed}. It must list the spokes that were given: {names}.",
+                    "The `enum` of `agent` is {allowed}. It must list the subagents that were given: {names}.",
                     allowed=shown(allowed),
                     names=names,
                 ),
@@ -49,7 +49,7 @@ def task_schema(bench: Bench) -> None:
         if prompt in compact(schema):
             bench.fail(
                 "prompt-in-schema",
-                tr("A spoke's prompt is in the schema, so the hub would pay for it on every request."),
+                tr("A subagent's prompt is in the schema, so the coordinator would pay for it on every request."),
             )
         told = _told(f"{schema['description']}\n{arguments['agent'].get('description', '')}", names)
         for name, duty in zip(names, duties, strict=True):
@@ -57,7 +57,7 @@ def task_schema(bench: Bench) -> None:
                 bench.fail(
                     "unlabelled",
                     tr(
-                        "The hub can't tell which description is that of {name}. "
+                        "The coordinator can't tell which description is that of {name}. "
                         "Begin each with its name, as “{name}:”.",
                         name=name,
                     ),
@@ -67,7 +67,8 @@ def task_schema(bench: Bench) -> None:
                 bench.fail(
                     "cannot-tell-apart",
                     tr(
-                        "The hub needs the spoke of which this is true: {duty!r} After “{name}:” it reads only {said}.",
+                        "The coordinator needs the subagent of which this is true: {duty!r} After “{name}:” it "
+                        "reads only {said}.",
                         duty=duty,
                         name=name,
                         said=said,

@@ -1,9 +1,9 @@
 # %% [markdown] id="statement" minutes=8
-# ## The wrong spoke, every time
+# ## The wrong subagent, every time
 #
-# `task_schema(spokes)` builds the schema of a `Task` tool. Each spoke is a dict with a `name`, a `description` and a `prompt`. The hub must be able to choose among the spokes, and to call no others. The prompts are long and are meant for the spokes, so they stay out of the schema.
+# `task_schema(spokes)` builds the schema of a `Task` tool. Each subagent is a dict with a `name`, a `description` and a `prompt`. The coordinator must be able to choose among the subagents, and unable to call one that doesn't exist. The prompts are long and are meant for the subagents, so they stay out of the schema.
 #
-# Since someone tidied this function, customers who want their money back are sent to the spoke that tracks parcels. Nobody has touched the spokes. {{Run the cells below,||Read the output below,}} and mend it.
+# Since someone tidied this function, customers who want their money back are sent to the subagent that tracks parcels. Nobody has touched the subagents. {{Run the cells below,||Read the output below,}} and mend it.
 #
 # [In the lesson](lesson:15_hub_and_spokes#team-intro)
 
@@ -39,6 +39,6 @@ for job in (_("Delegate: my parcel is late."), _("Delegate: I want my money back
     print(reply.content[-1].input)
 
 # %% [markdown] id="hints"
-# - The hub never sees the list `spokes`. What does it see?
-# - Print `task_schema(spokes)["description"]`, and try to choose a spoke from that alone.
-# - The part of a description that tells one spoke from another can be anywhere in it. Is it safe to shorten one at all?
+# - The coordinator never sees the list `spokes`. What does it see?
+# - Print `task_schema(spokes)["description"]`, and try to choose a subagent from that alone.
+# - The part of a description that tells one subagent from another can be anywhere in it. Is it safe to shorten one at all?

@@ -83,7 +83,7 @@ def _judge_brief(bench: Bench, name: str, brief: Any, wanted: list[str], results
         bench.fail(
             "unseen-context",
             tr(
-                "The brief of {name} lacks {lacking}. Its spoke will see only this: {brief}",
+                "The brief of {name} lacks {lacking}. Its subagent will see only this: {brief}",
                 name=name,
                 lacking=shown(lacking),
                 brief=shown(brief),

@@ -3,10 +3,10 @@
 #
 # Here the plan is known beforehand, so code can run it. `jobs` maps each job's name to a dict with its `brief` and its `needs`, a list of the jobs whose results it needs. They come in no particular order.
 #
-# Write `run_waves(jobs, run_wave)`. `run_wave` takes a dict of names and briefs, runs those spokes at once, and returns a dict of names and results, which are strings and may be empty.
+# A *wave* is a group of jobs that run at the same time. Write `run_waves(jobs, run_wave)`. The given function `run_wave` takes a dict of names and briefs, runs those subagents at once, and returns a dict of names and results, which are strings and may be empty.
 #
 # - Run each job once, in the earliest wave that it can be in.
-# - A spoke inherits nothing. Send it its own brief, with the result of each job in its `needs` added, and no other result.
+# - A subagent inherits nothing. Send it its own brief, with the result of each job in its `needs` added, and no other result.
 # - If jobs are left and none of them can start, raise `ValueError`.
 #
 # Return a dict with the results of all the jobs.

@@ -58,7 +58,7 @@ class _Team:
             bench.fail(
                 "hub-stopped",
                 tr(
-                    "The hub ended with {status}, unfinished. Each agent has `max_steps` of its own.",
+                    "The coordinator ended with {status}, unfinished. Each agent has `max_steps` of its own.",
                     status=shown(result["status"]),
                 ),
             )
@@ -72,7 +72,10 @@ class _Team:
         if name == "Task":
             self.bench.fail(
                 "task-not-handled",
-                tr("You passed `Task` to `run_tool`, which does not know it. Your agent must start the spoke itself."),
+                tr(
+                    "You passed `Task` to `run_tool`, which does not know it. "
+                    "Your agent must start the subagent itself."
+                ),
             )
         self.ran.append(name)
         return f"{self._page}/{arguments['page']}" + ("" if name == "send" else "\n12 | 34" * self._rows)
@@ -100,29 +103,35 @@ class _Team:
             if any(text in sent for text in [self._task, *self.briefs[:i]]):
                 fail(
                     "inherits-history",
-                    tr("A spoke's request holds the hub's task or another spoke's brief. It must see only its own."),
+                    tr(
+                        "A subagent's request holds the coordinator's task or another subagent's brief. "
+                        "It must see only its own."
+                    ),
                 )
             if self._agents[i] not in self._spokes:
                 fail(
                     "unknown-agent-ran",
-                    tr("There is no spoke {agents}, and you ran an agent for it.", agents=self._agents[i]),
+                    tr("There is no subagent {agents}, and you ran an agent for it.", agents=self._agents[i]),
                 )
             if list(offered) != (own := [tool["name"] for tool in self._spokes[self._agents[i]]["tools"]]):
                 fail(
                     "spoke-tools",
                     tr(
-                        "The spoke {agents} was offered {offered}. It must have only its own: {own}.",
+                        "The subagent {agents} was offered {offered}. It must have only its own: {own}.",
                         agents=self._agents[i],
                         offered=list(offered),
                         own=own,
                     ),
                 )
         elif session.replies and len(request["messages"]) == 1:
-            fail("brief-not-sent", tr("You started a spoke, and its request does not hold the call's `brief`."))
+            fail("brief-not-sent", tr("You started a subagent, and its request does not hold the call's `brief`."))
         elif self._page in compact([turn["content"] for turn in request["messages"][:3]]):
             fail(
                 "reading-leaked",
-                tr("What a spoke read is in the hub's history. Only the spoke's final text belongs there."),
+                tr(
+                    "What a subagent read is in the coordinator's history. "
+                    "Only the subagent's final text belongs there."
+                ),
             )
         else:
             self._audit_offer(offered)
@@ -134,7 +143,8 @@ class _Team:
             self.bench.fail(
                 "hub-tools",
                 tr(
-                    "The hub was offered {offered}. It needs its own `send`, and `Task` with `agent` and `brief`.",
+                    "The coordinator was offered {offered}. It needs its own `send`, and `Task` with "
+                    "`agent` and `brief`.",
                     offered=list(offered),
                 ),
             )
@@ -144,7 +154,8 @@ class _Team:
                 self.bench.fail(
                     "spokes-undescribed",
                     tr(
-                        "`Task` does not give the name and the description of {name}, so the hub can't choose it.",
+                        "`Task` does not give the name and the description of {name}, so the "
+                        "coordinator can't choose it.",
                         name=name,
                     ),
                 )
@@ -158,7 +169,7 @@ def delegates(bench: Bench) -> None:
             bench.fail(
                 "report-lost",
                 tr(
-                    "The spoke's last words should be {report!r}. The hub got {content}.",
+                    "The subagent's last words should be {report!r}. The coordinator got {content}.",
                     report=report,
                     content=shown(text_in(result["content"])),
                 ),
@@ -166,39 +177,39 @@ def delegates(bench: Bench) -> None:
 
 
 def reports_a_failed_spoke(bench: Bench) -> None:
-    bench.given = tr("A spoke runs out of steps.")
+    bench.given = tr("A subagent runs out of steps.")
     (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS + 1).run()
     if not result.get("is_error") or "step_limit" not in text_in(result["content"]):
         bench.fail(
             "failure-hidden",
             tr(
-                "With max_steps={max_steps} the spoke can't finish. The hub got {content}, and it needs `is_error` "
-                "and the status `step_limit`.",
+                "With max_steps={max_steps} the subagent can't finish. "
+                "The coordinator got {content}, and it needs `is_error` and the status `step_limit`.",
                 max_steps=_MAX_STEPS,
                 content=shown(text_in(result["content"])),
             ),
         )
-    bench.given = tr("budget={budget}, and each page that the spoke reads is larger than that.", budget=_BUDGET)
+    bench.given = tr("budget={budget}, and each page that the subagent reads is larger than that.", budget=_BUDGET)
     (result,) = _Team(bench, ["stock"], pages=_MAX_STEPS - 1, rows=_BUDGET).run(budget=_BUDGET)
     if "no_room" not in text_in(result["content"]):
         bench.fail(
             "budget-not-passed",
             tr(
-                "The spoke should have stopped with `no_room`, and the hub got {content}. "
-                "Does the spoke get the `budget`?",
+                "The subagent should have stopped with `no_room`, and the coordinator got {content}. "
+                "Does the subagent get the `budget`?",
                 content=shown(text_in(result["content"])),
             ),
         )
 
 
 def survives_an_unknown_agent(bench: Bench) -> None:
-    bench.given = tr("The hub calls an agent that does not exist.")
+    bench.given = tr("The coordinator calls an agent that does not exist.")
     (result,) = _Team(bench, ["lawyer"]).run()
     if not result.get("is_error") or not all(name in text_in(result["content"]) for name in ("post", "stock")):
         bench.fail(
             "no-agent-list",
             tr(
-                "The hub got {content}. It needs `is_error` and the names of the real agents.",
+                "The coordinator got {content}. It needs `is_error` and the names of the real agents.",
                 content=shown(text_in(result["content"])),
             ),
         )
@@ -206,7 +217,8 @@ def survives_an_unknown_agent(bench: Bench) -> None:
 
 def hooks_hold_in_spokes(bench: Bench) -> None:
     bench.given = tr(
-        "A hook forbids `read_stock`, and `send` after `read_mail`. Spokes call the two reads, and the hub `send`."
+        "A hook forbids `read_stock`, and `send` after `read_mail`. "
+        "Subagents call the two reads, and the coordinator `send`."
     )
 
     judged: list[str] = []
@@ -221,19 +233,19 @@ def hooks_hold_in_spokes(bench: Bench) -> None:
     if "read_stock" in team.ran:
         bench.fail(
             "hooks-bypassed",
-            tr("A spoke ran a tool that the hook forbids. Delegating must not be a way round the rules."),
+            tr("A subagent ran a tool that the hook forbids. Delegating must not be a way round the rules."),
         )
     if "send" in team.ran:
         bench.fail(
             "ran-not-shared",
-            tr("The hub's `send` ran: the `ran` that the hook got did not hold the spoke's `read_mail`."),
+            tr("The coordinator's `send` ran: the `ran` that the hook got did not hold the subagent's `read_mail`."),
         )
     if judged.count("read_mail") > 1:
         bench.fail(
             "judged-twice",
             tr(
                 "The hook was asked more than once about one call of `read_mail`. "
-                "Is the spoke's `run_tool` wrapped twice?"
+                "Is the subagent's `run_tool` wrapped twice?"
             ),
         )
 

@@ -1,14 +1,15 @@
 # %% [markdown] id="statement" minutes=20
-# ## Your agent gets spokes
+# ## Your agent gets subagents
 #
-# Start from `my_agent` as lesson 14 left it. Keep all that it does, and add a last argument, `spokes=None`. It maps a spoke's name to a dict with its `description` and its `tools`, a list of schemas. The same `run_tool` can run everyone's tools.
+# Start from `my_agent` as lesson 14 left it. Keep all that it does, and add a last argument, `spokes=None`. This dict maps a subagent's name to a dict with its `description` and its `tools`, a list of schemas. The same `run_tool` can run everyone's tools.
 #
-# - If there are spokes, offer one more tool, `Task`, with the string arguments `agent` and `brief`. Its description gives each spoke's name and description. Don't change the list `tools`.
-# - A `Task` call runs your agent afresh, with the brief as its whole task, and with only that spoke's tools: no `Task`. It gets `max_steps` steps of its own, and the same `budget`. Spokes may run one after another.
-# - The call's result is the spoke's final text. If the spoke's status is not `"done"`, the result is an error (`is_error`) that names the status. An unknown agent is an error that lists the real ones.
-# - The hooks judge a spoke's calls too, once each, and the `ran` that they get is one list for the whole tree. That matters: if a spoke has read an untrusted letter, its report may carry the letter's words to the hub. To share `ran`, hand the spoke a wrapped `run_tool`, or move the loop into a helper. Whether `Task` itself goes through the hooks is up to you.
+# - If there are subagents, offer one more tool, `Task`, with the string arguments `agent` and `brief`. Its description gives each subagent's name and description. Don't change the list `tools`.
+# - A `Task` call runs your agent afresh, with the brief as its whole task, and with only that subagent's tools: no `Task`. It gets `max_steps` steps of its own, and the same `budget`. Subagents may run one after another.
+# - The call's result is the subagent's final text. If the subagent's status is not `"done"`, the result is an error (`is_error`) that names the status. An unknown agent is an error that lists the real ones.
+# - The hooks judge a subagent's calls too, once each. Whether `Task` itself goes through the hooks is up to you.
+# - The hooks get one list `ran`, of the calls that have run, for the coordinator and all its subagents. That matters: if a subagent has read an untrusted letter, its report may carry the letter's words to the coordinator. To share `ran`, hand the subagent a wrapped `run_tool`, or move the loop into a helper.
 #
-# {{This completes the scenarios that the check counts. ||This completes the scenarios that the check counts. ||}}An outside examiner, the stress test, waits in lesson 18.
+# This completes the scenarios that the check counts. In lesson 18 a stress test will try your agent against many faults.
 #
 # [In the lesson](lesson:15_hub_and_spokes#task-intro)
 
@@ -91,4 +92,4 @@ print(result["status"], result["text"], sep="\n")
 # %% [markdown] id="hints"
 # - The loop need not change. Before it starts, make a longer list of tools, and wrap `run_tool` in a function that also knows `Task`.
 # - For `Task`, the wrapper calls `my_agent` itself, without `spokes`. If it raises an exception, your code from lesson 02 turns that into an error result.
-# - Give the spoke the `run_tool` that is already wrapped in the hooks, and no hooks of its own. Then there is one `ran`, and each call is judged once.
+# - Give the subagent the `run_tool` that is already wrapped in the hooks, and no hooks of its own. Then there is one `ran`, and each call is judged once.
