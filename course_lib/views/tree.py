@@ -16,7 +16,7 @@ _BLUE, _ORANGE, _GREY = "#9ccbe8", "#f5c26b", "#dddddd"
 
 
 def _branches(run: "Run", twig: str = "", indent: str = "") -> Iterator[tuple[str, "Run"]]:
-    yield twig + (run.name or (tr("spoke") if twig else tr("hub"))), run
+    yield twig + (run.name or (tr("subagent") if twig else tr("coordinator"))), run
     for spoke in run.spokes:
         last = spoke is run.spokes[-1]
         yield from _branches(spoke, indent + ("└ " if last else "├ "), indent + ("  " if last else "│ "))

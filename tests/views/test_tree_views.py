@@ -22,7 +22,7 @@ TREE = run("", 0, 9, run("a", 1.1, 4, run("$deep^$", 2, 3, status="deadline")), 
 
 def test_the_tree_counts_each_agent_once():
     rows = [" ".join(line.split()) for line in repr(plot_tree(TREE)).splitlines()]
-    assert rows[1] == "hub small done 2 900 1,500 $0.0100"
+    assert rows[1] == "coordinator small done 2 900 1,500 $0.0100"
     assert rows[3] == "│ └ $deep^$ small deadline 2 900 1,500 $0.0100"
     assert rows[-1] == "in all 10 7,500 $0.0500"
 
@@ -32,4 +32,4 @@ def test_a_run_that_made_no_request_can_be_drawn():
 
 
 def test_the_timeline_tells_at_once_from_in_turn_and_gives_no_seconds():
-    assert repr(plot_timeline("seconds", {"team": [TREE]})) == "seconds\nteam: hub [a [$deep^$] + b → c]"
+    assert repr(plot_timeline("seconds", {"team": [TREE]})) == "seconds\nteam: coordinator [a [$deep^$] + b → c]"
