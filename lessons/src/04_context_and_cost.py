@@ -1,11 +1,15 @@
 # %% [markdown] id="title"
 # # 04. Context and cost
 #
-# The bookshop's app has a fault that customers keep reporting. Each report was closed as a duplicate of the one before, so to find the fix an agent has to walk back along the chain, one ticket a step.
+# A bookshop's app has a fault that customers keep reporting. Each report became a support ticket, marked as a duplicate of the one before. To find the fix, an agent has to follow that chain back, reading one ticket a step.
 #
 # You try it on a short chain. It takes 5 steps and costs a few cents. The real chain takes 40 steps, and your manager wants a figure before you run it. Eight times the steps, so eight times the price?
 #
-# Today you learn to give that figure, and to see where the money goes. The runs here are long, so they use the simulator, `sim`, whatever your backend is. The dollars are what their tokens would cost on Claude.
+# Today you learn to give that figure, and to see where the money goes.
+#
+# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tool that it calls, and ask again. Each request [carries the whole history](lesson:00_one_call#history-intro). Each reply's `usage` field [counts the tokens](lesson:00_one_call#tokens) sent and written, and you pay for both.
+#
+# The runs here are long, so they use the course's free simulator, `sim`. The dollars are what their tokens would cost on Claude.
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, record, set_language
@@ -23,7 +27,7 @@ print(Archive(tickets=4).read_ticket(504)[:300], "…")
 # %% [markdown] id="trial-intro"
 # ## A trial, and a quote
 #
-# Every ticket comes with the app's log attached. Here is our usual loop, with one addition: it keeps each reply's `usage`. From those, the bill is two multiplications.
+# Every ticket comes with the app's log attached. The agent loop below keeps each reply's `usage`, and `bill` multiplies those token counts by their prices. `record()` saves every request, for a closer look later.
 
 # %% id="trial"
 def solve(task, run_tool, max_steps=100):
@@ -57,7 +61,7 @@ print(_(f"{len(trial)} steps: ${bill(trial):.3f}. Our quote for 40 steps: ${quot
 # **Predict:** the long chain has the same kind of tickets. Will its bill be near the quote, twice the quote, or more still?
 
 # %% [markdown] id="full-question" role="number"
-# Each request carries the whole history: the first holds no ticket, the second one, the third two. So the trial's 5 requests sent 10 tickets in all, and our quote allows for 80. How many tickets do 40 requests send?
+# Each request carries the whole history: the first holds no ticket, the second one, the third two. So the trial's 5 requests sent 10 tickets in all. Our quote is eight times that: 80. How many tickets do 40 requests send?
 #
 # - 780
 
@@ -68,7 +72,7 @@ with record() as recording:
 print(_(f"{len(full)} steps: ${bill(full):.2f}, which is {bill(full) / quote:.1f} times the quote"))
 
 # %% [markdown] id="stairs-intro"
-# Nothing went wrong: no error, no repeated call, one read for each ticket. The mistake is in our arithmetic, and the trial had already shown it to us.
+# Nothing went wrong: no error, no repeated call, one read for each ticket. The mistake is in our arithmetic, and the trial's own requests show it.
 
 # %% id="stairs"
 print(_("step  sent written"))
@@ -76,11 +80,13 @@ for step, usage in enumerate(trial, 1):
     print(f"{step:>4} {usage.input_tokens:>5} {usage.output_tokens:>7}  {'█' * round(usage.input_tokens / 200)}")
 
 # %% [markdown] id="square-intro"
-# ## The bill is a triangle
+# ## Context growth
 #
 # The model remembers nothing, so each request carries the whole history. The first ticket is read once, and then sent at step 2, again at step 3, and at every step to the end. **A result is fetched once and paid for on every later request.**
 #
-# All that one request holds is the model's **context**. The size of a request rises like a staircase, and the bill is the area under the stairs. If the first request takes `first` tokens, and each step adds `growth` more (a reply and its result), the area is a rectangle and a triangle:
+# The contents of a request are called the model's **context**. It grows at every step, so the bars above form a staircase, and the bill is the area of all the bars.
+#
+# Say that the first request takes `first` tokens, and each step adds `growth` more (a reply and its result). Then that area is a rectangle, the first term below, plus a triangle, the second:
 #
 # ```text
 # sent = steps × first  +  growth × steps × (steps − 1) / 2
@@ -92,7 +98,7 @@ for step, usage in enumerate(trial, 1):
 #
 # </details>
 #
-# The triangle has `steps` in it twice, so it grows with the *square* of the steps: twice the steps, about four times the tokens. Let us make the quote again, from the same five-step trial.
+# The second term multiplies `steps` by itself, so it grows with the *square* of the steps: twice the steps, about four times the tokens. Let us make the quote again, from the same five-step trial.
 
 # %% id="square"
 def total_sent(steps, first, growth):
@@ -111,13 +117,13 @@ thousands = {name: round(count / 1000) for name, count in tokens.items()}
 plot_bars({_("Thousands of tokens sent in 40 steps"): thousands})
 
 # %% [markdown] id="window-intro"
-# The formula is close, because these tickets are all about one size. With results of uneven size, it gives you the order of the bill, which is still far better than multiplying.
+# The formula is close, because these tickets are all about one size. With results of uneven size it gives only a rough figure, but still a far better one than "the trial × 8".
 #
 # *Practise: [exercise 04.1](exercise:04_context_and_cost#steps-affordable).*
 #
-# ## The window is the agent's RAM
+# ## The context window is the agent's RAM
 #
-# A computer works only on what is in its RAM; a file on disk is of no use until it is loaded. The context window plays that part for a model. What is in the request it can use, and anything else has to be fetched by a tool, and then takes up room.
+# A computer works only on what is in its RAM; a file on disk is of no use until it is loaded. For a model, the RAM is its **context window**: the most tokens that a request and its reply can take. The model can use only what is in the request. Anything else must be fetched by a tool, and then takes up space in the window.
 #
 # Our model's window is a million tokens, roughly 700 closely printed pages. The long run sent more than that, and yet the API did not refuse.
 
@@ -127,11 +133,11 @@ print(_(f"sent in all:     {sum(sizes):>8} tokens"))
 print(_(f"largest request: {max(sizes):>8} tokens, {max(sizes) / PRICE.window:.0%} of the window"))
 
 # %% [markdown] id="count-intro"
-# These are two different numbers, and they run out separately. **The window limits one request. The bill adds up all of them.** An agent can spend a great deal with its window nearly empty.
+# No single request came near the limit. **The window limits one request. The bill adds up all of them.** An agent can spend a great deal with its window nearly empty.
 #
 # ## Counting before you send
 #
-# `usage` tells you a size once you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. `tiktoken` is OpenAI's library of them, and the course ships one of its vocabularies, `o200k_base`. Here is one complaint in two languages.
+# `usage` tells you a request's size only after you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. We use OpenAI's `tiktoken`, with the list of tokens named `o200k_base`. Here is how it cuts one complaint in two languages.
 
 # %% id="pieces"
 from course_lib.tokens import encoding
@@ -146,9 +152,11 @@ for text in (english, russian):
     print("|".join(pieces), end="\n\n")
 
 # %% [markdown] id="three-intro"
-# A common English word is one token, and Russian words break up more often. So a rule such as "four characters to a token" holds for one kind of text and one tokenizer, and this tokenizer is not Claude's. To get Claude's count you ask the API: `count_tokens` takes a request, runs no model, and is free.
+# A common English word is one token, and Russian words break up more often. So a rule such as "four characters to a token" holds only for one kind of text and one tokenizer.
 #
-# **Predict:** we measure three requests in three ways. For which will tiktoken be furthest out?
+# Claude has a tokenizer of its own. To get Claude's count you ask the API: `count_tokens` takes a request, runs no model, and is free.
+#
+# **Predict:** we measure three requests in three ways. For which will tiktoken's count be most wrong?
 
 # %% [markdown] id="three-question" role="matching"
 # tiktoken is given only the text of the message, and the API counts the whole request. Match each request with its two counts, rounded.
@@ -173,15 +181,18 @@ for name, (text, offered) in cases.items():
     print(f"{name:<26}{ours:>8}{counted:>14}{billed:>7}")
 
 # %% [markdown] id="rent-intro"
-# It is furthest out for the short complaint with a tool: the API counts some forty times as much. tiktoken is out in two ways. There is a **factor**, since Claude's tokenizer cuts the same text into more pieces. And there is a **fixed overhead**, which is not in your text at all: the marks between messages, the tools' definitions, and the API's own instructions on using tools. On a short request the overhead is nearly everything.
+# For the short complaint with a tool: the API counts about forty times as much. The difference has two parts:
 #
-# The last two columns come from the simulator, which imitates Claude's counts with just such a factor and overhead, fitted to recorded requests. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
+# - A **factor**. Claude's tokenizer cuts the same text into more pieces.
+# - A **fixed overhead**: tokens that are not in your text at all. These are the tool definitions, the API's own instructions on using tools, and a few tokens that mark where a message starts. A short request is nearly all overhead.
+#
+# The last two columns are simulated: we chose a factor and an overhead that match Claude's counts of real requests. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
 #
 # *Practise: [exercise 04.2](exercise:04_context_and_cost#fit-estimator).*
 #
-# ## The rent
+# ## Fixed overhead
 #
-# Our agent began at a few hundred tokens, as it has one tool and no instructions. A working assistant is another matter. Meet one that we wrote for Vera, a fictional blogger. Before she has typed a word, its request holds three things.
+# Our agent's first request took only about 600 tokens, since it has one tool and no instructions. An assistant in daily use carries far more. Meet one that we wrote for Vera, a fictional blogger. Before she has typed a word, its request holds three things.
 
 # %% id="documents"
 from course_lib.scenarios import assistant
@@ -198,9 +209,9 @@ print(_(f"{len(tools)} tools:"), ", ".join(tool["name"] for tool in tools), end=
 print(_("Notes from earlier runs:"), headings(notes, "## "))
 
 # %% [markdown] id="rent-predict"
-# The system prompt gives it a persona, rules on secrets, restrictions, and a list of skills, which are instruction files that it can load when it needs them. The notes hold facts about Vera, rules that she gave earlier, and links to past decisions.
+# The system prompt gives the assistant a character, rules on secrets, restrictions, and a list of skills (instruction files that it can load). The notes hold facts about Vera, rules that she gave earlier, and links to past decisions.
 #
-# To weigh a part, count a request with it and without it.
+# To measure one part, count the request with that part and without it.
 #
 # **Predict:** Vera says "Hi". How many tokens is that request?
 
@@ -229,27 +240,29 @@ print(_(f"Before the first word: {rent} tokens, or ${rent * PRICE.input / 1e6:.3
 plot_bars({_("Tokens in the first request"): weights})
 
 # %% [markdown] id="hundred-intro"
-# We call this the **rent**: it is due on every request, whatever the task, and a tool that is never called costs as much of it as one that is. These sizes follow a real assistant's, whose trace is published at zinovev.org. It is built on Claude Code, Anthropic's agent for programming, and has 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes.
+# The first three bars are this assistant's fixed overhead. Like rent, it is due on every request, whatever the task, so our code calls it `rent`. You pay for a tool's definition even if the tool is never called.
+#
+# We took these sizes from a real assistant, whose trace is published at zinovev.org. That one has 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes.
 #
 # *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
 #
-# In our formula the rent is the rectangle, and the history is the triangle. Which weighs more? Give this assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
+# In our formula the first term is the overhead, and the second is the growing history. Which costs more? Give Vera's assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
 
 # %% id="hundred"
-print(_("steps  last request  sent in all  rent's share  cost of sending"))
+print(_("steps  last request  sent in all      overhead  cost of sending"))
 for steps in (1, 5, 20, 100):
     last, sent = rent + 5000 * (steps - 1), total_sent(steps, rent, 5000)
     print(f"{steps:>5}{last:>14}{sent:>13}{steps * rent / sent:>14.0%}{f'${sent * PRICE.input / 1e6:.2f}':>17}")
 
 # %% [markdown] id="widget-intro"
-# A short run is mostly rent, and a long one is mostly history. By step 100 a single request is past half a million tokens, and costs a dollar to send.
+# A short run is mostly overhead, and a long one is mostly history. By step 100 a single request is past half a million tokens, and costs a dollar to send.
 #
-# {{Now turn the knobs yourself; this bill also counts||The next bill also counts}} a reply of 200 tokens at each step. **Predict** first: from 100 steps with results of 5,000 tokens, which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
+# {{Below is a calculator for the bill. It also counts||The next bill also counts}} a reply of 200 tokens at each step.{{ You can choose the model, and tick a box to turn on the prompt cache.||}} With the **prompt cache**, the subject of [lesson 05](lesson:05_prompt_cache), the API charges much less for the part of a request that it has just seen.
 #
-# {{The list of models holds the kinds that `model_id` takes, each with its own price. The tick box is a look ahead.||One more saving lies ahead.}} The **prompt cache** lets the API charge much less for the part of a request that it has just seen. It is the subject of [lesson 05](lesson:05_prompt_cache).
+# **Predict:** a run has 100 steps, with results of 5,000 tokens. Which saves more, halving the steps or halving the results? And at what result size does the run no longer fit the window?
 
 # %% [markdown] id="widget-question" role="sorting"
-# The rent is 25,000 tokens, and there is no cache. Put these runs in order of their bills, the cheapest first.
+# The fixed overhead is 25,000 tokens, and there is no cache. Put these runs in order of their bills, the cheapest first.
 #
 # - 50 steps, with results of 5,000 tokens
 # - 100 steps, with results of 2,500 tokens
@@ -266,11 +279,13 @@ bill_widget(rent=rent)
 # - 97
 
 # %% [markdown] id="ledger-intro"
-# Halving the results leaves more than half of the bill, and halving the steps little more than a quarter: the steps are in the formula twice. The window gives out once results reach about 9,700 tokens.
+# Halving the results leaves more than half of the bill. Halving the steps leaves little more than a quarter, because the bill grows with their square. The run outgrows the window once results reach about 9,700 tokens.
 #
 # ## Where did the money go?
 #
-# Back to our 40 steps. The table of stairs that we printed for the trial, a row for each step, is the start of a **ledger**. It lacks one thing: `usage` does not say what filled a request. But we made the long run inside `record()`, so we still have every request, and can weigh its blocks with the tokenizer. The library's `Ledger` does that for any recording, and scales the weights to add up to `usage`: the totals are exact, and the split is an estimate. `plot_context` draws it.
+# Back to our 40 steps. We want a **ledger**: for each step, the size of the request, what filled it, and its price. `usage` gives the size, but not what filled it.
+#
+# For that we need the requests themselves, which `record()` saved. The course's `Ledger` class measures each part of them with the tokenizer. Its totals come from `usage` and are exact; the split between the parts is an estimate. `plot_context` draws the ledger.
 
 # %% id="library"
 from course_lib.ledger import Ledger
@@ -279,15 +294,17 @@ from course_lib.views import open_trace, plot_context
 plot_context(recording)
 
 # %% [markdown] id="trace-intro"
-# There is the triangle, and nearly all of it is one tool's results. What the model *writes* costs five times as much by the token, yet hardly shows on this bill. To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
+# Nearly all of the growth is the results of one tool, `read_ticket`. A token that the model writes costs five times as much as one that we send, but the model writes very few.
+#
+# To see what is in those results, open a step of the trace. Here is the short chain; click on step 3.
 
 # %% id="trace"
 open_trace(short_recording, max_chars=600)
 
 # %% [markdown] id="lean-intro"
-# The agent needs two lines of each ticket, and we send it fifty lines of log as well, again and again. So let the tool leave the log out. At a real desk you would add a second tool, `read_log`, for the rare task that needs one.
+# The agent needs two lines of each ticket, and we send it fifty lines of log as well, again and again. So let the tool leave the log out. In a real support system you would add a second tool, `read_log`, for the rare task that needs a log.
 #
-# **Predict:** how much of the bill is left? And is it still a triangle?
+# **Predict:** how much of the bill is left? And does the context still grow?
 
 # %% [markdown] id="lean-question" role="number"
 # Without the log, each step adds about 150 tokens in place of 1,600. The first request still takes about 600, and there are still 40 steps. Roughly what percentage of the bill is left?
@@ -311,19 +328,21 @@ for step in lean_ledger.steps[4::5]:
     print(f"{step.number:>4} {step.prompt:>5}  {'█' * round(step.prompt / 200)}")
 
 # %% [markdown] id="lean-result"
-# The same answer for about an eighth of the money, and we touched neither the model nor the loop. These bars, one for every fifth request, are to the same scale as the trial's: forty steps now climb about as high as five did. But they are still stairs. Smaller results shrink the triangle. To be rid of it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
+# The same answer for about an eighth of the money, and we touched neither the model nor the loop. The bars show every fifth request, to the same scale as the trial's. After forty steps, a request is now about as large as it was after five.
+#
+# But the context still grows. Smaller results only slow the growth. To stop it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
 #
 # *Practise: [exercise 04.4](exercise:04_context_and_cost#journalled-agent).*
 
 # %% [markdown] id="recap" role="terms"
 # ## Recap
 #
-# Each request carries the rent and the whole history, so the tokens sent grow with the square of the steps. The window limits the largest request, and the bill is the sum of them all. Estimate with a tokenizer, check with `count_tokens`, and do the accounts with `usage`. Before you economise, look at the ledger.
+# Each request carries the fixed overhead and the whole history, so the tokens sent grow with the square of the steps. The window limits the largest request, and the bill is the sum of them all. Estimate with a tokenizer, check with `count_tokens`, and do the accounts with `usage`. Before you economise, look at the ledger.
 #
-# - **context**: all that one request holds: tool definitions, the system prompt and the history
+# - **context**: the contents of one request: tool definitions, the system prompt and the history
 # - **tokenizer**: the program that cuts text into tokens; each family of models has its own
-# - **fixed overhead**: the tokens that a request takes besides the text of its messages
-# - **rent**: the tokens that every request carries before the first message: system prompt, tool definitions and notes
+# - **context growth**: the rise in a request's size at every step, as replies and results join the history
+# - **fixed overhead**: the tokens that every request carries whatever the task, such as the system prompt and tool definitions; `rent` in the course's code
 # - **ledger**: an account of a run, step by step: the size of each request, what filled it, and its price
 
 # %% [markdown] id="quiz-1" role="quiz"
@@ -346,17 +365,17 @@ for step in lean_ledger.steps[4::5]:
 # - [x] That of `search_code` :: About 4,000 tokens, sent five times: 20,000. An early result is paid for most often.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** An agent with a tiny rent and results of one size makes 60 steps in place of 20. About how many times larger is its last request?
+# **2.** An agent has almost no fixed overhead, and its results are all of one size. It makes 60 steps in place of 20. About how many times larger is its last request?
 #
-# - [ ] 9 times :: That is what happens to the tokens sent in all. The staircase is three times as long, and only three times as high.
+# - [ ] 9 times :: That is what happens to the tokens sent in all. There are three times as many requests, and each is on average three times as large.
 # - [x] 3 times :: A request grows by the same amount at each step. It is the sum of all the requests that grows with the square.
 # - [ ] 6 times :: Each step adds a reply and a result, but it did so in the short run too. Three times the steps add three times as much.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** A help desk's runs take 3 steps. The rent is 20,000 tokens, and each step adds 1,000, nearly all of it the result. Which change saves the most?
+# **3.** A help desk's runs take 3 steps. The fixed overhead is 20,000 tokens, and each step adds 1,000, nearly all of it the result. Which change saves the most?
 #
-# - [x] Cut the rent by half :: That saves 10,000 on each of three requests: 30,000 out of 63,000. A short run is mostly rent.
-# - [ ] Cut each result to a tenth :: That saves about 2,700. It worked in the lesson because that run was long and had almost no rent.
+# - [x] Cut the overhead by half :: That saves 10,000 on each of three requests: 30,000 out of 63,000. A short run is mostly overhead.
+# - [ ] Cut each result to a tenth :: That saves about 2,700. It worked in the lesson because that run was long and had almost no overhead.
 # - [ ] Cut the run to two steps :: That saves the third request, 22,000 tokens. Good, but not the best here.
 
 # %% [markdown] id="quiz-4" role="quiz"
@@ -369,7 +388,9 @@ for step in lean_ledger.steps[4::5]:
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it, and prints the ledger of your own run, which `plot_context(mine)` will draw. It uses a short chain with short logs. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice. Then put your `my_agent` from lesson 03 inside the `with` block: the ledger does not care whose loop it is.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. It prints the ledger of a short run, and `plot_context(mine)` will draw that. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice.
+#
+# `Agent` is the course's ready-made loop. If you have written your own, put it inside the `with` block instead: the ledger works with any loop.
 
 # %% id="cost"
 archive = Archive(tickets=3, log_lines=10)

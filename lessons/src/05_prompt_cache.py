@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 05. The prompt cache
 #
-# In lesson 04 an agent walked back along a chain of tickets, and its 40 steps cost far more than we had quoted. We cut the bill by throwing away the logs. Now suppose that the agent needs them. Every token has to stay, and the bill still has to come down.
+# An agent looks for the fix to a fault. It follows a chain of support tickets, each a duplicate of the one before, and each with a long log attached. The 40 steps cost about $2.50. The agent needs those logs, so every token has to stay, and yet the bill has to come down.
 #
-# It can, to a small fraction, with no change to what the model reads. The same switch can also *raise* a bill by a quarter, and give no warning. Today you learn to tell which of the two you are getting.
+# The API's prompt cache can cut that bill to a small fraction, with no change to what the model reads. Used wrongly, it *raises* a bill by a quarter, and gives no warning. Today you learn to tell which of the two you are getting.
 #
-# The runs are long and some fail on purpose, so they use the simulator, whose cache follows the API's documented rules. The dollars are what the tokens would cost on Claude.
+# **You need to know** that an agent's [loop](lesson:01_the_loop#pseudocode) sends the whole history in each request, so [requests grow](lesson:04_context_and_cost#square-intro) at every step. A message is a list of [blocks](lesson:00_one_call#blocks), such as a text or a tool's result. Each reply's `usage` field [counts the tokens](lesson:00_one_call#tokens) that you pay for.
+#
+# The runs here use the course's free simulator, whose cache follows the API's documented rules. The dollars are what the tokens would cost on Claude.
 
 # %% id="setup"
 import anthropic
@@ -24,7 +26,7 @@ TOOLS = archive.schemas("read_ticket")
 # %% [markdown] id="plain-intro"
 # ## The same words, forty times
 #
-# Here is that run again. The loop has one new argument, `prepare`: a function that gets the history just before it is sent. For now it does nothing. `PRICE.cost` turns a `usage` record into dollars.
+# First, the run with no cache. `solve` is an agent loop. Its argument, `prepare`, is a function that can change the history just before it is sent; for now it changes nothing. `PRICE.cost` turns a reply's `usage` into dollars.
 #
 # **Predict:** of all the tokens that the run sends, what share does the API see for the first time?
 
@@ -61,15 +63,17 @@ new = plain[-1]["input_tokens"]  # the last request holds everything once
 print(_(f"${bill(plain)} for {sent} tokens, of which {new / sent:.0%} were new"))
 
 # %% [markdown] id="prefix-intro"
-# Nineteen tokens in twenty are repeats, and the server works through them afresh every time. It does not have to. What a model computes for a token depends only on that token and those *before* it. So if two requests begin alike, the work on their common beginning is the same, and can be kept.
+# Nineteen tokens in twenty are repeats, and the server processes them again every time. It does not have to. What a model computes for a token depends only on that token and those *before* it. So if two requests begin alike, the work on their common beginning is the same, and can be kept.
 #
-# A beginning of a request is a **prefix**, and the store of such work is the **prompt cache**. The model reads a request in a fixed order, whatever the order of your arguments:
+# The beginning of a request is a **prefix**, and the store of such work is the **prompt cache**. The model reads a request in a fixed order, whatever the order of your arguments:
 #
 # ```text
 # tools → system prompt → message 1 → message 2 → … → the newest message
 # ```
 #
-# You still send the whole request, and the model still writes a new reply. Only the price of the input changes, and on a real model the wait for the first word. Storing a prefix is a **cache write**, and costs a little extra. Using it again is a **cache read**, and costs very little. `usage` has a field for plain input, one for writes and one for reads:
+# You still send the whole request, and the model still writes a new reply. What changes is the price of the input. A real model also starts its reply sooner.
+#
+# Storing a prefix is a **cache write**, and costs a little extra. Using it again is a **cache read**, and costs very little. `usage` has a field for plain input, one for writes and one for reads:
 
 # %% id="prices"
 for field in ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"):
@@ -80,9 +84,9 @@ for field in ("input_tokens", "cache_creation_input_tokens", "cache_read_input_t
 #
 # ## Where to put the marker
 #
-# The API stores nothing until you ask. You add a marker, `cache_control`, to a block, and it means "keep everything from the start of the request up to here". A marked place is a **breakpoint**, and what the API keeps for it is an **entry**.
+# The API stores nothing until you ask. You add a marker, `cache_control`, to one block of the request. It means "keep everything from the start of the request up to here". A marked place is a **breakpoint**, and what the API keeps for it is an **entry**.
 #
-# What never changes in our run? The tool and the task. So let us mark the task. The report shows how many tokens of a request were read from the cache, written to it, or left uncached.
+# What never changes in our run? The tool's definition and the task. So let us mark the task. The report shows how many tokens of a request were read from the cache, written to it, or left uncached.
 #
 # **Predict:** how much of the bill will that save?
 
@@ -112,11 +116,11 @@ def report(usages):
 report(solve(mark_the_task))
 
 # %% [markdown] id="pile-intro"
-# The cache works: step 1 writes, and each later step reads. But it reads the same few hundred tokens, and the money is in the history, which lies *after* the breakpoint.
+# The cache works: step 1 writes, and each later step reads. But each step reads only the same few hundred tokens. Nearly all the cost is the history, which comes *after* the breakpoint.
 #
 # We asked the wrong question. The history grows, but what is already in it never changes either: the whole of this request will be a prefix of the next. So the marker belongs on the newest block.
 #
-# **Predict:** this version looks right, and does not reach step 40. What is piling up?
+# **Predict:** the next version looks right, yet does not reach step 40. What is piling up?
 
 # %% [markdown] id="pile-question" role="number"
 # Before each request, a loop adds a cache marker to the newest block of its history, and never removes one. The API allows four markers in a request. Which step is the first to be refused?
@@ -135,7 +139,7 @@ except anthropic.BadRequestError as error:
     print(error.body["error"]["message"])
 
 # %% [markdown] id="moving-intro"
-# We wrote each marker into the history itself, so the old ones stayed, and a request may have only four. A test of three steps would never have shown it. The marker has to *move*: put it on a copy, and keep the history clean.
+# We wrote each marker into the history itself, so the old ones stayed, and a request may have only four markers. A test of three steps would never have shown it. The marker has to *move*: put it on a copy, and keep the history clean.
 #
 # <details><summary>What do <code>*</code> and <code>**</code> do here?</summary>
 #
@@ -154,9 +158,11 @@ moving = solve(mark_a_copy)
 report(moving)
 
 # %% [markdown] id="library-intro"
-# Each marker stands where no earlier request had one, and yet what one step read and wrote, the next step reads. The API **writes only at a breakpoint, but looks back from it**, up to 20 blocks, for the longest prefix that it already has. Markers are no part of the text, so moving one spoils nothing. Each step now pays in full only for what it added. (The 4 uncached tokens are the API's own marks, which come after your last block.)
+# Now each step reads the whole previous request from the cache, and writes only what is new. (The 4 uncached tokens are formatting that the API adds after your last block.)
 #
-# This is so common that the API will move the marker for you. Pass `cache_control=MARK` to `messages.create` itself, and it lands on the last block. The library's `Agent(cache=True)` does just that.
+# How does it find the old entry, now that the marker has moved? The API **writes only at a breakpoint, but looks back from it** when it reads. It searches up to 20 blocks back for the longest prefix that it has stored. Markers are not part of the text, so moving one does not change the prefix.
+#
+# This is so common that the API will move the marker for you. Pass `cache_control=MARK` to `messages.create` itself, and it lands on the last block. `Agent`, the course's ready-made loop, does that if you give it `cache=True`.
 
 # %% id="library"
 with record() as recording:
@@ -166,9 +172,9 @@ plot_cache(recording)
 # %% [markdown] id="room-intro"
 # ## Cheaper, but no smaller
 #
-# The triangle of lesson 04 is all still there. Only its thin upper edge is dear now, and the rest is cheap, though not free: in a long enough run the reads become most of the bill.
+# The requests still grow at every step. But only the thin top of each bar, the new part, is expensive now. The rest is cheap, though not free: in a long enough run the reads become most of the bill.
 #
-# **Predict:** with the cache, the last step reported an `input_tokens` of 4. How much of the window did that request take?
+# **Predict:** with the cache, the last step reported an `input_tokens` of 4. How much of the context window did that request take?
 
 # %% [markdown] id="room-question" role="number"
 # A reply's `usage` has `input_tokens` 4, `cache_creation_input_tokens` 2,000 and `cache_read_input_tokens` 70,000. How many tokens of the context window did the request take?
@@ -184,13 +190,17 @@ for name, usage in ((_("without the cache"), plain[-1]), (_("with the cache"), m
     print(f"{name:<18} input_tokens {usage['input_tokens']:>6},", _("in the window"), size(usage))
 
 # %% [markdown] id="clock-intro"
-# Exactly as much as before. **The cache saves money, not room.** And `input_tokens` has quietly changed its meaning: it counts only what was neither read nor written. A gauge of the window, or lesson 04's `bill`, that looks at this field alone will now tell you that all is well, whatever happens.
+# Exactly as much as before. **The cache saves money, not space in the context window.**
+#
+# Notice that `input_tokens` counts only what was neither read from the cache nor written to it. Code that takes this field for the size of a request will now report almost nothing, however large the request is. Add up all three fields.
 #
 # *Practise: [exercise 05.1](exercise:05_prompt_cache#price).*
 #
 # ## A clock in the system prompt
 #
-# The cache also works *between* conversations. Vera's assistant from lesson 04 pays the same rent, its tools and system prompt, on every question that she asks. Her questions may be anything, so a breakpoint at the very end would store prefixes that never come again. We put it where the common part ends, on the system prompt, which must be a list of blocks to take a marker.
+# The cache also works *between* conversations. Take an assistant that we wrote for Vera, a fictional blogger. Each of her questions is sent after the same [fixed overhead](lesson:04_context_and_cost#rent-intro): over 20,000 tokens of tool definitions and system prompt.
+#
+# Her questions all differ, so a breakpoint at the very end would store prefixes that never come again. We put it where the common part ends: on the system prompt. Only a block can carry a marker, so we send the system prompt as a list of one block.
 #
 # A model has no clock, so we also do the natural thing, and tell it the time.
 #
@@ -232,7 +242,9 @@ sim = connect("sim")
 compare([ask(sim, f"{RULES}\n{time}", QUESTION) for time in TIMES])
 
 # %% [markdown] id="mended-intro"
-# Five bets, all lost. One digit differs, at the very end of some twenty thousand tokens, and that makes it another prefix. There is no credit for a near match: the only entry ends at the breakpoint, and the digit lies before it. Nothing failed, so the only sign is in `usage`: **writes on every request, and no reads.**
+# We paid for five writes and got no reads. One digit differs, at the very end of some twenty thousand tokens, and that makes it another prefix. A near match is worth nothing: the whole prefix, up to the breakpoint, must be the same.
+#
+# Nothing failed, so the only sign is in `usage`: **writes on every request, and no reads.**
 #
 # The model can have its clock. It just has to come after the breakpoint.
 
@@ -241,9 +253,11 @@ sim = connect("sim")
 compare([ask(sim, RULES, f"[{time}] {QUESTION}") for time in TIMES])
 
 # %% [markdown] id="widget-intro"
-# That is the rule for laying out any request: **what changes least goes first, and a history only grows at its end.** A user's name, a request id, or tools collected from a `set`, whose order differs from process to process, do the same harm as a clock.
+# So lay out any request like this: **what changes least goes first.** And change the history only by adding to its end.
 #
-# {{Now break the cache yourself. The widget sends two steps of one conversation, and shows||The picture below takes two steps of one conversation, and shows}} the fate of each part of the second.
+# Anything that varies before the breakpoint does the same harm as a clock: a user's name, say, or a request id. So does a changing order of tools, which you get if you keep them in a Python `set`.
+#
+# {{Now break the cache yourself. The widget sends two steps of one conversation, and shows||The picture below takes two steps of one conversation, and shows}} which parts of the second request are read from the cache.
 #
 # **Predict** first: you edit one old message. Are the tools and the system prompt, which come before it, still read from the cache? Which breakpoints would make it so?
 
@@ -267,13 +281,15 @@ cache_widget()
 # - Two tools swap places :: Nothing
 
 # %% [markdown] id="expiry-intro"
-# A change loses everything after it. What lies before it is saved only if a breakpoint has stored an entry there, which is why you are allowed four. A good pair for most agents is one on the system prompt and one that moves. Each model has a cache of its own, so switching models in mid-run starts from nothing.
+# Nothing after a change can be read from the cache. The part before the change can be, but only if it had a breakpoint of its own. That is why you are allowed four breakpoints. Most agents need two: one on the system prompt, and one that moves.
+#
+# Each model has a cache of its own, so switching models in mid-run starts from nothing.
 #
 # *Practise: [exercise 05.2](exercise:05_prompt_cache#first-cache-break).*
 #
-# ## Five minutes
+# ## The cache's lifetime
 #
-# An entry has a **lifetime** of five minutes. For twice the plain price, in place of 1.25 times, you can write one that lives an hour. We need not wait to see it: the simulator takes a clock of ours, a function that returns seconds.
+# An entry has a **lifetime** of five minutes. You can ask for an hour instead, but then a write costs 2 times the plain price, not 1.25 times. We need not really wait: we give the simulator a fake clock, a function that returns the time in seconds.
 #
 # **Predict:** Vera asks at minutes 0, 4, 8, 12, 30 and 50. With the five-minute lifetime, which of her questions read the cache?
 
@@ -297,7 +313,7 @@ for lifetime in ("5m", "1h"):
     compare(morning({"type": "ephemeral", "ttl": lifetime}))  # ttl: time to live
 
 # %% [markdown] id="minimum-intro"
-# Minute 12 still reads what minute 0 wrote, because **every read starts the lifetime anew**. A busy agent keeps its cache warm for as long as it works. It is pauses that cost: a slow tool, or a person who has gone for coffee. For Vera's morning the hour is the better buy. For requests that come hours apart, the best cache is none.
+# Minute 12 still reads what minute 0 wrote, because **every read starts the lifetime anew**. A busy agent keeps its entry alive for as long as it works. It is pauses that cost: a slow tool, or a person who has gone for coffee. For Vera's morning, the one-hour lifetime is cheaper. For requests that come hours apart, it is cheapest to use no cache.
 #
 # *Practise: [exercise 05.3](exercise:05_prompt_cache#best-lifetime).*
 #
@@ -325,7 +341,7 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 # %% [markdown] id="recap" role="terms"
 # ## Recap
 #
-# With a breakpoint that moves, each step pays in full only for what it added. That holds while the prefix stays exactly the same, is long enough, and is used again in time. Put what changes last, and check the result in `usage`. The request is as large as ever.
+# With a breakpoint that moves, each step pays in full only for what it added. That holds while the prefix stays exactly the same, is long enough, and is used again in time. Put the parts that change at the end of the request, and check the result in `usage`. The cache does not make a request any smaller.
 #
 # - **prefix**: a request from its start up to some block, in the order tools, system prompt, messages
 # - **prompt cache**: the API's store of work done on prefixes, which makes a repeated prefix cheap
@@ -375,7 +391,9 @@ print(_(f"This model caches prefixes of at least {PRICE.cache_minimum} tokens.")
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. On Claude, find the first step that is large enough to be written. Then run it again at once: does step 1 now read? (On the simulator each `connect()` starts empty; Claude's cache outlives your client.) A local server has its own ways of reusing work, and may report no cached tokens at all.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. On Claude, which step is the first whose request is long enough to be cached? Then run the code again at once: does step 1 now read from the cache? Claude keeps its entries between your runs, while the simulator starts empty at each `connect()`.
+#
+# A model that runs on your own computer may report no cached tokens at all.
 
 # %% id="cost"
 short = Archive(tickets=3, log_lines=10)

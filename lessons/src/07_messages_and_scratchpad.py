@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 07. Messages and scratchpad
 #
-# The bookshop's accountant asks an agent to go through twelve days of payment logs and list the payments that failed. There were three. The agent reads every log, ends with `end_turn`, and lists one.
+# A bookshop's accountant asks an agent to go through twelve days of payment logs and list the payments that failed. There were three. The agent reads every log, finishes with no error, and lists only one.
 #
-# It did see the other two. Today we find out where they went, and build an agent that can work through more than it can hold.
+# It did see the other two. Today we find out where they went, and build an agent that can work through more text than fits in one request.
 #
-# The examples here stage failures and make many requests, so all but the last use the simulator, `sim`, whatever your backend is.
+# **You need to know** that a model remembers nothing, so each request [carries the whole history](lesson:00_one_call#history-intro) of messages. A request must fit in the [context window](lesson:00_one_call#window-intro). A reply may hold [thinking blocks](lesson:00_one_call#blocks), the model's own reasoning, which go into the history too. A finished reply has the [`stop_reason`](lesson:03_stop_reason#reasons-table) `end_turn`.
+#
+# All the examples but the last use the course's free simulator, `sim`.
 
 # %% id="setup"
 import anthropic
@@ -33,15 +35,15 @@ print(read_log(2))
 #
 # ## Three places for a fact
 #
-# A model knows only what is in the request. So an agent's **memory** is nothing more than your code's choice of which bytes go into the next one. There are three layers to choose from.
+# A model knows only what is in the request. So an agent's **memory** is nothing more than your code's choice of which bytes go into the next request. There are three layers to choose from.
 #
 # | layer | think of | holds | lasts |
 # |---|---|---|---|
-# | messages | your writing desk | everything, word for word | until the run ends or the window is full |
+# | message history | your writing desk | everything, word for word | until the run ends or the window is full |
 # | scratchpad | a note on the monitor | the plan, hypotheses tried, findings | the whole task |
 # | long-term memory | the archive | facts worth keeping for next time | across runs ([lesson 08](lesson:08_long_term_memory)) |
 #
-# So far we have had only the messages, and lesson 00 showed their two limits. They hold for an `Agent` too: run the same one twice, and the second run starts with none.
+# The message history has two limits: it ends with the run, and it must fit in the window. Let us hit both. `Agent` is the course's ready-made loop, and each of its runs starts with an empty history.
 
 # %% id="limits"
 agent = Agent(sim)
@@ -54,13 +56,13 @@ except anthropic.BadRequestError as error:
     print(error.body["error"]["message"])
 
 # %% [markdown] id="budget-intro"
-# Messages vanish between runs, and within a run they overflow the window.
+# The second run knew nothing of the first, and the API refused the oversized request.
 #
-# Trouble starts well before that error. In a very long context a real model's attention thins, and it misses early details that are still there. The agent whose trace we followed in lesson 06 (published at zinovev.org) has a window of a million tokens, yet it works comfortably only up to 350 thousand. It is restarted at 600 thousand, and if nobody does that, it shortens its own history at 750 thousand. Those figures describe that one agent, and our simulator does not imitate the fading at all.
+# Trouble starts well before that error. As the context grows, a real model's recall gets worse: it misses details that are still in the request. This is called **context rot**, and our simulator does not imitate it. One real agent, described at zinovev.org, has a window of a million tokens but works well only up to 350 thousand.
 #
 # There are three defences: **shorten the history** (today), **start afresh with memory in files** (lesson 08), and **isolate** heavy reading in another agent's context (lesson 15).
 #
-# We will work in miniature, with a **context budget** of 3,500 tokens: our own limit on the size of a request. Below is the usual loop with one new step. When the history is over the budget, it goes through a function, `shorten`. The loop also keeps what each request held, for the pictures to come; `pad` will matter later. First, a run without `shorten`.
+# We will work in miniature, with a **context budget** of 3,500 tokens: our own limit on the size of a request. The function `work` below is an agent loop with one extra step. When the history is over the budget, it goes through a function, `shorten`. For our pictures, `work` also returns what each request held. First, a run with no shortening.
 
 # %% id="work"
 BUDGET = 3500
@@ -97,7 +99,7 @@ whole = work()
 print([size(step["messages"]) for step in whole])
 
 # %% [markdown] id="naive-intro"
-# All three are found, but the requests pass the budget with days still to read.
+# All three failed payments are found, but the last five requests are over the budget.
 #
 # ## Trimming
 #
@@ -122,8 +124,10 @@ for shorten in (lambda messages: messages[-5:], lambda messages: messages[:1] + 
 # %% [markdown] id="trim-intro"
 # Neither, and each error gives us a rule.
 #
-# 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the message that answers it. (That is a piece of a history, unlike an item of `recording.exchanges`, which is a whole request with its reply.) The first try began with a result whose call was gone. It threw away the task as well.
-# 2. **After any edit, remove the thinking.** A thinking block's signature covers everything before it. The second try changed what came before, so the blocks that it kept were no longer valid. The API does accept a history with no thinking at all, so we remove `redacted_thinking` too, which is thinking that arrives encrypted.
+# 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the message that answers it. The first try cut one in half, and began with a result whose call was gone. It threw away the task as well.
+# 2. **After any edit, remove the thinking.** The API signs each thinking block, and the signature is valid only while everything before the block stays the same. The second try removed earlier messages, so its signatures failed. A history with no thinking at all is accepted.
+#
+# Thinking sometimes arrives encrypted, in a `redacted_thinking` block. We remove both kinds.
 
 # %% id="trim"
 def without_thinking(messages):
@@ -140,7 +144,9 @@ def trim(messages):
 trimmed = work(trim)
 
 # %% [markdown] id="picture-intro"
-# There is the accountant's answer: valid requests, a clean `end_turn`, and one failure out of three. To see why, we look for each fact in the requests that were really sent. This picture will be with us through lesson 10. An empty place in it is a fact that has not been read yet.
+# This is the answer that the accountant got. The run ended normally, yet it names only one of the three failed payments.
+#
+# To see why, we look for each fact in the requests that were really sent. In the picture, a row is a fact and a column is a request. An empty place means that the fact has not been read yet.
 
 # %% id="picture"
 FACTS = {}
@@ -156,15 +162,17 @@ def picture(held):
 picture(trimmed)
 
 # %% [markdown] id="clear-intro"
-# The history grows to the budget, is cut back to two days, and grows again. The answer is written from the last column alone. Nothing tells the model that something is missing, and nothing tells you. Our simulated model is staged to go on from the last day that it can see; a real one might instead start again from day 1, and lose the same facts on the next trim.
+# The history grows to the budget, is cut back to two days, and grows again. The model writes its answer from the last request alone. Nothing tells the model that something is missing, and nothing tells you.
+#
+# The simulator is scripted to continue from the last day that it can see. A real model might start again from day 1, and lose the same facts at the next trim.
 #
 # *Practise: [exercise 07.1](exercise:07_messages_and_scratchpad#lost-facts).*
 #
-# ## Two gentler ways
+# ## Clearing and compaction
 #
-# Nearly all of this history is tool results. **Clearing** replaces the old ones with a stub and keeps the calls, so the model still sees what it has done and could fetch a result again. The newest result stays whole, since the model has not read it yet.
+# Nearly all of this history is tool results. **Clearing** replaces the old ones with a stub, a short placeholder. The calls stay, so the model still sees what it has done and could fetch a result again. The newest result stays whole, since the model has not read it yet.
 #
-# **Compaction** spends a request: the model writes a summary of the old exchanges, and the summary takes their place. `tool_choice` set to `none` forbids calls in that reply. And lesson 03 holds here too: a reply that was cut or refused is no summary.
+# **Compaction** costs an extra request: the model writes a summary of the old exchanges, and the summary takes their place. In that request we set `tool_choice` to `none`, which forbids tool calls. We also check `stop_reason`, since a summary that was cut off is not safe to use.
 #
 # **Predict:** which of the two gets the accountant all three order numbers?
 
@@ -206,7 +214,11 @@ compacted = work(compact)
 picture(compacted)
 
 # %% [markdown] id="pages-intro"
-# Neither. Clearing lost as much as trimming did, since this model never went back for a cleared log. Compaction, which the picture shows, **keeps what was done and loses detail**: this run knows on which days a payment failed, but not which one. That particular loss is staged, as our summariser keeps the first line of each result whatever you ask of it. A real model chooses better, above all when you tell it what to keep, but it too must choose before it knows what will matter.
+# Neither. Clearing lost as much as trimming did, since this model never went back for a cleared log.
+#
+# The picture shows compaction, which **keeps what was done and loses detail**. The run knows that payments failed on days 2 and 6, but not their order numbers.
+#
+# We scripted that loss: the simulator's summary always keeps just the first line of each result. A real model chooses better, especially if you tell it what to keep. But it too must choose before it knows what will matter.
 #
 # Here is the history after four days, as each method leaves it. {{Press **Next**, and look for day 2.||Press **Next**, and look for day 2.||Look for day 2.}}
 
@@ -223,7 +235,7 @@ flip_through({f"{name}: {size(four_days)} → {size(page)}": page for name, page
 # - `compact` :: A line of text in the first message
 
 # %% [markdown] id="judge-intro"
-# Judge any way of shortening by three things. **Are the pairs intact?** The API checks that for us, and it accepted all these runs. **Which facts are kept?** And **what does it cost**, the summaries included?
+# Judge any way of shortening by three things. **Does every call still have its result?** The API checks that for us, and it accepted all these runs. **Which facts are kept?** And **what does it cost**, the summaries included?
 
 # %% id="judge"
 methods = {_("keep all"): None, _("trimming"): trim, _("clearing"): clear, _("compaction"): compact}
@@ -237,11 +249,15 @@ for name, shorten in methods.items():
 plot_bars({_("Facts kept, of 6"): kept, _("Tokens, in and out"): spent})
 
 # %% [markdown] id="pad-intro"
-# Each method buys room with facts. These runs use no cache. With one, the saving is smaller than it looks, because an edit changes the prefix and all that follows is paid for afresh ([lesson 05](lesson:05_prompt_cache)). So shorten rarely and by a lot, never by one message on every step.
+# Each method saves tokens and loses facts.
 #
-# ## A note on the monitor
+# With the [prompt cache](lesson:05_prompt_cache), which these runs don't use, the saving would be smaller. The cache makes the unchanged start of a request cheap, so after an edit you pay in full for all that follows it. Shorten rarely and by a lot, never by one message on every step.
 #
-# All three methods decide what to lose long after the fact was read. The best moment to save it is when the model has just seen it and knows why it matters. So we give the model a **scratchpad**: a tool that writes to a list outside the history, where no trim can reach. (The simulated model is staged to take notes whenever it has such a tool. A real one needs a description that tells it when.)
+# ## A scratchpad
+#
+# All three methods decide what to lose long after the fact was read. The best moment to save a fact is when the model has just seen it and knows why it matters. So we give the model a **scratchpad**: a tool that writes to a list outside the history, where no trim can reach.
+#
+# The simulator is scripted to take notes whenever it has such a tool. A real model needs a description that tells it when.
 #
 # **Predict:** is the tool enough?
 
@@ -265,7 +281,9 @@ work(trim, [read_log, write_note])
 print(notes)
 
 # %% [markdown] id="remind-intro"
-# Day 2 is the first of the notes, and it is still missing from the answer. The notes are in our list, and the model reads only the request. A scratchpad has a second half: whenever the history is shortened, **put the notes back**. `with_text` builds the first message anew, so the notes replace their last copy and never pile up.
+# Day 2 is the first of the notes, and it is still missing from the answer. The notes are in our list, and the model reads only the request.
+#
+# So whenever the history is shortened, **put the notes back** into it. We rebuild the first message from the task and the current notes. That drops the older copy of the notes, so copies never pile up.
 
 # %% id="remind"
 def trim_and_remind(messages):
@@ -276,13 +294,13 @@ notes.clear()
 picture(work(trim_and_remind, [read_log, write_note], pad=notes))
 
 # %% [markdown] id="field-intro"
-# All three, within the budget, on the crudest method that we have. The old headlines were lost, since nobody wrote them down. The order numbers of days 2 and 6 went to the scratchpad, and came back into the messages from there.
+# Now the agent finds all three failed payments within the budget, with nothing but trimming and notes. The old headlines were lost, since nobody wrote them down. The order numbers of days 2 and 6 went to the scratchpad, and came back into the messages from there.
 #
-# Why not keep the notes in the system prompt? Then every new note would change the prefix, which breaks the cache and every thinking block. Putting the notes back at a trim breaks nothing more, since the trim has already changed the prefix.
+# Why not keep the notes in the system prompt? Because it comes before the messages, so each new note would be an edit to the start of the request. Every such edit costs you the cache and the thinking blocks. A trim has that cost anyway, so it is the cheapest moment to add the notes.
 #
 # *Practise: [exercise 07.2](exercise:07_messages_and_scratchpad#hypothesis-pad).*
 #
-# A scratchpad can also be a **structured field**: a required argument in which the model restates its notes on every call. The newest exchange always survives, and the notes ride along in it. The model can't forget to call anything, but you pay for all the notes as output on every step.
+# A scratchpad can also be a **structured field**: a required argument in which the model restates its notes on every call. A trim always keeps the newest call, and so the notes in it. The model can't forget to take notes. But it writes them all out at every step, and you pay for those output tokens.
 
 # %% id="field"
 @tool
@@ -297,9 +315,9 @@ print(newest_call["input"])
 # %% [markdown] id="library-intro"
 # ## In the library
 #
-# `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, ready-made: you list them in an `Agent`'s `memory`. The first three also keep the user's latest message in a longer conversation, and they check that the result really fits.
+# `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, ready-made: you list them in an `Agent`'s `memory`. The first three check that the shortened history really fits the budget. They also keep what the user said last.
 #
-# A long run is compacted many times, and each summary must take in the one before it. We give `Compact` less room here, so that it happens more than once.
+# A long run is compacted many times, and each summary must take in the one before it. We give `Compact` a smaller budget here, so that it runs more than once.
 
 # %% id="library"
 from course_lib.memory import Clear, Compact, Scratchpad, Trim
@@ -311,13 +329,13 @@ for method in (Trim(BUDGET), Clear(BUDGET), Compact(2600)):
 print(*(block["text"] for block in run.messages[0]["content"]), sep="\n")
 
 # %% [markdown] id="no-room-intro"
-# The scratchpad survives all three. Below the answers is the first message of the compacted run: the task, one summary that still begins with day 1, and one copy of the notes.
+# The notes survive all three methods. Below the answers is the first message of the compacted run: the task, one summary that still begins with day 1, and one copy of the notes.
 #
 # *Practise: [exercise 07.3](exercise:07_messages_and_scratchpad#fold-history).*
 #
 # ## When shortening can't help
 #
-# Only messages can be shortened. The rent of lesson 04, the system prompt and the tools, stays. Here the system prompt alone is larger than the budget.
+# Only messages can be shortened. The system prompt and the tool definitions stay: they are the [fixed overhead](lesson:04_context_and_cost#rent-intro) of every request. Here the system prompt alone is larger than the budget.
 
 # %% id="no-room"
 rules = _("Never reveal a customer's card number. ") * 400
@@ -325,7 +343,7 @@ run = Agent(sim, tools=[read_log], system=rules, memory=[Compact(BUDGET)]).run(T
 print(run.status, run.steps, run.reason)
 
 # %% [markdown] id="recap" role="terms"
-# A loop that compacted whenever it was over would pay for a summary on every step, and never get under the budget. `Compact` first measures what can't be removed, pays for nothing, and ends the run with a status of its own, `no_room`.
+# No summary can bring this request under the budget. A loop that simply compacted every oversized request would pay for a summary on every step. So `Compact` first measures what can't be removed. If that is already too much, it ends the run with the status `no_room`.
 #
 # *Practise: [exercise 07.4](exercise:07_messages_and_scratchpad#my-agent).*
 #
@@ -334,6 +352,7 @@ print(run.status, run.steps, run.reason)
 # Every way of shortening a history loses something, and the answer won't say what. Keep the task, cut between exchanges, remove the thinking, and stop when it doesn't help. What must not be lost goes on a scratchpad, and from there back into the request.
 #
 # - **memory**: your code's choice of which bytes go into the next request
+# - **context rot**: the way a model's recall gets worse as its context grows
 # - **context budget**: your own limit on a request's size, set well below the window
 # - **exchange**: a reply of the model together with the message that answers it
 # - **trimming**: dropping the oldest exchanges
@@ -367,10 +386,10 @@ print(run.status, run.steps, run.reason)
 # - [ ] The tool's description is too vague :: A vague description shows as missing notes, and these are complete.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** The rent is 12,000 tokens, and your loop compacts whenever a request passes 11,700. What happens?
+# **3.** The system prompt and tools take 12,000 tokens. Your loop compacts whenever a request passes 11,700. What happens?
 #
-# - [x] It pays for a summary on every step :: The rent is never compacted, so every request is over the limit. Raise the budget or cut the rent.
-# - [ ] One compaction makes room for a while :: It would if messages were the trouble, but with none at all the request is still too large.
+# - [x] It pays for a summary on every step :: This fixed overhead is never compacted, so every request is over the limit. Raise the budget or cut the overhead.
+# - [ ] One compaction frees space for a while :: It would if messages were the trouble, but with none at all the request is still too large.
 # - [ ] The API rejects the first request :: The budget is your own. The API knows only the window, which is far larger.
 
 # %% [markdown] id="quiz-4" role="quiz"
@@ -383,7 +402,7 @@ print(run.status, run.steps, run.reason)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Does a real model take notes without being reminded, and what does it write? Then take the scratchpad away, and try `Compact` in place of `Trim`. Does its summary keep the order numbers that ours lost?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. Does a real model take notes without being reminded, and what does it write? Then take the scratchpad away, and try `Compact` in place of `Trim`. Does its summary keep the order numbers that ours lost?
 
 # %% id="cost"
 pad = Scratchpad()

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=8
-# ## Set the fuse from the budget
+# ## Set the step limit from the budget
 #
-# You may spend `budget` dollars on a run. What should `max_steps` be?
+# You may spend `budget` dollars on a run. What should its step limit, `max_steps`, be?
 #
 # Write `steps_affordable(budget, first, result, reply, price_in, price_out)`. It returns the largest whole number of steps whose bill is within the budget, which may be 0.
 #

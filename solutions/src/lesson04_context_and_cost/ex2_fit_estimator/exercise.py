@@ -1,15 +1,19 @@
 # %% [markdown] id="statement" minutes=12
 # ## Teach tiktoken your model
 #
-# You want to know a request's size without a trip to the API. Your logs hold past requests to one model, each as a sample:
+# You want to know a request's size without asking the API. Your logs hold past requests to one model, each as a sample:
 #
 # ```python
 # {"count": 120, "tools": True, "input_tokens": 771}
 # ```
 #
-# `count` is tiktoken's count of the text, `tools` says whether the request offered your agent's tools (always the same ones), and `input_tokens` is from `usage`. There are several samples of each kind, short and long, with a few tokens of noise.
+# - `count` is the number of tokens that the tiktoken tokenizer finds in the text.
+# - `tools` says whether the request offered your agent's tools (always the same ones).
+# - `input_tokens` is the real size of the request, from `usage`.
 #
-# Write `fit_estimator(samples)`. It returns a **function** `estimate(count, tools)` that predicts `input_tokens` to within 5% or 20 tokens, whichever is more, also for texts shorter or longer than any sample. The check fits it to more than one model, so take every number from the samples.
+# There are several samples with tools and several without, short and long, with a few tokens of noise.
+#
+# Write `fit_estimator(samples)`. It returns a **function** `estimate(count, tools)` that predicts `input_tokens` to within 5% or 20 tokens, whichever is more. It must work also for texts shorter or longer than any sample. The check fits it to more than one model, so take every number from the samples.
 #
 # <details><summary>A function that returns a function? A line through points?</summary>
 #
@@ -68,5 +72,5 @@ if estimate:
 
 # %% [markdown] id="hints"
 # - Print the samples, and divide input_tokens by count. Is the ratio the same for a short text and a long one?
-# - The lesson found that tiktoken is out in two ways. One grows with the text, and the other does not.
+# - The lesson found that tiktoken differs from the API in two ways. One grows with the text, and the other does not.
 # - Samples with tools lie on one straight line, and those without lie on another. Find each line's slope and where it starts.

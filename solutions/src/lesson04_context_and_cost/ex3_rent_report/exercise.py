@@ -1,12 +1,12 @@
 # %% [markdown] id="statement" minutes=15
-# ## Halve the rent
+# ## Halve the fixed overhead
 #
-# A general assistant has been put on one weekly job, and it carries a lot that this job never uses. Write `rent_report(parts, runs)`, which says what to take away.
+# A general assistant has been put on one weekly job, and much of its fixed overhead is of no use for that job. The overhead, called `rent` in the code, is the tokens that every request carries. Write `rent_report(parts, runs)`, which says what to take away.
 #
-# - `parts` lists what the rent is made of, as dicts like `{"tool": "mail", "tokens": 900}`. One tool may have several parts: its definition, a section of the system prompt, a note. They stay or go together. Parts whose `"tool"` is `None`, such as the rules on secrets, always stay.
+# - `parts` lists what the overhead is made of, as dicts like `{"tool": "mail", "tokens": 900}`. One tool may have several parts: its definition, a section of the system prompt, a note. They stay or go together. Parts whose `"tool"` is `None`, such as the rules on secrets, always stay.
 # - `runs` holds the histories of past runs of this job, each a list of messages made of plain dicts, whose `content` is a string or a list of blocks. A tool that was called in any of them must stay.
 #
-# Drop **as few tools as possible** so that at most half of the rent is left. If that can't be done, drop all that you may. Return `{"drop": [the tools' names], "rent": the tokens that are left}`. If there are several equally short lists, any will do.
+# Drop **as few tools as possible** so that at most half of the overhead is left. If that can't be done, drop all that you may. Return `{"drop": [the tools' names], "rent": the tokens that are left}`. If there are several equally short lists, any will do.
 #
 # [In the lesson](lesson:04_context_and_cost#rent-intro)
 

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=15
 # ## A bill four times too large
 #
-# A colleague tidied up the desk's agent, and gave it a journal for the auditors: the task and then each tool's output, each as a `user` message. The answers are still right. But the bill is almost four times what the formula gives.
+# A colleague tidied up a help desk's agent, and made it keep a journal for the auditors. The journal holds the task and then each tool's output, each as a `user` message. The answers are still right. But the bill is almost four times what the lesson's formula gives.
 #
 # {{Run the cells below, and read the picture and the trace||Read the picture and the trace below}} before you read the code. Then mend `journalled_agent` so that it pays for nothing needless. It must still give the model every result whole, and return `"status"`, `"text"` and a `"journal"` that holds just what is described above.
 #

@@ -57,7 +57,7 @@ def _explain_price(bench: Bench, got: Any, usage: Json, plain: Json, model: Mode
         ),
         "one-write-price": (
             model.cost(usage | {"cache_creation": None}),
-            tr("You seem to price all writes alike. A write for an hour is dearer."),
+            tr("You seem to price all writes alike. A write for an hour costs more."),
         ),
         "writes-twice": (
             wanted + written * model.input * WRITE["5m"] / 1e6,

@@ -4,7 +4,7 @@
 # Since the cache was switched on, your cost dashboard shows a fraction of what the invoice says. Write `price(usage, prices)`, which returns the dollars for one request, unrounded. Both arguments are dicts, as in the example below.
 #
 # - `prices` has the dollars for a million tokens of `"input"`, `"output"` and `"cache_read"`.
-# - A write costs 1.25 times the input price for five minutes, and 2 times for an hour. `usage["cache_creation"]` says how the written tokens divide between the two.
+# - A cache write costs 1.25 times the input price if its lifetime is five minutes, and 2 times if it is an hour. `usage["cache_creation"]` says how the written tokens divide between the two.
 # - A backend with no cache may give `None` in all three fields whose names begin with `cache_`.
 #
 # [In the lesson](lesson:05_prompt_cache#room-intro)

@@ -1,11 +1,11 @@
 # %% [markdown] id="statement" minutes=15
 # ## Who broke the cache?
 #
-# `usage` says that a request missed the cache, and not why. Write `first_cache_break(before, after)`. It takes two requests as dicts, and returns the earliest place where `after` fails to repeat `before`: `"model"`, `"tools"`, `"system"`, or a message's index, counted from 0, in the form `"messages.3"`. If `after` only adds messages, it returns `None`.
+# `usage` says that a request missed the cache, but not why. Write `first_cache_break(before, after)`. It takes two requests as dicts, and returns the earliest place where `after` fails to repeat `before`. That place is `"model"`, `"tools"`, `"system"`, or a message's index, counted from 0, in the form `"messages.3"`. If `after` only adds messages, it returns `None`.
 #
 # Compare what the model would read:
 #
-# - A `cache_control` key on a tool or a block makes no difference. Nor do the request's other keys, such as `max_tokens`. All else in a tool or a message counts, its role included.
+# - A `cache_control` key on a tool or a block makes no difference. Nor do the request's other keys, such as `max_tokens`. Everything else in a tool or a message counts, its role included.
 # - A string, as `system` or as a message's `content`, is the same as a list of one text block.
 # - `tools` and `system` may be absent. `after` has at least as many messages as `before`.
 #

@@ -3,7 +3,13 @@
 #
 # You have a log of requests that all begin with one long prefix. `times` lists the minutes at which they came, in order. Which setting would have been cheapest?
 #
-# Write `best_lifetime(times, read)`. Count in units of the prefix's plain price: without the cache a request costs 1, a write costs 1.25 for five minutes or 2 for an hour, and a read costs `read`. The cache starts empty. After a pause of exactly one lifetime the entry is already gone.
+# Write `best_lifetime(times, read)`. Count in units of the prefix's plain price:
+#
+# - Without the cache, a request costs 1.
+# - A write costs 1.25 with the five-minute lifetime, or 2 with the one-hour lifetime.
+# - A read costs `read`.
+#
+# The cache starts empty. After a pause of exactly one lifetime the entry is already gone.
 #
 # Return a dict with the total cost under `"none"`, `"5m"` and `"1h"`, and the key of the cheapest under `"best"`.
 #

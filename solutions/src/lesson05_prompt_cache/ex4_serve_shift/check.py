@@ -59,7 +59,7 @@ def _why_missed(shift: Shift, requests: list[Json]) -> tuple[str, str]:
     if not any(block.get("cache_control") for block in as_blocks(requests[0]["system"])):
         return (
             "no-shared-breakpoint",
-            tr("The jobs begin alike, but the system prompt has no breakpoint, so no entry ends where they part."),
+            tr("The jobs begin alike, but the system prompt has no breakpoint, so no entry ends where they diverge."),
         )
     return (
         "breakpoint-misplaced",

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=15
 # ## A cache that only half works
 #
-# `serve_shift` does the desk's jobs one after another, a few minutes apart. Each request carries the same long handbook, so nearly everything ought to come from the cache. Only about 60% does.
+# `serve_shift` does a help desk's jobs one after another, a few minutes apart. Each request carries the same long handbook, so nearly everything ought to come from the cache. Only about 60% does.
 #
 # {{Run the cells below and read the picture first.||Read the picture below first.}} Then mend the function, so that **at least 80%** of all the tokens sent are read from the cache. Each job must keep a conversation of its own, and the model must still get all the tools, the whole handbook in `system`, and the job's time. Return the list of final answers, as now.
 #

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=10
 # ## Stop testing the same thing
 #
-# An agent hunts for the reason why a test fails now and then. After each trim it forgets what it has ruled out, and tries it again. It needs a scratchpad made for hypotheses. (Our simulator is staged to try the first suspect that the request does not mention.)
+# An agent hunts for the reason why a test fails now and then. After each trim it forgets what it has ruled out, and tries it again. It needs a scratchpad made for hypotheses. (Our simulator is scripted to try the first hypothesis that the request does not mention.)
 #
 # Write `hypothesis_pad()`, which makes a new, empty pad and returns two functions, `note, reminder`.
 #
@@ -71,7 +71,7 @@ def hunt(note=None, reminder=lambda: ""):
 hunt()  # with no pad, it goes round in circles
 pad = hypothesis_pad()
 if pad:
-    hunt(*pad)  # with yours: each suspect should be tried once
+    hunt(*pad)  # with yours: each hypothesis should be tried once
 
 # %% [markdown] id="hints"
 # - Both functions need the same store, and each pad needs its own. Where must it be created?

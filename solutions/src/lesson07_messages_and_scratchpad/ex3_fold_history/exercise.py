@@ -3,9 +3,9 @@
 #
 # `fold_history(client, tools, messages)` compacts a history made of dicts, whose first message is a list of text blocks that begins with the task. It should return a valid history that:
 #
-# - begins with the task and keeps the newest exchange;
-# - says what happened in all the other exchanges of the run, once each, in summary;
-# - is unchanged if the summary was cut or refused.
+# - begins with the task and keeps the newest exchange (the last reply and its results);
+# - summarises all the other exchanges of the run, each only once;
+# - is unchanged if the summary was cut off or refused.
 #
 # It passed its tests on short jobs. On a long one, the agent's report left out the first week. {{Run the cells below,||Read the output below,}} and mend it so that it survives three compactions.
 #
@@ -57,4 +57,4 @@ for day in range(1, 13):
 # %% [markdown] id="hints"
 # - The first summary is right. Compare the second with it: which days are missing, and where were they just before?
 # - The model can summarise only what the request holds. Print `history` during the second compaction.
-# - The earlier summary must reach the new history by exactly one road: through the model, or beside its reply.
+# - The earlier summary must reach the new history in exactly one way: the model summarises it again, or you keep it beside the new summary.

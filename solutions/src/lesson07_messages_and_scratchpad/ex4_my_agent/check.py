@@ -155,7 +155,7 @@ def _read(bench: Bench, logs: PaymentLogs, budget: int | None, *, cached: bool =
             "gave-up-early",
             tr(
                 "You stopped after step {count}, with the model still at work. "
-                "There is no room only if the request straight after a clearing is over the budget too.",
+                "Stop with 'no_room' only if the request straight after a clearing is over the budget too.",
                 count=len(session.replies),
             ),
         )

@@ -1,17 +1,17 @@
 # %% [markdown] id="statement" minutes=20
-# ## Your agent makes room
+# ## Your agent clears old results
 #
-# Start from `my_agent` as lesson 03 left it. Keep all that it does, and add a last argument, `budget=None`: a number of tokens, or `None` for no limit.
+# Start from `my_agent` as you left it in lesson 03's exercises. Keep all that it does, and add a last argument, `budget=None`: a number of tokens, or `None` for no limit.
 #
-# After each `tool_use` reply, read from its `usage` how large the prompt was, cached tokens included ([lesson 05](lesson:05_prompt_cache#room-intro)).
+# After each `tool_use` reply, read from its `usage` how large the prompt was. That is the sum of `input_tokens` and the tokens written to and read from the cache ([lesson 05](lesson:05_prompt_cache#room-intro)).
 #
 # - **Within the budget,** or exactly at it: only append, as before.
-# - **Over it:** run the calls and append as usual, and then clear. Every result but those in the newest message becomes a note of at most 100 characters that says it was cleared. The task and the calls stay. This is an edit, so the lesson's rule on thinking applies, to both of its kinds.
+# - **Over it:** run the calls and append as usual, and then clear. Every result but those in the newest message becomes a note of at most 100 characters that says it was cleared. The task and the calls stay. This is an edit, so remove the thinking blocks, the encrypted ones too.
 # - **Over it on two such replies in a row:** clearing did not help. Stop with the status `"no_room"`.
 #
-# Mind that `reply.content` holds the SDK's objects (`block.type`), while the results that you build are dicts (`block["type"]`).
+# Note that `reply.content` holds the SDK's objects (`block.type`), while the results that you build are dicts (`block["type"]`).
 #
-# With a budget, your agent will name one failure of three, as `clear` did in the lesson. That is expected: clearing only makes room, and to keep facts it would need a scratchpad as well.
+# With a budget, your agent will name only one of the three failed payments, as `clear` did in the lesson. That is expected: clearing only frees space, and to keep facts it would need a scratchpad as well.
 #
 # [In the lesson](lesson:07_messages_and_scratchpad#clear-intro)
 
@@ -64,6 +64,6 @@ with record() as recording:
 print([each.response["usage"]["input_tokens"] for each in recording.exchanges if "usage" in each.response])
 
 # %% [markdown] id="hints"
-# - There are three new pieces: the size of the prompt, a function that clears a history, and a memory of whether the last reply was over.
+# - There are three new pieces: the size of the prompt, a function that clears a history, and a memory of whether the last reply was over the budget.
 # - The size is the sum of three fields of `usage`. Clearing is an edit: which blocks does an edit make invalid, and in which messages?
 # - Clear after you have appended. Then all messages between the first and the last change: the model's lose their thinking, and yours get stubs.
