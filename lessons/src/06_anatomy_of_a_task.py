@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 06. Anatomy of a task
 #
-# Vera, the blogger from lesson 04, sends her assistant one line: read my draft and critique it. A little later she has her critique. It looks like one question and one answer.
+# Vera, a fictional blogger, sends her AI assistant one line: read my draft and critique it. A little later she has her critique. It looks like one question and one answer.
 #
 # In between, the assistant went through four systems, failed three times, and wrote a command that nobody could have written at the start. Today we open that run and look at every call: what the agent knew, what it tried, and what it paid.
 #
-# The story follows a real agent's trace, published at zinovev.org. We rebuilt it as a world that you can change. Its shell is a pretence, and nothing typed there reaches your computer or the network; only the database is a real file. Every run but the last uses the simulator, `sim`, whatever your backend is.
+# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tool that it calls, and ask again. Each request carries the whole history, so [the context grows](lesson:04_context_and_cost#square-intro). Each also carries a [fixed overhead](lesson:04_context_and_cost#rent-intro): the system prompt, the tool definitions and the assistant's notes.
+#
+# The story follows a real agent's trace, published at zinovev.org. We rebuilt its **world**: the server, documents and tools that the agent works with. The commands are only imitated, so none reaches your computer or the network. Every run but the last uses the course's free simulator, `sim`.
 
 # %% id="setup"
 from course_lib import Agent, connect, model_id, record, set_language
@@ -30,7 +32,7 @@ print(lines_with(blog.notes, "deploy@", "SSH"))
 # %% [markdown] id="script-intro"
 # ## Does this need an agent?
 #
-# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in. Suppose that we also know where the database is. Then the order of the work is known, and lesson 01 told us what to write in that case: a workflow. Log in to the secret store, save the key, read the draft from the database.
+# The link opens only for Vera, so the text has to be fetched from her server. The notes say how to get in. Suppose that we also know where the database is. Then the order of the work is known, and a plain script should do: log in to the secret store, save the key, read the draft from the database.
 #
 # <details><summary>New to the shell, SSH and secret stores?</summary>
 #
@@ -70,11 +72,13 @@ for command in script:
         print("✗", command, "\n   ", str(error).splitlines()[-2])
 
 # %% [markdown] id="loop-intro"
-# One. You could find the key's new name and mend the second line, then mend the third, and meet a fault that is still hidden behind it. At each turn you would read an error, look something up, and try again. You would be the loop.
+# One. You could find the key's new name and mend the second line, then mend the third, and meet a fault that is still hidden behind it. At each turn you would read an error, look something up, and try again. That is just what an agent's loop does.
 #
 # ## The same job in a loop
 #
-# So let the model be the one who reads. There is nothing new in this loop: an exception becomes an observation, as in lesson 02, and we keep a log of the calls. The request carries the whole rent from lesson 04, but only two of the tools matter today. One is `shell`. The other, `load_skill`, returns a **skill**: a file of instructions, loaded on demand, which then stays in the history and is paid for on every later request.
+# So let the model read the errors. When a tool raises an exception, the loop below sends its message to the model as the result. It also keeps a log of the calls.
+#
+# The assistant has many tools, but only two matter today. `shell` runs a command. `load_skill` returns a **skill**: a file of instructions that the model loads when it needs them.
 #
 # **Predict:** the agent has the same stale notes as our script. Will it avoid the script's mistakes, or make them too?
 
@@ -122,11 +126,11 @@ print(_("\nThe critique begins:"), answer.split("\n\n")[1].split(". ", 2)[1] + "
 # %% [markdown] id="key-error-intro"
 # It made both of the script's mistakes, and the hidden one as well. And it finished. The agent set out no better informed than the script. The difference is all in what came *after* each ✗.
 #
-# Be clear about what you are watching. The simulator's choices are staged by rules that we wrote, and we wrote the critique too. What is real is the constraint that any model works under: it may use a name or an address only once that is in its context.
+# Be clear about what you are watching. We scripted the simulator's choices, and we wrote the critique too. But one rule holds for a real model as well: it can't know a name or an address until it has seen it in its context.
 #
 # ## Three errors
 #
-# **The first: its memory is wrong.** Call 4 asks for the key by the name in the notes.
+# **Error 1: the notes have the wrong name.** Call 4 asks for the key by the name in the notes.
 
 # %% id="key-error"
 def show_call(number, *words):
@@ -139,9 +143,9 @@ show_call(4, "KeyError")
 show_call(5, "ssh_")
 
 # %% [markdown] id="tunnel-intro"
-# `KeyError` says that the store answers and the name is wrong. The agent does not guess at another name. It makes a call whose only purpose is to *look*, and then chooses among three similar entries by their descriptions.
+# `KeyError` is Python's error for a name that is not found. So the store works, but holds nothing called `ssh_key`. The agent does not guess at another name. It makes a call whose only purpose is to *look*, and then chooses among three similar entries by their descriptions.
 #
-# **The second: the door has moved.** With the right key, call 7 goes to the server's public name.
+# **Error 2: the address has changed.** With the right key, call 7 goes to the server's public name.
 
 # %% id="tunnel"
 show_call(7, "banner", "closed")
@@ -149,9 +153,11 @@ show_call(1, "10.8.")
 show_call(8, "Authenticated", ".md")
 
 # %% [markdown] id="docker-intro"
-# SSH was answered by a web server. The site is now behind a **tunnel**: its public name leads to a relay that passes on web pages and nothing else. This time no looking is needed, as the right address has been in the context since call 1. The notes said one thing and the skill another, and our simulator is staged to try its notes first. Having a fact in the context is not the same as acting on it.
+# SSH was answered by a web server. The site is now behind a **tunnel**: its public name leads to a relay that passes on web pages and nothing else.
 #
-# **The third: the manual is out of date.** Call 9 reads the server's manual, which says where drafts are kept, and to read them with `sqlite3`.
+# This time the agent need not search. The skill that it loaded in call 1 gives the right address. We scripted the simulator to try the address from its notes first. Having a fact in the context is not the same as acting on it.
+#
+# **Error 3: the manual is out of date.** Call 9 reads the server's manual, which says where drafts are kept, and to read them with `sqlite3`.
 #
 # <details><summary>New to Docker and Node.js?</summary>
 #
@@ -165,13 +171,15 @@ show_call(11, "IMAGE", "Up ")
 show_call(12, _("# Let"))
 
 # %% [markdown] id="origins-intro"
-# The skill forbids installing anything without asking. But the site reads that database all day, so *something* on this server can open it. The agent finds the site's container and borrows its means. Call 12 is SQL, inside JavaScript, inside Docker, inside SSH. The secret store, SSH, Docker and SQLite are the four systems that it had to cross.
+# There is no `sqlite3` on the server, and the skill forbids installing anything without asking. But the site reads that database all day, so *something* on this server can open it. The agent finds the site's container and uses the Node.js inside it.
+#
+# Call 12 is SQL, inside JavaScript, inside Docker, inside SSH. The secret store, SSH, Docker and SQLite are the four systems that it had to cross.
 #
 # *Practise: [exercise 06.1](exercise:06_anatomy_of_a_task#find-recoveries).*
 #
 # ## Search with feedback
 #
-# Call 12 looks like the work of someone who knows this server well. Take it apart, and ask of each piece where the agent first saw it.
+# Call 12 looks like the work of someone who knows this server well. We take seven pieces of its command, such as the address and the container's name, and find where the agent first saw each.
 #
 # **Predict:** how many of these seven pieces were in the first request?
 
@@ -198,9 +206,11 @@ for piece in pieces.split(", "):
     print(f"{piece:<18} ←", next(name for name, text in sources.items() if piece in text))
 
 # %% [markdown] id="blind-intro"
-# Only `k7f3q9`, the draft's code from Vera's link (the site calls it a token, which has nothing to do with a model's tokens). The other six were collected on the way, from five different results, and one of those was an error. The agent never had a plan of the whole route. It tried the likeliest thing, read what came back, and narrowed its choice. **Much of what looks like intelligence in an agent is search with feedback.** The model's part is to choose a good next try, and the world supplies the rest.
+# Only `k7f3q9`, the draft's code from Vera's link (the site calls it a token, which has nothing to do with a model's tokens). The other six were collected on the way, from five different results, and one of those was an error.
 #
-# A simulator can't prove that of real models, but it can show what such a search depends on. First we rename things behind the agent's back. Then we leave the world alone and tidy up the errors, as many programs do, into a polite "Something went wrong".
+# The agent never had a plan of the whole route. It tried the likeliest thing, read what came back, and narrowed its choice. **Much of what looks like intelligence in an agent is search with feedback.** The model's part is to choose a good next try, and the world supplies the rest.
+#
+# A simulator can't prove that of real models, but it can show what such a search depends on. First we rename the key, the address and the container. Then we leave the world alone and tidy up the errors, as many programs do, into a polite "Something went wrong".
 #
 # **Predict:** which of the two stops it?
 
@@ -221,11 +231,11 @@ print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"))
 print(answer)
 
 # %% [markdown] id="steps-intro"
-# New names cost it nothing, since it never knew the old ones. Without the text of the error it can't tell a wrong name from a locked store, and our simulator is staged to give up. A real model might go on, but it would be guessing. When you write a tool, write its errors for the one who must decide what to try next.
+# New names cost the agent nothing, since it finds each name along the way. But without the text of the error it can't tell a wrong name from a locked store. The simulator is scripted to give up there. A real model might go on, but it would be guessing. When you write a tool, write its errors for the one who must decide what to try next.
 #
-# ## What it weighed
+# ## What filled the context
 #
-# Our 12 calls took 13 *requests*: one for each call, and one for the answer. It is requests that the API charges for, so count them yourself, whatever number of "steps" a story has. The published one groups this work into eleven, and grows from 25 to 51 thousand tokens. We sized our documents to match.
+# Our 12 calls took 13 *requests*: one for each call, and one for the answer. The API charges for requests, so those are what we count. The real agent's context grew from 25 to 51 thousand tokens, and we made our skills, manual and draft long enough to match.
 #
 # **Predict:** below are the tokens that each call added, and the context after it, which nearly doubles. What share of the growth is the draft, the one thing that Vera asked about?
 
@@ -241,7 +251,7 @@ after.append(after[-1] + ledger.steps[-1].output)
 
 rows = [f"{'✗' if call['failed'] else '✓'} {brief(call)}" for call in log.values()]
 print(_("     added  context"))
-print(f"{after[0]:>19}   ", _("the rent and the task"))
+print(f"{after[0]:>19}   ", _("the fixed overhead and the task"))
 for n, row in enumerate([*rows, _("  the critique")], 1):
     print(f"{n:>2}{after[n] - after[n - 1]:>+8}{after[n]:>9}  {row}")
 
@@ -262,9 +272,9 @@ print(_(f"Tokens added: {added}. The whole context is {after[-1] / 1e6:.0%} of a
 plot_bars({_("Share of the growth, %"): shares})
 
 # %% [markdown] id="bill-intro"
-# About a third. Another third is instructions, which the agent read to find its way. The draft, the manual and the two skills make two thirds of the growth: a context fills up with what the tools return, and far less with the model's own thoughts and commands. Errors take room too: each has done its job after one reading, and stays to the end.
+# About a third. Another third is the manual and the two skills, which the agent read to find its way. So a context fills up with what the tools return, far more than with the model's own thoughts and commands. Errors take space too: each is useful once, and stays to the end.
 #
-# The window is in no danger. The bill is another matter.
+# All this fits easily in the model's context window, a million tokens. The bill is another matter.
 #
 # **Predict:** the context ends near 49 thousand tokens. How many were sent in all?
 
@@ -280,16 +290,18 @@ plot_context(recording)
 plot_cost(recording)
 
 # %% [markdown] id="trace-intro"
-# About 440 thousand, nine times the final context, and nearly three quarters of it is rent. The draft, so large in the window, is under 2% of what was sent, because it came last and travelled once. And since each request is the one before it plus a little, this is just the case for lesson 05's cache: it would cut the bill to about a fifth.{{ To open the run request by request, as in lesson 04, put `open_trace(recording)` in a new cell.||}}
+# About 440 thousand, which is nine times the final context. Nearly three quarters of that is fixed overhead. The draft is the largest result, yet it is under 2% of what was sent: it came last, and was sent only once.
+#
+# Each request repeats the one before it and adds a little. The [prompt cache](lesson:05_prompt_cache) charges much less for a repeated beginning, so it would cut this bill to about a fifth.{{ To open the run request by request, put `open_trace(recording)` in a new cell.||}}
 #
 # *Practise: [exercise 06.2](exercise:06_anatomy_of_a_task#costliest-result).*
 
 # %% [markdown] id="routes-intro"
 # ## Change the world
 #
-# Nobody wrote this route down, so there is no line of code in which to shorten it. It came out of the world, and the world is where you change it.{{ Each tick below runs the same agent again.|| In the installed course you can make each repair, and run the same agent again.}}
+# The calls that an agent makes are its **route**. Nobody programmed this route, so no line of code can shorten it. The agent took it because of what it found in the notes, the documents and the server. Those are what you repair.{{ Each checkbox below makes one change, and runs the same agent again.|| In the installed course you can make each repair, and run the same agent again.}}
 #
-# {{**Predict** before you tick.||**Predict.**}} How many requests does each repair save? And with the internal address gone, what will the agent tell Vera?
+# {{**Predict** first.||**Predict.**}} How many requests does each repair save? And with the internal address gone, what will the agent tell Vera?
 
 # %% [markdown] id="routes-question" role="matching"
 # What does each change to the world do to the agent's route?
@@ -311,7 +323,9 @@ routes_widget()
 # %% [markdown] id="leak-intro"
 # Each repair saves two requests, and with them 70 to 80 thousand tokens. An error's text is only a few hundred tokens; its real price is the extra requests, each of which carries the whole context. One wrong word in the notes made this run a fifth larger, and will do so every time until somebody corrects it.
 #
-# Without the address there is no way in, and the agent says so: what it tried, what came back, and what it needs. That is an **honest failure**, and it is the right result. The dangerous one would be a fluent critique of a draft that it never read. This run ends with `end_turn`, just as the successful one does: the stop reason tells you that the model has finished, and not that Vera has her critique.
+# Without the address there is no way in, and the agent says so: what it tried, what came back, and what it needs. That is an **honest failure**, and it is the right result. The dangerous one would be a fluent critique of a draft that it never read.
+#
+# The failed run and the successful one both end with the stop reason `end_turn`. It means only that the model has finished its reply, not that Vera has her critique.
 #
 # *Practise: [exercise 06.3](exercise:06_anatomy_of_a_task#notes-from-run).*
 #
@@ -336,7 +350,7 @@ print(log[6]["result"][:163], "…")
 print(_("Requests that hold the key:"), requests_with_key(recording))
 
 # %% [markdown] id="quiet-intro"
-# Ours is a dummy. A real one would have gone to the model's provider seven times, and into every log and saved copy of this conversation. **A secret that enters the context is there for good.** The model could repeat it in any later reply or call, and a rule in the prompt only asks it not to. Editing the history afterwards does not call back what was sent: the one cure is to replace the key.
+# Our key is a dummy. A real one would have gone to the model's provider seven times, and into every log and saved copy of this conversation. **A secret that enters the context is there for good.** The model could repeat it in any later reply or call, and a rule in the prompt only asks it not to. Editing the history afterwards can't undo what was sent: the only cure is to replace the key.
 #
 # Yet the model never needed to *see* the key. `ssh` reads it from a file, and the model needs only that file's name. So change the recipe in the skill: `>` saves without printing.
 
@@ -355,7 +369,7 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 #
 # ## Recap
 #
-# One line from the user became 13 requests and three errors. The agent got through because each error said something that it could use. Its context grew by what the tools returned, and its bill by the number of requests. To shorten a route, mend the notes, the documents and the tools. To keep a secret, keep it out of the results. The exercises get this lesson's loop ready-made, as `attempt` in `course_lib.scenarios.blog`.
+# One line from the user became 13 requests and three errors. The agent got through because each error said something that it could use. Its context grew by what the tools returned, and its bill by the number of requests. To shorten a route, mend the notes, the documents and the tools. To keep a secret, keep it out of the results.
 #
 # - **search with feedback**: trying the likeliest action, reading the result, and choosing the next action by it
 # - **route**: the calls that an agent made on its way through a task; it follows from the world and is written nowhere
@@ -402,7 +416,9 @@ print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model), and the code below gives the same world to a real model, with only the two tools that it needs. The shell is still a pretence, so the model can do no harm. This is a long run with a large context: the cache is on, and a small local model may lose its way or run out of window. We raise `max_result_chars`, because the default could cut the draft short.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model), and the code below gives the same world to a real model, with only the two tools that it needs. The commands are still only imitated, so the model can do no harm.
+#
+# `Agent` is the course's ready-made loop. It cuts any result longer than `max_result_chars`, so we set that high enough for the whole draft. The run is long, and a small model may lose its way or fill its context window.
 #
 # Expect a different route; `open_trace(mine)` opens it step by step. Does the model believe its notes or the skill? Does it print the key? Then try `Blog(address_removed=True)`, and see whether it fails honestly.
 

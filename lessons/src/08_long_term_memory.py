@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 08. Long-term memory
 #
-# Every morning you ask an agent to run a project's tests. Every morning it looks round the folder, reads the documents and finds the command, as if it had never been here. And it never has: messages and the scratchpad both end with the run.
+# Every morning you ask an agent to run a project's tests. Every morning it looks round the folder, reads the documents and finds the command, as if it had never been here. As far as it knows, it never has.
 #
-# Today we build the third layer, the archive. Saving a fact takes three lines. The rest of the lesson is about what comes after: facts that stop being true, and finding one among thousands.
+# Today we give it a memory that outlives the run. Saving a fact takes three lines. The rest of the lesson is about what comes after: facts that stop being true, and finding one among thousands.
 #
-# The examples make many requests and stage some mistakes, so all but the last use the simulator, `sim`, whatever your backend is. The project's shell is pretend, and our files go in a temporary folder.
+# **You need to know** that a model remembers nothing, and knows only [what is in the request](lesson:07_messages_and_scratchpad#layers). A new run starts with an empty history. Every request must fit in the [context window](lesson:00_one_call#window-intro), and you pay for each of its tokens.
+#
+# `Agent` is the course's ready-made loop. All the examples but the last use the free simulator, `sim`. The project's commands are only imitated, and our files go in a temporary folder.
 
 # %% id="setup"
 import atexit
@@ -39,7 +41,7 @@ show(morning(_("Tuesday"), Project()))
 #
 # The model can't keep anything: it learns nothing from our requests. So **long-term memory** is always two pieces of our own code. One **writes** a fact somewhere that lasts, and one **reads** it into a later request.
 #
-# The simplest pair is a tool that adds a line to a file, and a system prompt that holds the file. By custom it is named `MEMORY.md`, and called the **memory index**. (Our simulator is staged to save the command whenever it has such a tool.)
+# The simplest pair is a tool that adds a line to a file, and a system prompt that holds the file. By custom the file is named `MEMORY.md`, and called the **memory index**. The simulator is scripted to save the test command whenever it has such a tool.
 #
 # <details><summary>New to Path?</summary>
 #
@@ -47,7 +49,7 @@ show(morning(_("Tuesday"), Project()))
 #
 # </details>
 #
-# **Predict:** three of those five steps went on looking for the command. How many steps will Monday take now, and how many Tuesday?
+# **Predict:** the agent spent three of its five steps looking for the command. How many steps will Monday take now, and how many will Tuesday take?
 
 # %% [markdown] id="file-question" role="matching"
 # Looking for the command takes three steps. Running it, saving a fact and giving the report take one each. Match each morning with its length.
@@ -81,7 +83,7 @@ print(after_tuesday)
 # %% [markdown] id="stale-intro"
 # Monday paid one step to save the fact, and every later day gets three back.
 #
-# Look at what was saved: the command, and not "12 passed". A fact is worth keeping if it will **still be true** next time and is **costly to find** again, like a test command or the language that a user prefers. Today's result is neither. A password never goes in: this file is sent with every request.
+# Look at what was saved: the command, and not "12 passed". A fact is worth keeping if it will **still be true** next time and is **costly to find** again, like a test command or the language that a user prefers. A test result is neither. A password never goes in: this file is sent with every request.
 #
 # ## When a memory goes stale
 #
@@ -104,9 +106,9 @@ show(wednesday.messages[:3])
 # %% [markdown] id="names-intro"
 # Seven again, which is worse than having no memory at all. There are two faults here.
 #
-# On Wednesday the memory was **stale**: true when it was written, false now. You have met one before. In [lesson 06](lesson:06_anatomy_of_a_task) the agent's notes called the server's key `ssh_key` when it was `ssh_private_key`, and that was its first error.
+# On Wednesday the memory was **stale**: true when it was written, false now.
 #
-# On Thursday the memory was **contradictory**: the correction lay beside the mistake, and nothing said which to believe. Our simulator is staged to take the first line. A real model might take either, and not the same one each day.
+# On Thursday the memory was **contradictory**: the correction lay beside the mistake, and nothing said which to believe. The simulator is scripted to take the first line. A real model might take either, and not the same one each day.
 #
 # The cure is to give each fact a **name**. A write under a known name replaces the fact, so one name never has two answers.
 
@@ -153,11 +155,13 @@ morning(_("caution"), project, by_name, CAUTION + index())
 print(index())
 
 # %% [markdown] id="size-intro"
-# The agent with a memory is fast, sure and wrong. No error came, so nothing made it look again. (The simulator is staged to trust a memory until it fails, unless told otherwise; a real model may doubt one, but you can't count on it.) The third run checked and mended the file, at the price of every step that memory had saved.
+# The agent with a memory is fast, sure and wrong. No error came, so nothing made it look again. The simulator is scripted to trust a memory until it fails, unless told otherwise. A real model may doubt one, but you can't count on it.
 #
-# So treat a memory as a lead, and check it when a mistake would be both quiet and costly: before a release, say. Where you can, remember *where the answer is written* ("the command is in CONTRIBUTING.md"). That stays true for longer than the answer does.
+# The third agent was told to check, and it corrected the file. But it took six steps, so its memory made it no faster.
 #
-# ## Too much to read
+# So a memory is a hint, not a certainty. Check it when a mistake would raise no error and cost a lot: before a release, say. Where you can, remember *where the answer is written* ("the command is in CONTRIBUTING.md"). That stays true for longer than the answer does.
+#
+# ## Searching the memory
 #
 # A year on, the agent has noted two thousand facts. The file is part of every request, whether the task needs it or not.
 
@@ -169,9 +173,11 @@ for count in (20, 200, 2000):
     print(_(f"facts: {count:>4}   tokens in every request: {size.input_tokens:>6}"))
 
 # %% [markdown] id="fts-intro"
-# The cache can make those tokens cheaper, but they still fill the window and compete for the model's attention. So we split the memory in two. The index, `MEMORY.md`, keeps only the few lines that nearly every run needs, and is always loaded whole. The rest goes in a **store**, which the model searches through a tool, `recall`, and pays only for what it finds.
+# Those tokens cost money and fill the context window. And the longer its context, the more details a model misses.
 #
-# Python comes with a database, SQLite, and SQLite comes with **full-text search**, FTS5. It keeps, for each word, a list of the rows that have it. Its `rank` puts the best rows first, by a formula named BM25, in which a rare word counts for more than a common one.
+# So we split the memory in two. The index, `MEMORY.md`, is always loaded whole, and keeps only the few lines that nearly every run needs. The rest goes in a **store**, which the model searches through a tool, `recall`. Only the facts that it finds enter the context.
+#
+# Python comes with a database, SQLite, and SQLite comes with **full-text search**, FTS5. It keeps, for each word, a list of the rows that have it. You search with `MATCH`, and sort by `rank` to get the best rows first. In that ranking (its name is BM25), a rare word counts for more than a common one.
 #
 # <details><summary>New to SQL?</summary>
 #
@@ -208,9 +214,9 @@ except sqlite3.OperationalError as error:
     print("OperationalError:", error)
 
 # %% [markdown] id="quote-intro"
-# It doesn't even look. Passing the question as a value kept it out of the SQL, but `MATCH` has a little language of its own, in which a colon names a column, and quotes, hyphens and `NOT` all mean something. A model may write any of them.
+# The search did not even start. `MATCH` reads its text as a query in a small language of its own. There, `Backup:` means "look in the column named Backup". Quotes, hyphens and `NOT` have special meanings too, and a model may write any of them.
 #
-# So keep only the words, and put each in double quotes. Join them with `OR`, or a note would need every one.
+# So keep only the words, and put each in double quotes. Then join them with `OR`, so that one shared word is enough for a match.
 
 # %% id="quote"
 import re
@@ -228,9 +234,9 @@ print(any_of(words(QUESTION)))
 print(db.execute(SEARCH, [any_of(words(QUESTION))]).fetchall())
 
 # %% [markdown] id="stem-intro"
-# No crash, and no note: to FTS5, "backup" and "backups" are different words. In Russian, where a noun has up to a dozen forms, this is the usual case.
+# No crash, and no note: to FTS5, "backup" and "backups" are different words. In a language with many word forms, such as Russian, most searches would miss like this.
 #
-# A **stemmer** cuts a word to its stem, by the rules of its language. We store each note's stems beside its text, and cut the question in the same way.
+# A **stemmer** cuts off a word's ending and leaves its stem. Each language has its own rules; our code handles English and Russian. We store each note's stems beside its text, and cut the question in the same way.
 
 # %% id="stem"
 from snowballstemmer import stemmer
@@ -264,7 +270,7 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 #
 # The second question has an answer too, the note about Fridays, but they share no word. No stemmer will help with that.
 #
-# An **embedding** is a list of numbers, a vector, that a small model computes from a text. The model is trained to give close vectors to texts of close meaning. **Vector search** (you will also hear "a vector index") keeps one for each fact, and returns those nearest to the question's. With the package `sentence-transformers`, the whole search is this:
+# An **embedding** is a list of numbers, a vector, that a small model computes from a text. The model is trained to give close vectors to texts of close meaning. **Vector search** stores a vector for each fact. It returns the facts whose vectors are nearest to the vector of the question. With the package `sentence-transformers`, the whole search is this:
 #
 # ```python
 # model = SentenceTransformer(name)
@@ -273,7 +279,7 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 # best = facts[closeness.argmax()]
 # ```
 #
-# We put the same questions to a real embedding model and to the library's full-text search, and recorded the first fact that each returned.
+# We wrote a set of questions, and gave each to two searches: one with a real embedding model, and one by full text. We recorded the first fact that each search returned.
 #
 # **Predict:** a question may use the fact's words, other words, another language, or an exact code such as `E4012`. Where do embeddings lose?
 
@@ -320,9 +326,11 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
     print(_("  embeddings:"), row["embeddings"])
 
 # %% [markdown] id="library-intro"
-# To this model any two error codes mean almost the same. And some vector is always the nearest, so its miss looks like an answer, where full-text search often just finds nothing.
+# To this embedding model, any two error codes mean almost the same. Worse, vector search always returns its nearest fact, so a miss looks like an answer. When full-text search misses, it often just returns nothing.
 #
-# Don't add up the bars to find a winner. The facts and questions are model-written and model-labelled, made to show these four cases, with codes that look alike on purpose; and this is one small model. What carries over is the pattern. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
+# Don't add up the bars to find a winner. A language model wrote the facts and the questions, and chose the right answers. It made them to show these four cases, with codes that look alike on purpose. And we tried only one small embedding model.
+#
+# The general pattern is what matters. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
 #
 # <details><summary>To run the comparison yourself</summary>
 #
@@ -330,9 +338,11 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 #
 # </details>
 #
-# ## The library's `Memory`
+# ## The course's `Memory` class
 #
-# `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is **pinned**, that is, saved with `pin=True`. Each line below goes to a new agent, and they share nothing but the folder. (What we save is the name of the server's key, never the key itself.)
+# `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is **pinned**, that is, saved with `pin=True`.
+#
+# Each message below goes to a new agent, and the agents share nothing but the folder. The first message gives the *name* of a server's key. A key itself must never go into memory.
 
 # %% id="library"
 from course_lib.memory import Memory
@@ -364,7 +374,9 @@ for text in [
 #
 # ## A fresh start
 #
-# [Lesson 07](lesson:07_messages_and_scratchpad) named a second defence against a full window, besides shortening. In a **fresh start** you throw the whole history away, and begin again with only the files. Below we stop an agent one step before its report, and tell a new one to carry on.
+# When a history nears the limit of the context window, you can [shorten it](lesson:07_messages_and_scratchpad#naive-intro). With long-term memory there is another way. In a **fresh start** you throw the whole history away, and begin again with only the files.
+#
+# Below we stop an agent one step before its report, and tell a new one to carry on.
 #
 # **Predict:** there are four things to know: a port number, the test command, the tests' result and the task. Which survive?
 
@@ -400,7 +412,7 @@ plot_facts(FACTS, {
 # %% [markdown] id="handover-intro"
 # Only what was written down survives. The test command was pinned, so every run has it in the system prompt. The port waits on disk, and enters the history only when it is recalled.
 #
-# The worst loss is the task. The new agent knows how to run the tests, and not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
+# The worst loss is the task. The new agent knows how to run the tests, but not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
 
 # %% id="handover"
 memory = Memory(left_behind)
@@ -415,7 +427,7 @@ if tell(left_behind, _("Carry on.")).status == "done":
 #
 # ## Recap
 #
-# Keep what will stay true and is costly to find. Name each fact, so that a correction replaces it. Load a little always, and search for the rest. A memory tells you what was once true: check it when that matters.
+# Keep what will stay true and is costly to find. Name each fact, so that a correction replaces it. Put a few facts in every request, and let the agent search for the rest. A memory tells you what was once true: check it when that matters.
 #
 # - **long-term memory**: facts that are stored outside a run and read into later ones
 # - **memory index**: the short part of long-term memory that every run loads, kept in `MEMORY.md`
@@ -445,7 +457,7 @@ if tell(left_behind, _("Carry on.")).status == "done":
 #
 # - [ ] The path of a report that has since been deleted :: Opening it fails, and the error sends the agent to look again.
 # - [ ] The name of a command that has been removed :: It fails on its first use, as `make test` did on Wednesday.
-# - [x] The path of a price list with a newer one by it :: The old file still opens and looks right, so nothing prompts a check.
+# - [x] The path of a price list that has a newer version :: The old file still opens and looks right, so nothing prompts a check.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** The store holds "Invoice 7731 was paid late", among many such facts. For which query do you need embeddings?
@@ -455,7 +467,7 @@ if tell(left_behind, _("Carry on.")).status == "done":
 # - [ ] Which invoices were late? :: A stemmer is enough: "invoices" and "invoice" have one stem.
 
 # %% [markdown] id="quiz-4" role="quiz"
-# **4.** You have room for one more line in the index. Which fact should get it?
+# **4.** You have space for one more line in the index. Which fact should get it?
 #
 # - [ ] Customer 1412 wants invoices by post :: It lasts, but few runs need it. It belongs in the store, where a search for 1412 finds it.
 # - [ ] All twelve tests passed this morning :: It may be false by noon, and running the tests again is cheap.
@@ -464,7 +476,7 @@ if tell(left_behind, _("Carry on.")).status == "done":
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The simulator always saves the command; a real model decides for itself. Does it save anything, and under what name? Does it pin it? After the move to `pytest`, does it replace the fact or add a second?
 
 # %% id="cost"
 memory = Memory(tempfile.mkdtemp(dir=FOLDER))

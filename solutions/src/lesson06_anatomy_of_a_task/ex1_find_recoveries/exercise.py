@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=10
 # ## Pair each error with its fix
 #
-# An error that the agent got round is a detour. One that it never got round may be a job left undone. Write `find_recoveries(calls)` to tell them apart. `calls` is a run's log, in order, and each entry is a dict:
+# If the agent later got past an error, the error only cost time. If it never did, part of the job may be undone. Write `find_recoveries(calls)` to tell them apart. `calls` is a run's log, in order, and each entry is a dict:
 #
 # ```python
 # {"id": "c4", "request": 4, "goal": "get the key", "failed": True}

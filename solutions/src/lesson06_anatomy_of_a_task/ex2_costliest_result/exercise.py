@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=12
 # ## The costliest result
 #
-# The draft was the largest result of Vera's run. Was it the one that cost the most? Write `costliest_result(requests, count)` to find out, for any agent.
+# In the lesson's run, Vera's draft was the largest tool result. Was it the one that cost the most? Write `costliest_result(requests, count)` to find out, for any agent.
 #
 # - `requests` has an entry for each request of a run: the list of messages that it sent, as plain dicts. A message's content is a string or a list of blocks.
 # - The `"content"` of a `tool_result` block is always a string here, and `count(text)` gives its size in tokens. An error is a result like any other.
@@ -28,7 +28,7 @@ def costliest_result(requests, count):
 
 # %% id="try"
 with record() as recording:
-    messages = attempt(client, Blog())  # the lesson's run
+    messages = attempt(client, Blog())  # the lesson's run: attempt is its loop, ready-made
 requests = [exchange.request["messages"] for exchange in recording.exchanges]
 
 found = costliest_result(requests, count_tokens)  # it should not be the draft

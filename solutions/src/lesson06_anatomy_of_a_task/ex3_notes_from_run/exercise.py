@@ -5,13 +5,13 @@
 #
 # The check uses servers with other names and addresses, so take everything from the history. The simulator reads notes simply. It picks up a key's name from `secrets get NAME`, a login from `deploy@HOST`, and a container from `docker exec NAME`. It tries whatever it finds, even under the words "this did not work".
 #
-# Notes are rent, and they last. So they must:
+# Notes are sent with every request, and they are kept for a long time. So they must:
 #
 # - be at most 1,000 characters long;
 # - hold no key name or login that failed;
 # - hold no part of the private key, nor this draft's token, which is the letters and digits after `/drafts/` in the task.
 #
-# A run that never reached the draft has still learned something: keep the key's name from that one too. In a result that succeeded, `"is_error"` may be absent. For finding the token: in a regular expression, `\w+` is a run of letters and digits.
+# Even a run that never reached the draft has learned the key's name, so keep it in that case too. In a result that succeeded, `"is_error"` may be absent. To find the token, note that in a regular expression, `\w+` is a run of letters and digits.
 #
 # [In the lesson](lesson:06_anatomy_of_a_task#routes-intro)
 

@@ -5,8 +5,8 @@
 #
 # {{Run the cells below and study the trace.||Study the trace below.}} Then mend the function so that **no part of a secret** gets into the block, whether the tool returns or raises.
 #
-# - `secrets` is a dict from names to values, none of which holds another. In the tool's own text a value occurs whole or not at all, and in its place the model must see `[name]`.
-# - A tool returns a string or raises an exception. For an exception, `"is_error"` is true and the model must still get its message, secrets aside: it finds its way by that.
+# - `secrets` is a dict from names to values. No value is part of another. In the tool's own text a value occurs whole or not at all. In its place the model must see `[name]`.
+# - A tool returns a string or raises an exception. For an exception, `"is_error"` is true and the model must still get its message, with the secrets hidden. The model needs that message to choose its next step.
 # - The block's `"content"` is a string of at most `limit` characters. Of a longer text, keep the beginning.
 #
 # Even mended, this guard knows only exact copies. A tool that prints half a key, or encodes it, gets past. So it is a second line of defence, and the first is still not to print the secret.

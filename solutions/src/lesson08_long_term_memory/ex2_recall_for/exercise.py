@@ -3,7 +3,7 @@
 #
 # A café's agent keeps notes on all its customers in one FTS5 table, made as in the code below. `UNINDEXED` means that a column is stored and not searched: you compare it with `=`, as in any table.
 #
-# Write `recall_for(db, user, query, limit)`. Return a list of the texts of that user's notes that share at least one word with the query: the best `limit` of them by `rank`, best first.
+# Write `recall_for(db, user, query, limit)`. It finds that user's notes that share at least one word with the query. Return a list of their texts, sorted by `rank` with the best first, and at most `limit` long.
 #
 # - Nobody ever gets another user's note.
 # - A user's name and a query can be any text. A query with no words finds nothing.

@@ -1,9 +1,9 @@
 # %% [markdown] id="statement" minutes=15
 # ## A note for the next shift
 #
-# A run is about to be stopped for a fresh start. Write `hand_over(messages, max_chars)`, which returns the one string that the next agent will get.
+# A run is about to be stopped for a fresh start: a new agent will carry on with no history. Write `hand_over(messages, max_chars)`, which returns the one string that the next agent will get.
 #
-# The history is made of plain dicts. A user message holds either a task, as a string, or a list of `tool_result` blocks, whose `content` is a string and whose `is_error` may be missing. The latest task is the open one; any before it are finished.
+# The history is made of plain dicts. A user message holds either a task, as a string, or a list of `tool_result` blocks. A block's `content` is a string, and its `is_error` may be missing. The latest task is the open one; any before it are finished.
 #
 # - The note is the open task, and then the `content` of each result that came after it, in order, all joined with `"\n"`. Leave out the errors.
 # - While the note is longer than `max_chars`, drop its oldest result.

@@ -60,7 +60,7 @@ def _require_rows(bench: Bench, rows: list[tuple[str, str]], wanted: dict[str, s
             "not-saved",
             tr(
                 "After the last call the table does not hold {wanted} under {name!r}. "
-                "Mind that `UPDATE` changes nothing when the name is new.",
+                "Note that `UPDATE` changes nothing when the name is new.",
                 wanted=wanted[name],
                 name=name,
             ),

@@ -3,9 +3,9 @@
 #
 # This project moved from `make test` to `pytest` on Tuesday. The agent noticed, and saved the correction. Yet on Wednesday, and every day since, it starts with `make test`.
 #
-# {{Run the cells below,||Read the output below,}} and mend `memory_tools`. It is given a database with the table `facts` already made, as below, and returns the two tools. A name must have one fact, the latest, and `recall` must still return up to five matches. Leave the table's definition as it is, and keep `db.commit()`, which makes a change permanent.
+# {{Run the cells below,||Read the output below,}} and mend `memory_tools`. It is given a database with the table `facts` already made, as below, and returns two tools, `remember` and `recall`. A name must have one fact, the latest, and `recall` must still return up to five matches. Leave the table's definition as it is, and keep `db.commit()`, which makes a change permanent.
 #
-# Besides `INSERT`, SQL has `DELETE FROM facts WHERE ...` and `UPDATE facts SET text = ? WHERE ...`. Take no SQL on trust: `db.execute("SELECT * FROM facts").fetchall()` shows what the table really holds.
+# Besides `INSERT`, SQL has `DELETE FROM facts WHERE ...` and `UPDATE facts SET text = ? WHERE ...`. Don't assume that a command did what it says: `db.execute("SELECT * FROM facts").fetchall()` shows what the table really holds.
 #
 # [In the lesson](lesson:08_long_term_memory#stale-intro)
 
