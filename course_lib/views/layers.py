@@ -18,9 +18,9 @@ def plot_facts(facts: Mapping[str, str], moments: Mapping[str, Mapping[str, obje
     "messages", "scratchpad" and "long_term" held at that moment.
     """
     names = {
-        "messages": tr("in the request (the writing desk)"),
-        "scratchpad": tr("on the scratchpad (the note)"),
-        "long_term": tr("on disk (the archive)"),
+        "messages": tr("in the request"),
+        "scratchpad": tr("on the scratchpad"),
+        "long_term": tr("in long-term memory"),
     }
     figure = Figure(figsize=(8.4, 1.3 + 0.34 * len(facts)), layout="constrained")
     axes, rows = figure.subplots(), []

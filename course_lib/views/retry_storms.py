@@ -26,7 +26,7 @@ def wall_widget(work: Work, worlds: Mapping[str, Callable[[], Any]], walls: Sequ
     """Where the ticked walls would stop `work(world, walls)` in each world. The still shows each wall alone."""
     outcome = _remembering(work, worlds)
     first = next(iter(worlds))
-    alone = {tr("no wall"): outcome(first, ())} | {each.__name__: outcome(first, (each,)) for each in walls}
+    alone = {tr("no limits"): outcome(first, ())} | {each.__name__: outcome(first, (each,)) for each in walls}
     steps, dollars = tr("Steps"), tr("Dollars")
     picture = plot_bars(
         {
@@ -60,7 +60,7 @@ def _board(
 
     def draw() -> str:
         ticked = tuple(each for each, box in zip(walls, boxes, strict=True) if box.value)
-        runs = {tr("no wall"): outcome(world.value, ()), tr("your walls"): outcome(world.value, ticked)}
+        runs = {tr("no limits"): outcome(world.value, ()), tr("your limits"): outcome(world.value, ticked)}
         most = max(run["dollars"] for run in runs.values()) or 1
         lines = [f"{'':<12}{tr('status'):<16}{tr('steps', 'a count'):>6}{tr('bill'):>9}"]
         for name, run in runs.items():
