@@ -121,7 +121,7 @@ class Session:
             self.bench.fail(
                 "endless",
                 tr(
-                    "Your loop had made {most_requests} requests and was still going. It needs a fuse.",
+                    "Your loop had made {most_requests} requests and was still going. It needs a step limit.",
                     most_requests=_MOST_REQUESTS,
                 ),
             )
