@@ -12,6 +12,7 @@ from .questions import show_question, show_quiz
 from .refund_desk import open_ticket, plot_scorecard
 from .retry_storms import plot_steps, wall_widget
 from .routes import routes_widget
+from .spans import plot_spans
 from .stepper import step_through
 from .trace import flip_through, replay, show
 from .tree import plot_timeline, plot_tree
@@ -19,7 +20,7 @@ from .trials import plot_trials
 
 __all__ = [
     "bill_widget", "cache_widget", "flip_through", "open_ticket", "open_trace", "plot_bars", "plot_cache",
-    "plot_context", "plot_cost", "plot_facts", "plot_scorecard", "plot_shares", "plot_steps", "plot_timeline",
-    "plot_tree", "plot_trials", "replay", "routes_widget", "show", "show_contents", "show_cost", "show_glossary",
-    "show_question", "show_quiz", "step_through", "wall_widget", "with_approval",
+    "plot_context", "plot_cost", "plot_facts", "plot_scorecard", "plot_shares", "plot_spans", "plot_steps",
+    "plot_timeline", "plot_tree", "plot_trials", "replay", "routes_widget", "show", "show_contents", "show_cost",
+    "show_glossary", "show_question", "show_quiz", "step_through", "wall_widget", "with_approval",
 ]  # fmt: skip

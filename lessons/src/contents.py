@@ -7,7 +7,7 @@
 #
 # ## Contents
 #
-# The course has five parts: **I. The loop** (lessons 00 to 03), **II. Context** (04 to 06), **III. Memory** (07 to 10), **IV. When the loop breaks** (11 to 14) and **V. Many agents** (15 to 18).
+# The course has six parts: **I. The loop** (lessons 00 to 03), **II. Context** (04 to 06), **III. Memory** (07 to 10), **IV. When the loop breaks** (11 to 14), **V. Many agents** (15 to 18) and **VI. Your own agent** (19 to 21).
 #
 # ✓ solved, ✗ tried, ○ not started.{{ Each answer that passes is kept, even if you don't save the notebook: `restore("01.2")` in a new cell of that notebook brings it back.||}}
 
