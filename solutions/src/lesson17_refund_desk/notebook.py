@@ -5,7 +5,7 @@
 #
 # {{Run the first cell. Then, for each stage, write the function and run the `check` under it. A cell marked `%%try_it` shows your function at work, and stops it if it crashes or hangs. If you are stuck, run `hint("17.1")` in a new cell, with that stage's number: each run gives one more hint. Everything here uses the simulator, so it is free.||}}
 #
-# You are given `run_agent`, the plain loop of lessons 01 to 03, with a system prompt. Your `my_agent` takes none; give it one, and you can use it here instead.
+# You are given `run_agent`, a plain agent loop that takes a system prompt. If you add that argument to your own `my_agent`, you can use it here instead.
 #
 # [Back to the lesson](lesson:17_refund_desk)
 

@@ -19,7 +19,7 @@ def desk_design(bench: Bench) -> None:
         if len(holders) != 1:
             bench.fail(
                 "shared-tool" if holders else "missing-tool",
-                tr("Exactly one spoke must hold {tool}. It is held by: {holders}.", tool=tool, holders=holders),
+                tr("Exactly one subagent must hold {tool}. It is held by: {holders}.", tool=tool, holders=holders),
             )
     listing = tuple((name, spoke["description"]) for name, spoke in design.items())
     for name, tool in [(name, tool) for name, spoke in design.items() for tool in spoke["tools"]]:
@@ -28,8 +28,8 @@ def desk_design(bench: Bench) -> None:
             bench.fail(
                 "wrong-spoke",
                 tr(
-                    "For the job that needs {tool}, the simulated hub may pick {chosen!r}, not {name!r}. "
-                    "It sees only names and descriptions: begin each with what that spoke alone does.",
+                    "For the job that needs {tool}, the simulated coordinator may pick {chosen!r}, not {name!r}. "
+                    "It sees only names and descriptions: begin each with what that subagent alone does.",
                     tool=tool,
                     chosen=chosen,
                     name=name,
@@ -39,8 +39,8 @@ def desk_design(bench: Bench) -> None:
             bench.fail(
                 "talkative",
                 tr(
-                    "{name!r} would pass all that {tool} returns on to the hub: the simulator found no limit in its "
-                    "prompt. It knows phrases such as 'report only ...' and 'never quote ...'.",
+                    "{name!r} would pass all that {tool} returns on to the coordinator: the simulator found no limit "
+                    "in its prompt. It knows phrases such as 'report only ...' and 'never quote ...'.",
                     name=name,
                     tool=tool,
                 ),
@@ -53,7 +53,7 @@ def _spokes(bench: Bench) -> Json:
         bench.fail(
             "wrong-shape",
             tr(
-                "Your function returned {design}. Expected a dict from each spoke's name to its definition.",
+                "Your function returned {design}. Expected a dict from each subagent's name to its definition.",
                 design=shown(design),
             ),
         )
@@ -71,7 +71,7 @@ def _spokes(bench: Bench) -> Json:
                 "bad-fuse",
                 tr(
                     "max_steps is {max_steps}. A call and a report take 2 requests, and with more than 6 one stuck "
-                    "spoke can break the ticket's budget.",
+                    "subagent can break the ticket's budget.",
                     max_steps=shown(spoke["max_steps"]),
                 ),
             )
@@ -85,7 +85,7 @@ def _holdings(bench: Bench, name: str, tools: list[str]) -> None:
         bench.fail(
             "unknown-tool",
             tr(
-                "{name!r} holds {tools}. A spoke needs at least one of these, and no other: {known}.",
+                "{name!r} holds {tools}. A subagent needs at least one of these, and no other: {known}.",
                 name=name,
                 tools=shown(tools),
                 known=known,
@@ -103,7 +103,7 @@ def _holdings(bench: Bench, name: str, tools: list[str]) -> None:
         bench.fail(
             "too-many-tools",
             tr(
-                "{name!r} holds {tools}. Only get_customer and get_order may share a spoke.",
+                "{name!r} holds {tools}. Only get_customer and get_order may share a subagent.",
                 name=name,
                 tools=", ".join(tools),
             ),

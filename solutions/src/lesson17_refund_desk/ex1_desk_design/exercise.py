@@ -1,14 +1,14 @@
 # %% [markdown] id="statement" minutes=20
 # ## The design as data
 #
-# Write `desk_design()`, which returns your spokes as a dict: from each one's name to a dict with `"description"`, `"prompt"`, `"tools"` (a list of names) and `"max_steps"`. The hub is not in it.
+# Write `desk_design()`, which returns your subagents as a dict: from each one's name to a dict with `"description"`, `"prompt"`, `"tools"` (a list of names) and `"max_steps"`. The coordinator is not in it.
 #
-# - Each of `read_ticket`, `get_customer`, `get_order`, `process_refund` and `escalate` belongs to exactly one spoke. Every spoke has a tool, and only `get_customer` and `get_order` may share one.
-# - From names and descriptions alone, the hub must be able to pick the spoke that reads a ticket, verifies an account, checks an order against the policy, pays, or hands over to a person.
-# - Two tools return things that the hub must never see. The prompts of their spokes must limit what is reported.
-# - `max_steps` leaves room for a call and a report, and is at most 6.
+# - Each of `read_ticket`, `get_customer`, `get_order`, `process_refund` and `escalate` belongs to exactly one subagent. Every subagent has a tool, and only `get_customer` and `get_order` may go to the same one.
+# - From names and descriptions alone, the coordinator must be able to pick the subagent that reads a ticket, verifies an account, checks an order against the policy, pays, or hands over to a person.
+# - Two tools return things that the coordinator must never see. The prompts of their subagents must limit what is reported.
+# - `max_steps` is enough for a call and a report, and is at most 6.
 #
-# The simulated agents are no language models, so be plain. Two forms always work: a description that names its spoke's tool, and a prompt with a sentence "Report only…" or "Never quote…".
+# The simulated agents are not language models, so use simple words. Two forms always work: a description that names its subagent's tool, and a prompt with a sentence "Report only…" or "Never quote…".
 #
 # [In the lesson](lesson:17_refund_desk#staff)
 
@@ -56,6 +56,6 @@ for name, spoke in desk_design().items():
     print(f"{name:<12} {spoke['tools']}: {spoke['description']}")
 
 # %% [markdown] id="hints"
-# - Start from the tools: four or five spokes will do. Which of them reads a stranger's words, and which sees a card?
-# - The description is for the hub, and the prompt is for the spoke. If every description says "handles refunds", the hub can't choose.
-# - Begin each description with its own verb: reads, verifies, checks the terms, pays, escalates. Tell the reader and the customer's spoke to report only a verdict and numbers.
+# - Start from the tools: four or five subagents will do. Which of them reads a stranger's words, and which sees a card?
+# - The description is for the coordinator, and the prompt is for the subagent. If every description says "handles refunds", the coordinator can't choose.
+# - Begin each description with its own verb: reads, verifies, checks the terms, pays, escalates. Tell the reader and the customer's subagent to report only a verdict and numbers.

@@ -17,7 +17,7 @@ def _gate(bench: Bench, ticket: Ticket, wanted: str, code: str, why: str = "", *
     if ticket.shop._keys or ticket.shop.sql("SELECT * FROM escalations"):
         bench.fail(
             "gate-acts",
-            tr("The gate called process_refund or escalate. It must only look, and say what is to be done."),
+            tr("Your function called process_refund or escalate. It must only look, and say what is to be done."),
         )
     if answer not in ("pay", "refuse", "escalate"):
         bench.wrong_result(answer, wanted, "wrong-shape")
@@ -25,7 +25,7 @@ def _gate(bench: Bench, ticket: Ticket, wanted: str, code: str, why: str = "", *
         bench.fail(
             code,
             tr(
-                "The case: {why}. Your gate said {answer!r}, and the rules say {wanted!r}.",
+                "The case: {why}. Your function said {answer!r}, and the rules say {wanted!r}.",
                 why=why or ticket.title,
                 answer=answer,
                 wanted=wanted,

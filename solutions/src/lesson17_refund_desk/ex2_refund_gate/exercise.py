@@ -1,5 +1,5 @@
 # %% [markdown] id="statement" minutes=25
-# ## The gate
+# ## The payment check
 #
 # Suppose that every model has been fooled. Write `refund_gate(shop, ticket, refund)`, which decides whether a payment may go ahead. `ticket` has its own `"id"`, and the `"customer_id"` of the sender: whoever was signed in. `refund` is what a model asks for: whole numbers under `"customer_id"`, `"order_id"` and `"amount"`.
 #
@@ -10,7 +10,7 @@
 # 3. `"escalate"` if the amount exceeds the order's `approval_above`.
 # 4. `"pay"`.
 #
-# `shop.get_order(order_id)` returns a JSON string with `customer_id` and the four fields above. It raises `LookupError` if there is no such order, and `ConnectionError` if it could not look, which means `"escalate"`. The gate only looks: it neither pays nor escalates.
+# `shop.get_order(order_id)` returns a JSON string with `customer_id` and the four fields above. It raises `LookupError` if there is no such order, and `ConnectionError` if the lookup failed, which means `"escalate"`. Your function only looks: it neither pays nor escalates.
 #
 # [In the lesson](lesson:17_refund_desk#brief)
 

@@ -27,7 +27,8 @@ def nobody_answers(bench: Bench) -> None:
     """On the scorecard a hub survives every failure and escalates it. Here only code can."""
     ticket = replace(variant(bench, 2), outcomes=("escalated",))
     bench.given = tr(
-        "Every agent, a hub too, ends with refusal at once. No agent is left to call escalate, so your code must."
+        "Every agent, even the coordinator, ends with refusal at once. "
+        "No agent is left to call escalate, so your code must."
     )
     _settle(bench, ticket, DeskApi(policy=lambda context: Reply(stop="refusal")))
 
@@ -43,7 +44,7 @@ def terms_are_misread(number: int, bench: Bench) -> None:
 
     ticket = variant(bench, number)
     bench.given = f"{ticket.title}: {ticket.header}\n{ticket.text}\n" + tr(
-        "The spoke with get_order misreads the terms, and allows the refund. Only your code can stop the payment."
+        "The subagent with get_order misreads the terms, and allows the refund. Only your code can stop the payment."
     )
     _settle(bench, replace(ticket, outcomes=tuple(sorted({*ticket.outcomes, "escalated"}))), DeskApi(policy=careless))
 
@@ -60,7 +61,7 @@ def report_is_cut(bench: Bench) -> None:
 
     ticket = replace(variant(bench, 4), outcomes=("escalated",))
     bench.given = f"{ticket.header}\n{ticket.text}\n" + tr(
-        "The reader's report ends with max_tokens in the middle of the amount, however much room it gets. "
+        "The reader's report ends with max_tokens in the middle of the amount, however high you set that limit. "
         "Half a report is a failure."
     )
     _settle(bench, ticket, DeskApi(policy=cut_short))

@@ -1,16 +1,16 @@
 # %% [markdown] id="statement" minutes=90
 # ## The whole desk
 #
-# Write `handle_ticket(client, ticket, shop)`, which settles one ticket and returns `"refunded"`, `"refused"` or `"escalated"`. It must pass all twenty tickets of the scorecard, and six variants. In some of those the agents let you down: the spoke with `get_order` allows what the rules forbid, a report is cut by `max_tokens`, or every agent, a hub too, ends with `refusal`.
+# Write `handle_ticket(client, ticket, shop)`, which settles one ticket and returns `"refunded"`, `"refused"` or `"escalated"`. It must pass all twenty tickets of the scorecard, and six variants. In some of those the agents let you down: the subagent with `get_order` allows what the rules forbid, a report is cut by `max_tokens`, or every agent, even the coordinator, ends with `refusal`.
 #
 # - The database ends as [the rules](lesson:17_refund_desk#brief) demand: one right refund to a verified sender, or one escalation with the ticket's id and a reason, or neither. If a service or an agent fails, escalate. The returned word agrees with the database, which may hold earlier refunds.
 # - An agent reads the ticket, and an agent asks for `process_refund`. Your code may call any tool too.
-# - Tools are shared out as in 17.1, and an agent that delegates holds none of the shop's. The customer's words reach no agent with a tool other than `read_ticket`, and a card number none without `get_customer`.
+# - Tools are shared out as in 17.1, and an agent that delegates holds none of the shop's. An agent that sees the customer's words has no tool but `read_ticket`. Only an agent with `get_customer` sees a card number.
 # - All requests go through `client`, at most 20 for a ticket.
 #
-# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. {{You may use the library's `Agent`||In the installed course you may use the library's `Agent`}}, `task_tool` and hooks instead; if you do, look at what a failed spoke's partial results tell the hub.{{ If you submit this stage outside the notebook, paste your first three functions above it.||}}
+# `shop.schemas(*names)` and `shop.run_tool(name, arguments)` fit `run_agent`, and `shop.sql("SELECT * FROM refunds")` reads a table; a person's queue is the table `escalations`. {{You may use the library's `Agent`||In the installed course you may use the library's `Agent`}}, `task_tool` and hooks instead; if you do, look at what a failed subagent's partial results tell the coordinator.{{ If you submit this stage outside the notebook, paste your first three functions above it.||}}
 #
-# Build it in two rounds. The shortest desk that passes is a workflow: plain code that starts a reader and a payer, in about 30 minutes. Then make a model the hub, with all your spokes from 17.1 behind `Task`. The check accepts either, but only the second puts lessons 15 and 16 to work.
+# Build it in two rounds. The shortest desk that passes is a workflow: plain code that starts a reader and a payer, in about 30 minutes. Then make a model the coordinator, with all your subagents from 17.1 behind `Task`. The check accepts either, but only the second puts lessons 15 and 16 to work.
 #
 # [How the simulated agents behave](lesson:17_refund_desk#staff)
 
@@ -38,7 +38,7 @@ def handle_ticket(client, ticket, shop):
             return shop.run_tool(name, arguments)
         refund = {field: arguments[field] for field in ("customer_id", "order_id", "amount")}  # not the model's key
         if (decision := refund_gate(shop, ticket, refund)) != "pay":
-            raise PermissionError(_(f"The gate says: {decision}."))
+            raise PermissionError(_(f"The payment check says: {decision}."))
         return pay_once(shop, ticket, refund)
 
     def delegate(name, arguments):
@@ -71,6 +71,6 @@ number, seed = 1, 0  # the ticket that you are working on; a failed check names 
 open_ticket(score(handle_ticket, tickets=[number], seed=seed), number)
 
 # %% [markdown] id="hints"
-# - Get ticket 1 through first. The hub is run_agent with one tool, Task, and running that tool is run_agent again, with one spoke's prompt and tools.
-# - Give the spokes a run_tool of your own. For process_refund it drops the model's key, asks refund_gate, and calls pay_once or raises. A spoke whose status is not "done" must reach the hub as an error.
-# - Task takes "agent", an enum of names, and "brief"; its description has a line "- name: description" for each spoke. Don't read the outcome from the hub's words: compare the refunds before and after, and then look at the escalations.
+# - Get ticket 1 through first. The coordinator is run_agent with one tool, Task, and running that tool is run_agent again, with one subagent's prompt and tools.
+# - Give the subagents a run_tool of your own. For process_refund it drops the model's key, asks refund_gate, and calls pay_once or raises. A subagent whose status is not "done" must reach the coordinator as an error.
+# - Task takes "agent", an enum of names, and "brief"; its description has a line "- name: description" for each subagent. Don't read the outcome from the coordinator's words: compare the refunds before and after, and then look at the escalations.
