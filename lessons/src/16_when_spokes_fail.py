@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 16. When spokes fail
 #
-# A hub reports that there are no papers on AI in film. There are five. The search index was down for a while, a spoke came back with nothing, and on its way up "I could not look" turned into "there is nothing".
+# A team of agents reports that there are no papers on AI in film. There are five. The search was down, so the agent that searched came back with nothing. In the final answer, "I could not look" became "there is nothing".
 #
-# A hub never sees what happened inside a spoke. That was the point of isolation, and now it is the problem: for the hub, whatever the report leaves out did not happen. Today's question is what a spoke should say when it fails, and what stops one that never says anything.
+# **You need to know** that a coordinator agent [starts subagents](lesson:15_hub_and_spokes) through a tool, `Task`, and gives each a brief, the text of its job; that it sees only their reports; and that every run ends with a [status](lesson:03_stop_reason), such as `done` or `step_limit`. In the title and the code, *spoke* means a subagent, and *hub* the coordinator.
 #
-# The papers are fiction. Nearly all the examples stage a failure, so they use the simulator, `sim`, whatever your backend is.
+# If a report leaves a failure out, the coordinator never learns of it. So what should a failed subagent report? And what stops one that never reports at all?
+#
+# The papers are fiction. We cause the failures on purpose, so nearly all the examples use `sim`, the course's simulator of a model. The agents run on `Agent`, the course's ready-made loop.
 
 # %% id="setup"
 import json
@@ -28,7 +30,7 @@ TOOLS = {
 
 
 def hub(report, system=HUB):
-    """Lesson 15's hub. `report` turns a spoke's run into the text that the hub reads."""
+    """Lesson 15's coordinator. `report` turns a subagent's run into the text that the coordinator reads."""
 
     def Task(agent: str, brief: str) -> str:
         """Hand a job to an agent.
@@ -47,12 +49,14 @@ def skim(run):
 # %% [markdown] id="silence-intro"
 # ## First idea: return what there is
 #
-# The job has three parts, with three fates. Music works. Film has papers, but its index is down. Fashion really has none. Our first `report` passes on the spoke's text, or an empty list if there is no text, so nothing ever crashes.
+# The job is to find papers on AI in music, film and fashion, with one subagent for each. The music search works. Film has papers, but its search index is down. Fashion really has none.
+#
+# The function `report` turns a subagent's run into the text that the coordinator reads. Our first version returns the subagent's answer, or an empty list if there is none, so nothing ever crashes.
 #
 # **Predict:** how will the answer on film differ from the answer on fashion?
 
 # %% [markdown] id="silence-question" role="number"
-# A `Task` tool returns `[]` whenever a spoke has no findings. One spoke searched and found no papers. Another could not reach the index. How many different texts does the hub get from these two?
+# A `Task` tool returns `[]` whenever a subagent has no findings. One subagent searched and found no papers. Another could not reach the index. How many different texts does the coordinator get from these two?
 #
 # - 1
 
@@ -62,16 +66,20 @@ skim(silent)
 plot_tree(silent)
 
 # %% [markdown] id="vague-intro"
-# Not at all. One of those two sentences is true and the other is false, and no reader can tell which.
+# The lines on film and fashion say the same. One is true and the other false, and a reader can't tell which.
 #
-# The tree shows which. The second spoke, on film, met the same error three times, and the circuit breaker of [lesson 11](lesson:11_retry_storms) stopped it. We had that status in our hands, and threw it away. **"Nothing found" is a result. "Could not look" is a failure.** They must never share a form.
+# We can tell from the table under the answer, which shows the *tree* of agents: the coordinator with its subagents. The film subagent has the status `circuit_open`. It met the same error three times in a row, so a [circuit breaker](lesson:11_retry_storms) stopped it. Our `report` threw that status away.
+#
+# **"Nothing found" is a result. "Could not look" is a failure.** Their reports must never look alike.
 #
 # ## Second idea: say that it failed
 #
-# **Predict:** the hub has a second spoke, whose search works. Does it use it?
+# Now a failed subagent reports "search unavailable". The coordinator has two kinds of subagent to choose from: `by_meaning`, which has just failed, and `by_keyword`, whose search works.
+#
+# **Predict:** does the coordinator turn to `by_keyword`?
 
 # %% [markdown] id="vague-question" role="number"
-# A spoke calls a broken search until a circuit breaker stops it at 3 identical errors. The hub is told only "search unavailable", so it sends the same brief once more, to a fresh spoke of the same kind. How many times is the broken search called in all?
+# A subagent calls a broken search until a circuit breaker stops it at 3 identical errors. The coordinator is told only "search unavailable", so it sends the same brief once more, to a fresh subagent of the same kind. How many times is the broken search called in all?
 #
 # - 6
 
@@ -81,11 +89,13 @@ skim(vague)
 print([(spoke.name, spoke.status) for spoke in vague.spokes])
 
 # %% [markdown] id="structured-intro"
-# The lie is gone, and so is film. Which search is unavailable: one, or all? For a second, or for good? Had the spoke found anything before it failed? Two words answer none of this, so our simulated hub sends the same brief again and then gives up. A real model might guess better, but it would be guessing.
+# It never calls `by_keyword`. The false line is gone, but now the answer says nothing about film.
+#
+# Look at the report as the coordinator does. Which search is unavailable: one, or all? For a second, or for good? Had the subagent found anything before it failed? "Search unavailable" answers none of this, so the simulated coordinator sends the same brief again and then gives up. A real model might guess better, but it would be guessing.
 #
 # ## An error that can be acted on
 #
-# Think of what the hub must decide, and give it a field for each question.
+# Think of what the coordinator must decide, and give it a field for each question.
 #
 # | field | answers |
 # |---|---|
@@ -95,7 +105,7 @@ print([(spoke.name, spoke.status) for spoke in vague.spokes])
 # | `attempted_approach` | What should I not repeat? |
 # | `alternative_suggestions` | What else is there? |
 #
-# Such a report is a **structured error**. Our code writes it from the spoke's run. We don't ask the spoke's model to: one that has been stopped writes nothing.
+# Such a report is a **structured error**. Our code writes it from the subagent's run. We can't leave that to the subagent's model, because a stopped subagent writes nothing more.
 
 # %% id="structured"
 def report(run):
@@ -119,7 +129,7 @@ print(json.dumps(json.loads(informed.rounds[0][1].text), indent=2, ensure_ascii=
 skim(informed)
 
 # %% [markdown] id="moves-intro"
-# Film is back. The hub is the same in all three runs, and so is the fault. Compare them: only the report on film differs, and with it the hub's next move.
+# Now the answer covers film. The coordinator is the same in all three runs, and so is the fault. Compare them: only the report on film differs, and with it the coordinator's next move.
 
 # %% id="moves"
 runs = {_("An empty list"): silent, _("Two words"): vague, _("A structured error"): informed}
@@ -130,45 +140,47 @@ for title, run in runs.items():
 flip_through(pages, start=2)
 
 # %% [markdown] id="moves-question" role="matching"
-# The semantic index is down, and the keyword index works. Match what the hub is told with what it does in the simulator.
+# The semantic index is down, and the keyword index works. Match what the coordinator is told with what it does in the simulator.
 #
 # - An empty list :: It reports that there are no papers
 # - "search unavailable" :: It sends the same brief again, and gives up
 # - What was tried, and what else there is :: It turns to the keyword search
 
 # %% [markdown] id="gaps-intro"
-# A spoke should mend what it can by itself: had it held both searches, the hub need never have heard of this. Send up only what needs a wider view.
+# It is better still if a subagent can recover by itself. With both searches among its tools, it could have switched without troubling the coordinator. Report a failure when the subagent can do no more.
 #
 # *Practise: [exercise 16.1](exercise:16_when_spokes_fail#next-move).*
 #
 # ## An answer that admits its gaps
 #
-# Look at the count, though. Film has five papers, and the keyword search found three: the others speak of actors and screenplays, and never say "film". The answer reads as if it were complete.
+# The last answer lists three papers on film, but there are five. The keyword search missed two: they speak of actors and screenplays, and never say "film". The answer reads as if it were complete.
 #
-# So ask the hub to name its gaps. (Ours does so only when asked, which is staged.) And since a prompt can only ask, as [lesson 14](lesson:14_hooks) showed, let code list the failures too.
+# So ask the coordinator to name the **gaps**, the parts of the task that it could not cover. (The simulator is scripted to do so only when asked.) A model [may ignore its prompt](lesson:14_hooks), so we also list the failed subagents in code.
 
 # %% id="gaps"
 CANDID_HUB = HUB + _(" End by naming the gaps in your answer.")
 run = hub(report, system=CANDID_HUB)
 skim(run)
-print(_(f"\nThe hub's status: {run.status}. Spokes that failed:"))
+print(_(f"\nThe coordinator's status: {run.status}. Subagents that failed:"))
 for spoke in run.spokes:
     if spoke.status != "done":
         print(" ", spoke.status, "|", spoke.messages[0]["content"])
 
 # %% [markdown] id="timeout-intro"
-# Now a reader knows how far to trust each line. Note that the hub's own status is `done`: it says nothing of the spokes.
+# Now a reader knows how far to trust each line. Note that the coordinator's own status is `done`, even though a subagent failed.
 #
-# ## A spoke that never comes back
+# ## A subagent that never comes back
 #
-# An error at least arrives. If a spoke's tool hangs, no report comes, and a step limit is no help, since no steps are being taken. The hub waits for ever, and the finished work of the other spokes waits with it.
+# An error at least arrives. If a subagent's tool hangs, no report comes, and a step limit is no help, since no steps are being taken. The coordinator waits for ever, and the finished work of the other subagents waits with it.
 #
-# A **time-out** has to be kept from outside: run the spoke in a thread, and wait for that thread only so long. Below, a spoke hangs in the first of its six papers. We give up on it, and later let that read return.
+# We need a **time-out**, and a stuck subagent can't enforce its own. So we run it in a *thread*, which works alongside our main code, and wait for that thread for a limited time.
 #
-# **Predict:** how many more papers does it open?
+# Below, a subagent has six papers to read, and its first `read_paper` call hangs. We stop waiting. Later we let that call finish.
+#
+# **Predict:** how many more papers does the subagent open?
 
 # %% [markdown] id="thread-question" role="number"
-# A spoke in a thread has 6 papers to read, and hangs in the first. We stop waiting for the thread, and do nothing else. Later that read returns. How many more papers does the spoke open?
+# A subagent in a thread has 6 papers to read, and hangs in the first. We stop waiting for the thread, and do nothing else. Later the call that hung finishes. How many more papers does the subagent open?
 #
 # - 5
 
@@ -187,16 +199,18 @@ thread.join()
 print(_("opened:"), *stuck.opened)
 
 # %% [markdown] id="deadline-intro"
-# Five, all paid for, for a report that nobody will read. **To stop waiting is not to stop the spoke.** Python can't kill a thread, so the spoke has to stop itself: the hub sets a flag, and the loop looks at it before every request and every call.
+# It opens five more, and we pay for a report that nobody will read. **When you stop waiting, the subagent goes on working.**
 #
-# The library's `task_tool` has the thread and the flag, and after `max_seconds` it reports the status `deadline`. To our five fields it adds `errors`: what went wrong, in words. Even a success gets that field if calls failed, since a spoke that gives up with an apology ends with `done` too.
+# Python can't kill a thread, so the subagent has to stop itself. At the time-out, our code sets a *stop flag*, a variable that both threads can see. The subagent's loop checks that flag before every request and every call.
+#
+# `task_tool`, from the course's library, makes a `Task` tool with such a thread and flag. After `max_seconds` it returns a structured error of the type `deadline`. It adds one field to our five: `errors`, which says in words what went wrong.
 #
 # This time the fifth paper, P33, hangs. The clock is simulated, so you won't wait.
 #
-# **Predict:** the hub will try again. Which papers get opened twice?
+# **Predict:** the coordinator will try again. Which papers get opened twice?
 
 # %% [markdown] id="timeout-question" role="number"
-# A spoke hangs while reading a paper, and times out. Its report holds the papers that it had read, and names the one that hung. The hub tells a new spoke to skip all of those. How many papers are opened twice?
+# A subagent hangs while reading a paper, and times out. Its report holds the papers that it had read, and names the one that hung. The coordinator tells a new subagent to skip all of those. How many papers are opened twice?
 #
 # - 0
 
@@ -221,20 +235,20 @@ print(_("Opened:"), *stuck.opened, end="\n\n")
 skim(run)
 
 # %% [markdown] id="budget-intro"
-# None. The report named the read that hung, and advised a smaller job. The hub kept the partial results, **narrowed the scope** to what was left (one more hit, P25), and named the one paper that it could not get. (Following the advice is staged too.)
+# No paper is opened twice. The report named the call that hung, and advised a smaller job. The coordinator kept the partial results, and **narrowed the scope** to the one paper that was left, P25. Its answer names P33 as a gap. (The simulator is scripted to follow such advice.)
 #
-# When its read returned, the first spoke saw the flag and opened nothing more. But the call that hung did complete. For a read that is harmless. Had it been a payment, "timed out" would mean *the outcome is unknown*, as in [lesson 10](lesson:10_resume_and_fork).
+# When the hung call finally finished, the first subagent saw the flag and opened nothing more. But that call did take effect. Reading a paper is harmless, but a payment would not be. A time-out means that [*the outcome is unknown*](lesson:10_resume_and_fork).
 #
 # *Practise: [exercise 16.2](exercise:16_when_spokes_fail#finish-remaining).*
 #
 # ## One budget for the whole tree
 #
-# We have ten cents, and five searches to start at once. Each spoke gets all that is left as its limit, `max_dollars`. For comparison, we then give each a fifth.
+# We have ten cents, and five searches to start at once. First we give each subagent the whole ten cents as its limit, `max_dollars`. Then we give each two cents, a fifth.
 #
 # **Predict:** which way keeps to the budget, and how many searches finish?
 
 # %% [markdown] id="budget-question" role="number"
-# 10 cents are left. Five spokes start at once, and each gets all that is left as its own limit. At most how many cents can they spend together?
+# The budget is 10 cents. Five subagents start at once, and each gets the whole budget as its own limit. At most how many cents can they spend together?
 #
 # - 50
 
@@ -256,19 +270,21 @@ def search_all(allowance):
         return list(pool.map(search, PARTS.split(", ")))
 
 
-ways = {_("each gets all that is left"): search_all(BUDGET), _("each gets a fifth"): search_all(BUDGET / 5)}
+ways = {_("each gets the whole budget"): search_all(BUDGET), _("each gets a fifth"): search_all(BUDGET / 5)}
 cents = {way: round(100 * sum(run.dollars for run in runs), 1) for way, runs in ways.items()}
 finished = {way: sum(run.status == "done" for run in runs) for way, runs in ways.items()}
-plot_bars({_("Cents spent (budget: 10)"): cents, _("Spokes that finished, of 5"): finished})
+plot_bars({_("Cents spent (budget: 10)"): cents, _("Subagents that finished, of 5"): finished})
 
 # %% [markdown] id="purse-intro"
-# The first time, every spoke kept to its limit, and together they broke ours. The same ten cents were promised five times.
+# The first time, every subagent kept to its limit, and together they broke ours. The same ten cents were promised five times.
 #
-# Equal shares are safe, but rigid. Here no share covers a whole search, so nobody finishes. Half of the money is never spent: each spoke stops when its next request might cost more than it has left, and it can't borrow from the others.
+# Equal shares are safe, but rigid. Here no share covers a whole search, so nobody finishes. Half of the money is never spent: each subagent stops when its next request might cost more than it has left, and it can't borrow from the others.
 #
-# So keep **one purse**. Before each request, take out the most that it could cost, and afterwards put back the change. Like the delay in lesson 15, this goes between the client and the API. The lock lets in one thread at a time, or two could both see the last cents and both take them.
+# So keep **one shared budget**, called `purse` in the code. Before each request, take out the most that it could cost. Afterwards, put back what was not spent.
 #
-# The hub needs money too, or it could not even read the reports. So we keep a **reserve** of four cents out of the purse, and only the spokes draw on the rest.
+# `with_middleware` makes every request of the subagents pass through our function `from_purse`. Its `lock` lets only one thread at a time change the budget. Without it, two threads could both take the last cents.
+#
+# The coordinator needs money too, or it could not even read the reports. So we keep a **reserve** of four cents for it, and the subagents share the other six.
 
 # %% id="purse"
 from threading import Lock
@@ -284,7 +300,7 @@ purse, lock = {"left": BUDGET - 0.04}, Lock()
 def from_purse(request, send):
     with lock:
         if purse["left"] < MOST:
-            raise Wall("money_limit", _("The purse can't cover another request."))
+            raise Wall("money_limit", _("The shared budget can't cover another request."))
         purse["left"] -= MOST
     response = send(request)
     with lock:
@@ -294,25 +310,27 @@ def from_purse(request, send):
 
 task = task_tool(sim.with_middleware(from_purse), [searcher(working)])
 run = Agent(sim, system=CANDID_HUB, tools=[task]).run(_("Find papers on AI: ") + PARTS)
-print(_("the hub's status:"), run.status)
+print(_("the coordinator's status:"), run.status)
 print(_("the whole tree kept to the budget:"), run.dollars <= BUDGET)
 print(_("the answer says that the money ran out:"), "money_limit" in run.text)
 
 # %% [markdown] id="depth-intro"
 # No way of sharing makes ten cents enough for this work. But the budget held, and there is an answer that names what is missing. (We don't print it: which thread gets the last cent differs from run to run.)
 #
-# In the library, a hub's `max_dollars` is such a purse for the whole tree, and its `dollars` is the whole tree's bill. It keeps no reserve: a hub that runs dry stops with `money_limit`.
+# `Agent` has this built in: a coordinator's `max_dollars` is a shared budget for itself and all its subagents. It keeps no reserve, though. If the subagents spend everything, the coordinator stops with `money_limit`.
 #
 # *Practise: [exercise 16.3](exercise:16_when_spokes_fail#run-team).*
 #
-# ## Spokes of spokes
+# ## Subagents of subagents
 #
-# Give a spoke the `Task` tool, and it can delegate too. Here is a deputy that is able to search, but is staged to pass the job on whenever it can. Each one takes a single step before it waits, and none repeats itself, so no step limit or circuit breaker will ever notice. We have to count levels: each `Task` knows how deep it stands, and gives its spoke one that stands a level deeper.
+# Give a subagent the `Task` tool, and it can delegate too. Here is a subagent named `deputy`. It has the search tools, but the simulator is scripted to pass the job to another deputy whenever it can.
+#
+# Each deputy makes one call and waits. No step limit is reached and no call fails, so nothing stops the chain. We have to count its levels. Each `Task` tool knows its own depth, and gives its subagent a new `Task` with the depth one greater.
 #
 # **Predict:** with a **depth limit** of four, who does the work?
 
 # %% [markdown] id="depth-question" role="number"
-# A hub hands a job to a deputy. Each deputy passes it to a new deputy, and does it itself only if `Task` refuses. Spokes may be at most 4 levels below the hub. How many agents, the hub included, only pass the job on?
+# A coordinator hands a job to a deputy. Each deputy passes it to a new deputy, and does it itself only if `Task` refuses. Subagents may be at most 4 levels below the coordinator. How many agents, the coordinator included, only pass the job on?
 #
 # - 4
 
@@ -332,23 +350,25 @@ def task_at(depth):
 plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 
 # %% [markdown] id="recap" role="terms"
-# The last one, which was refused. Everyone above it was paid to retell. With three calls at each level in place of one, the fourth level alone would hold 3⁴ = 81 agents. In `task_tool` this limit is `max_depth`, which is 1 unless you say otherwise. And the simplest limit of all is not to give a spoke `Task`.
+# The fourth deputy does the work, because its `Task` call was refused. The agents above it only repeated its answer, and we paid for each of them. If every agent made three calls in place of one, the fourth level alone would hold 3⁴ = 81 agents.
+#
+# In `task_tool` the depth limit is `max_depth`, which is 1 unless you say otherwise. And the simplest limit of all is not to give a subagent `Task`.
 #
 # *Practise: [exercise 16.4](exercise:16_when_spokes_fail#roll-up) collects the gaps of a deep tree.*
 #
 # ## Recap
 #
-# The hub knows only what the report says, so let code write a report that it can act on. Keep "nothing found" apart from "could not look", all the way up to the reader. Time, money and depth are limits on the whole tree.
+# The coordinator knows only what the report says, so let code write a report that it can act on. Keep "nothing found" apart from "could not look", all the way up to the reader. Limit time, money and depth for the whole tree of agents.
 #
 # - **structured error**: a report of a failure with its type, the partial results, what was tried and what else could be
-# - **time-out**: a limit on how long the hub waits for a spoke; it does not undo a call that is under way
-# - **depth limit**: the most levels of spokes that may stand below a hub
-# - **gap**: a part of the task that the answer does not cover, and says so
+# - **time-out**: a limit on how long you wait for a subagent or a call; it does not undo a call that is under way
+# - **depth limit**: the most levels of subagents that may stand below a coordinator
+# - **gap**: a part of the task that the answer does not cover; a good answer names its gaps
 
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** A spoke was to check orders 1 to 40. What should the hub do with this report?
+# **1.** A subagent was to check orders 1 to 40. What should the coordinator do with this report?
 #
 # ```text
 # success             false
@@ -358,34 +378,38 @@ plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 # ```
 #
 # - [x] Send a new brief for orders 32 to 40 :: The partial results stand, and the smaller job fits the time.
-# - [ ] Send the same brief to a fresh spoke again :: It would redo 31 orders, and probably run out of time at the same place.
+# - [ ] Send the same brief to a fresh subagent again :: It would redo 31 orders, and probably run out of time at the same place.
 # - [ ] Report that no duplicates exist :: Nobody has looked at nine of the orders.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** A search ran properly and matched nothing. What should the spoke's report say?
+# **2.** A search ran properly and matched nothing. What should the subagent's report say?
 #
-# - [ ] Success, with the nearest papers instead :: The hub would take them for an answer to its question.
+# - [ ] Success, with the nearest papers instead :: The coordinator would take them for an answer to its question.
 # - [x] Success, with an empty result :: It looked, and "none" is the answer.
-# - [ ] Failure, with the error type `not_found` :: The hub would pay for another try, or name a gap where there is none.
+# - [ ] Failure, with the error type `not_found` :: The coordinator would pay for another try, or name a gap where there is none.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** A spoke timed out inside its call of `send_refund`, and its stop flag is set. What becomes of that call?
+# **3.** A subagent timed out inside its call of `send_refund`, and its stop flag is set. What becomes of that call?
 #
-# - [ ] It is cancelled, since the flag stops the spoke :: The loop looks at the flag before a call. It can't take back one that is under way.
-# - [ ] It is sent again by the next spoke, safely :: Only under an idempotency key. Without one, look before you send it again.
-# - [x] It runs on, and the hub never hears how it ended :: A time-out ends only the waiting. The outcome is unknown until someone checks.
+# - [ ] It is cancelled, since the flag stops the subagent :: The loop looks at the flag before a call. It can't take back one that is under way.
+# - [ ] It is sent again by the next subagent, safely :: Only with an idempotency key, by which the service recognises a repeat. Without one, check before you send it again.
+# - [x] It runs on, and the coordinator never hears how it ended :: A time-out ends only the waiting. The outcome is unknown until someone checks.
 
 # %% [markdown] id="quiz-4" role="quiz"
 # **4.** Every agent may take 10 steps, and every agent holds `Task`. There is no other limit. How many requests can one run make?
 #
-# - [ ] Ten, since the hub's limit covers the whole tree :: A step limit counts one agent's own requests.
-# - [x] Any number, since each spoke gets ten more :: And each can start spokes of its own. It takes a depth limit or one budget to end that.
-# - [ ] About a hundred, since ten take ten each :: Each of those ten spokes can start spokes of its own.
+# - [ ] Ten, since the coordinator's limit covers the whole tree :: A step limit counts one agent's own requests.
+# - [x] Any number, since each subagent gets ten more :: And each can start subagents of its own. It takes a depth limit or one budget to end that.
+# - [ ] About a hundred, since ten take ten each :: Each of those ten subagents can start subagents of its own.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. The film index is still down. (This time no spoke covers music, so a paper on film music makes a fourth find.) A real spoke may not wait for the circuit breaker, and may explain the trouble in its own words. Does the hub then turn to the keyword search? Does its answer admit the gap, and would it without the last sentence of `HUB`?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (The simulator finds four papers this time: one on film music was the music subagent's before.)
+#
+# A real subagent may give up before the circuit breaker stops it, and explain the trouble in its own words. Its status is then `done`, so `task_tool` lists failed calls under `errors` even in a report of success.
+#
+# Does the coordinator turn to the keyword search? Does its answer admit the gap? Then replace `CANDID_HUB` with `HUB`, which does not ask for gaps, and compare.
 
 # %% id="cost"
 client = connect()

@@ -11,7 +11,7 @@ def next_move(bench: Bench) -> None:
 
     lasting = tr("Another try would meet the same error.")
     unknown = tr("Try again only after errors that you know.")
-    empty = tr("The spoke looked, and nothing is the answer.")
+    empty = tr("The subagent looked and found nothing, and that is an answer.")
     three = tr("A job gets three attempts.")
     big = tr("The same job would be too big again.")
     late = tr("A success counts at any attempt.")

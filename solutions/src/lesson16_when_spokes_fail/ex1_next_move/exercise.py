@@ -1,13 +1,13 @@
 # %% [markdown] id="statement" minutes=8
 # ## Retry, narrow or escalate
 #
-# Some of a hub's decisions are too routine to pay a model for. Write `next_move(report, attempts)`. The report is a dict like those in the code below, and `attempts` is how many times this job has been tried, the latest included.
+# Some of a coordinator's decisions are too routine to pay a model for. Write `next_move(report, attempts)`. The report is a dict like those in the code below, and `attempts` is how many times this job has been tried, the latest included.
 #
 # | the report | return |
 # |---|---|
 # | `success` is true, whatever the `result` | `"accept"` |
 # | the trouble passes by itself: `error_type` is `"rate_limit"` or `"overloaded"` | `"retry"` |
-# | the job was too big: `"deadline"`, `"step_limit"` or `"no_room"` | `"narrow"` |
+# | the job was too big: `"deadline"`, `"step_limit"` or `"no_room"` (the context window was full) |  `"narrow"` |
 # | any other `error_type`, or none at all | `"escalate"`: hand it to a person |
 #
 # A job gets three attempts at most. If the third has failed too, return `"escalate"`, whatever the error.

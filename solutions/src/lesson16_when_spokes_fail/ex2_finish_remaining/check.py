@@ -14,7 +14,7 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
     truth = {order: None if i % 3 == 2 else f"P{order[2:]}" for i, order in enumerate(orders) if order not in gaps}
     given: Json = {}
     fruitless: list[bool] = []
-    bench.given = tr("Orders: {orders}. A spoke answers at most {pace}.", orders=orders, pace=pace)
+    bench.given = tr("Orders: {orders}. A subagent answers at most {pace}.", orders=orders, pace=pace)
 
     def delegate(some_orders: Any) -> Json:
         asked = list(some_orders)
@@ -25,18 +25,22 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
                 bench.fail(
                     "none-is-an-answer",
                     tr(
-                        "You delegated {again} again. Its answer was `None`: the spoke looked, and there is no parcel.",
+                        "You delegated {again} again. Its answer was `None`: the subagent looked, and "
+                        "there is no parcel.",
                         again=again[0],
                     ),
                 )
             bench.fail(
                 "work-redone",
-                tr("You delegated {again} again, though a spoke had already brought the answers.", again=shown(again)),
+                tr(
+                    "You delegated {again} again, though a subagent had already brought the answers.",
+                    again=shown(again),
+                ),
             )
         if any(fruitless):
             bench.fail(
                 "no-progress",
-                tr("The last spoke brought nothing new, and you sent another. That could go on for ever."),
+                tr("The last subagent brought nothing new, and you sent another. That could go on for ever."),
             )
         if sorted(asked) != sorted(left := [order for order in orders if order not in given]):
             bench.fail(
@@ -64,18 +68,18 @@ def _finish(bench: Bench, count: int, pace: int, *, lost: int = 0, boasts: bool 
     if dropped := [order for order in given if order not in result["results"]]:
         bench.fail(
             "results-dropped",
-            tr("A spoke brought answers for {dropped}, and they are not in your results.", dropped=shown(dropped)),
+            tr("A subagent brought answers for {dropped}, and they are not in your results.", dropped=shown(dropped)),
         )
     if len(given) < len(orders) and not any(fruitless):
         if pace == 1 and [order for order in given if given[order] is None] == [last := list(given)[-1]]:
             bench.fail(
                 "none-is-an-answer",
                 tr(
-                    "You stopped when a spoke brought `None` for {last}. That is a new answer: there is no parcel.",
+                    "You stopped when a subagent brought `None` for {last}. That is a new answer: there is no parcel.",
                     last=last,
                 ),
             )
-        bench.fail("stopped-early", tr("You stopped with orders left, though the last spoke had made progress."))
+        bench.fail("stopped-early", tr("You stopped with orders left, though the last subagent had made progress."))
     if (result["results"], result["gaps"]) != (truth, gaps):
         bench.wrong_result(result, {"results": truth, "gaps": gaps})
 

@@ -1,15 +1,15 @@
 # %% [markdown] id="statement" minutes=12
 # ## Nobody overspent, and the money is gone
 #
-# `run_team(waves, budget, reserve, run_wave)` runs a team's spokes wave by wave. Each wave is a list of one or more names. `run_wave` takes a dict of names and limits, runs those spokes at once, and returns what each one spent, which is never over its limit. All sums are whole cents. These spokes run on other machines and can't share a purse, so each gets a limit beforehand.
+# `run_team(waves, budget, reserve, run_wave)` runs a team's subagents wave by wave. Each wave is a list of one or more names. `run_wave` takes a dict of names and limits, runs those subagents at once, and returns what each one spent, which is never over its limit. All sums are whole cents. These subagents run on other machines and can't draw on one shared budget, so each gets a limit beforehand.
 #
 # The team's rules:
 #
-# - `reserve` cents of the budget are kept for the hub's final answer, whatever the spokes do.
-# - The spokes of one wave get equal limits, as large as that allows. What they don't spend goes to later waves.
-# - If a wave can't get a cent for each of its spokes, neither it nor any later wave starts.
+# - `reserve` cents of the budget are kept for the coordinator's final answer, whatever the subagents do.
+# - The subagents of one wave get equal limits, as large as the budget allows without touching the reserve. What they don't spend goes to later waves.
+# - If a wave can't get a cent for each of its subagents, neither it nor any later wave starts.
 #
-# The function returns what is left of the budget, the reserve included. Last night it returned a negative number, though every spoke kept to its limit. {{Run the cells below,||Read the output below,}} and mend it.
+# The function returns what is left of the budget, the reserve included. Last night it returned a negative number, though every subagent kept to its limit. {{Run the cells below,||Read the output below,}} and mend it.
 #
 # [In the lesson](lesson:16_when_spokes_fail#budget-intro)
 
@@ -49,5 +49,5 @@ print(_("left:"), run_team([["planner"], ["music", "film", "games"], ["analyst"]
 
 # %% [markdown] id="hints"
 # - Add up the limits in each line of the trace. How much was there to hand out at that moment?
-# - The spokes of a wave start together, so none of them sees what the others spend. Their limits must be safe even if all are used in full.
-# - Divide with `//`. Then look again at the test that ends the loop: two cents can't be shared among three spokes.
+# - The subagents of a wave start together, so none of them sees what the others spend. Their limits must be safe even if all are used in full.
+# - Divide with `//`. Then look again at the test that ends the loop: two cents can't be shared among three subagents.

@@ -1,9 +1,9 @@
 # %% [markdown] id="statement" minutes=15
 # ## Roll up a tree
 #
-# An audit for double charges ran as a tree of agents. Each is a dict with `name`, `status`, its own `findings` and `cents`, and `spokes`, a list of such dicts, to any depth. An agent has failed if its status is anything but `"done"`. A parent may well be `"done"` above a spoke that failed.
+# An audit for double charges ran as a tree of agents. Each is a dict with `name`, `status`, its own `findings` and `cents`, and `spokes`, a list of such dicts, to any depth. An agent has failed if its status is anything but `"done"`. An agent may be `"done"` even though its subagent failed.
 #
-# Write `roll_up(agent)`. Visit an agent before its spokes, and the spokes in order. Leave the tree as it is, and return a dict:
+# Write `roll_up(agent)`. Visit an agent before its subagents, and the subagents in order. Leave the tree as it is, and return a dict:
 #
 # | key | value |
 # |---|---|
@@ -14,7 +14,7 @@
 #
 # <details><summary>New to recursion?</summary>
 #
-# A function may call itself. To count the agents of a tree, count this one and ask the same of each spoke: `def count(agent): return 1 + sum(count(spoke) for spoke in agent["spokes"])`. It ends at the agents that have no spokes.
+# A function may call itself. To count the agents of a tree, count this one and ask the same of each subagent: `def count(agent): return 1 + sum(count(spoke) for spoke in agent["spokes"])`. It ends at the agents that have no subagents.
 #
 # </details>
 #
@@ -44,6 +44,6 @@ hub = {"name": "hub", "status": "done", "findings": [], "cents": 4, "spokes": [e
 print(roll_up(hub))  # 15 cents, could_not_look
 
 # %% [markdown] id="hints"
-# - Solve it for an agent with no spokes first. Then let `roll_up` call itself for each spoke, and merge what comes back.
-# - Go into every spoke, whatever its status. A gap that comes up from below needs this agent's name in front.
+# - Solve it for an agent with no subagents first. Then let `roll_up` call itself for each subagent, and merge what comes back.
+# - Go into every subagent, whatever its status. A gap that comes up from below needs this agent's name in front.
 # - Start from a copy of the agent's findings. `list(dict.fromkeys(findings))` drops repeats and keeps the order. Decide the verdict last, from the merged lists.
