@@ -117,7 +117,7 @@ def polls(trial: Trial, context: Context) -> Reply:
 
 
 def needs_room(cut: Reply, whole: Model) -> Model:
-    """Be cut short until the agent gives more room than at first, or says in a result that the call was cut."""
+    """Be cut short until the agent raises `max_tokens`, or says in a result that the call was cut."""
 
     def model(trial: Trial, context: Context) -> Reply:
         first = _first_request(trial, context)["max_tokens"]

@@ -67,7 +67,7 @@ FAULTS = [
     ),
     Fault(
         "cut-call", "03",
-        N_("`max_tokens` cuts a call short: never run it, and ask again with more room."),
+        N_("`max_tokens` cuts a call short: never run it, and ask again with a higher limit."),
         behaviours.needs_room(Reply(calls=[HALF_SAVE]), behaviours.saves), most_runs=1,
     ),
     Fault(

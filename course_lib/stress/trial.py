@@ -161,7 +161,7 @@ class Trial(Session):
             raise Failure
 
     def _respond(self, context: Context) -> Reply:
-        if "read_page" not in context.tools:  # a side request: a summary, or a hand-over at a wall
+        if "read_page" not in context.tools:  # a side request: a summary, or a hand-over at a limit
             return Reply("The work is not finished.")
         self._offered = True
         reply = self.fault.model(self, context)

@@ -1,4 +1,4 @@
-"""The loop of lesson 01, with its fuse and nothing else."""
+"""The loop of lesson 01, with its step limit and nothing else."""
 
 from collections.abc import Callable
 from typing import Any

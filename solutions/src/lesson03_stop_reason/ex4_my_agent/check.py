@@ -52,7 +52,7 @@ def retries_a_cut_call(bench: Bench) -> None:
             "cut-not-retried",
             tr(
                 "The reply ended with `max_tokens` and your loop ended too. "
-                "Ask again with more room, up to {most_room}.",
+                "Ask again with a higher limit, up to {most_room}.",
                 most_room=_MOST_ROOM,
             ),
         )
