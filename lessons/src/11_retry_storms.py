@@ -1,11 +1,15 @@
 # %% [markdown] id="title"
 # # 11. Retry storms and walls
 #
-# In lesson 06 an agent met three errors on its way to a draft, and got round each of them. We admired that: read the error, try again.
+# A blogger asks an agent to critique her draft, which is kept on her blog's server. The agent meets three errors on its way there, and gets round each of them: it reads the error, and tries again.
 #
-# Tonight you give it the same task and go to bed. The server is down. The agent reads the error, and tries again.
+# Tonight she gives it the same task and goes to bed. The server is down. The agent reads the error, and tries again.
 #
-# Nothing will crash, so nothing will wake you. Today we find out what that night costs, and build the few lines that end it in its first minutes. The failures here are staged, so all examples but the last use the simulator, `sim`, whatever your backend is.
+# Nothing will crash, so nothing will wake her. Today we find out what this unattended run costs, and write the few lines that end it in its first minutes.
+#
+# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tool that it calls, and ask again. A tool's [error goes back to the model](lesson:02_tools#errors-intro) as a result. Each request carries the whole history, so [each step costs more](lesson:04_context_and_cost#square-intro) than the last.
+#
+# The failures here are scripted, so all examples but the last use the course's simulator, `sim`.
 
 # %% id="setup"
 import json
@@ -23,9 +27,11 @@ MODEL = model_id("balanced")
 PRICES = prices_of(MODEL)
 
 # %% [markdown] id="loop-intro"
-# ## The same loop, two nights
+# ## The same loop, two runs
 #
-# Here is the loop again, with two additions. It keeps accounts in a dict, `run`. And after each step it shows that dict to a list of functions, `walls`, any of which can stop it by returning a status. For now the list is empty.
+# `work` is an agent's loop that counts its steps, dollars and calls in a dict, `run`. After each step it shows that dict to each function in the list `walls`. These are our limits: any of them can stop the loop by returning a status. For now the list is empty.
+#
+# `Outage` is the simulated blog, with its task and tools.
 #
 # The `range(40)` is only there so that the example ends. Imagine `while True`.
 #
@@ -73,9 +79,9 @@ def report(run):
 report(work(Outage(down=False)))
 
 # %% [markdown] id="storm-intro"
-# That was a good night, with the server up. Each `·` is a call that worked and each `✗` is an error: lesson 06's three, and then the critique.
+# That was a healthy run, with the server up. Each `·` is a call that worked, and each `✗` is an error. After three errors the agent reached the draft and finished.
 #
-# Now the server is down, and SSH to it times out.
+# Now the server is down. The agent logs in to it with the command `ssh`, which times out.
 #
 # **Predict:** how will the agent's thirtieth attempt differ from its second?
 
@@ -98,11 +104,11 @@ for number in (2, 3, 30):
 print(storm["calls"][-1]["text"])
 
 # %% [markdown] id="night-intro"
-# Only in its price. This is a **retry storm**: the mechanism that saved the good night, with nothing to stop it.
+# Only in its price. This is a **retry storm**: the same "try again" that saved the healthy run, with nothing to stop it.
 #
-# We wrote this stubbornness into the simulator, and a real model often does give up. But look at the choice that it faces. A time-out usually *does* pass, so one more try is reasonable, and it is just as reasonable at the next step. Meanwhile each failure lengthens the context, and in a long context attention thins (lesson 07), so the pile of failures may not be what the model attends to. A storm shows a missing brake, not a stupid model.
+# The simulator is scripted never to give up here, and a real model often does give up. But a time-out usually *does* pass, so one more try is reasonable, and it is just as reasonable at the next step. A storm shows a missing brake, not a stupid model.
 #
-# We stopped at step 40. Let us measure one attempt, and extend the storm to eight hours by lesson 04's arithmetic.
+# We stopped at step 40. Let us measure what one attempt adds to the history, and let `forecast` extend that growth to eight hours. We price it with and without the [prompt cache](lesson:05_prompt_cache), which makes the repeated part of a request cheap.
 
 # %% id="night"
 last = attempts[-1]
@@ -115,13 +121,15 @@ for cache in (False, True):
     print(_(f"attempts: {count}, cache={cache}: ${sum(map(PRICES.cost, usages)):.0f}"))
 
 # %% [markdown] id="walls-intro"
-# Set that beside the good night's bill. It is one agent on one task, and it delivered nothing. The cache makes the storm cheaper and no shorter. A storm is also fast and silent: 240 requests an hour, every one of which succeeded. To the API this was a busy customer.
+# The healthy run cost under a dollar. These bills are for one agent on one task, with nothing delivered. The cache makes the storm cheaper and no shorter.
 #
-# ## Three walls that know nothing
+# A storm is also silent. Only the tool fails: the API answers all 240 requests an hour, and sees just a busy customer.
 #
-# A **wall** is a rule in your code that stops the run, whatever the model wants. A line in the prompt, "don't retry too often", is a plea to the very party that has lost count.
+# ## Three budgets: steps, money and time
 #
-# The simplest walls each ration one thing. You know the first already: the step limit is lesson 01's fuse.
+# A **hard limit** is a rule in your code that stops the run like a wall, whatever the model wants. Writing "don't retry too often" in the prompt only asks the model, and it is the model that has lost count.
+#
+# The simplest limits are **budgets**: each caps one resource.
 
 # %% id="walls"
 def step_limit(run):
@@ -140,17 +148,19 @@ for wall in (step_limit, money_limit, deadline):
     report(work(Outage(), [wall]))
 
 # %% [markdown] id="breaker-intro"
-# You need all three, because none implies another. Ten steps can be dear if each reads a huge file, and two cheap steps can take an hour. Notice too that the money wall let the bill *pass* $1.75: it looks only after the money is spent.
+# You need all three, because none implies another. Ten steps can be expensive if each reads a huge file, and two cheap steps can take an hour. Notice too that the money limit let the bill *pass* $1.75: it looks only after the money is spent.
 #
-# Their strength is that they stop every kind of storm. Their weakness is that they must stand well beyond honest work, so you pay for the whole way there.
+# Budgets stop every kind of storm, but they stop it late. They must be set well above what normal work needs, and a storm spends the whole amount.
 #
 # *Practise: [exercise 11.1](exercise:11_retry_storms#worst-night).*
 #
-# ## A wall that reads the errors
+# ## The circuit breaker
 #
-# You knew that this run was lost long before step 30. How? The same error, again and again, with nothing between. A **circuit breaker** is that observation as code. The name comes from the switch that cuts the power on a short circuit; once it has tripped, the circuit is *open*.
+# You knew that this run was lost long before step 30. How? The same error, again and again, with nothing between. A rule that reads the calls and their results in this way is a **guard**.
 #
-# **Predict:** the good night has three errors too. Will a breaker set at three ruin it?
+# Our first guard is a **circuit breaker**, which stops a run when an error keeps repeating. It is named after the switch that cuts the power on a short circuit, leaving the circuit *open*.
+#
+# **Predict:** the healthy run has three errors too. Will a breaker set at three stop it?
 
 # %% [markdown] id="breaker-question" role="number"
 # A breaker stops a run at three identical errors in a row. The calls give, in order: error A, success, error A, error B, error B, success, error B, error B, error B, error B. After which call does it stop the run?
@@ -168,19 +178,21 @@ report(work(Outage(down=False), [breaker]))
 report(work(Outage(), [breaker]))
 
 # %% [markdown] id="tries-intro"
-# The good night is untouched, and the bad one now costs less than the good. Those four lines are all that separates lesson 06's success from a storm.
+# The healthy run is untouched, and the storm now costs less than the healthy run. All that it took was the four lines of `breaker`.
 #
-# The breaker waits for three identical errors in a row, and both conditions matter. *Identical*, because a new error is news: the agent is searching. (The storm ends in four crosses because the first is a different error, from the public address.) *In a row*, because a success between two errors suggests that the work is moving.
+# The breaker waits for three identical errors in a row, and both conditions matter. *Identical*, because a new error may mean that the agent is still finding its way. (The storm ends in four crosses because the first of them is a different error.) *In a row*, because a success between two errors suggests that the work is moving.
 #
-# Each condition is also a way past the breaker. If the error carries the time of day, no two are identical: that is [exercise 11.2](exercise:11_retry_storms#error-key). And here is the other way. The error now advises checking the site's health page, which is fine, and the simulated model takes the advice every time.
+# Each condition is also a way past the breaker. If the error carries the time of day, no two are identical: that is [exercise 11.2](exercise:11_retry_storms#error-key). Or a success can come between the errors.
+#
+# In the next run, the error advises checking whether the blog's website is up. The simulator is scripted to take that advice every time, and the check succeeds.
 
 # %% id="advice"
 report(work(Outage(advice=True), [breaker]))
 
 # %% [markdown] id="tries-why"
-# Fail, check, fail, check: the row of errors is broken every time. So count by **action**, a tool with its arguments, whatever comes between. After five failures of one action, the agent has had its chance, and it is a person's turn.
+# Fail, check, fail, check: the errors are never in a row. So we need a second guard, a **retry limit**. Call a tool together with its arguments an **action**. The guard counts the failures of each action, whatever comes between them. After five, it is a person's turn.
 #
-# Three and five are the limits given at zinovev.org, the source of lesson 06's trace. They are a place to start, not a law.
+# Three errors and five tries are the limits of one real agent, described at zinovev.org. They are a place to start, not a law.
 
 # %% id="tries"
 def five_tries(run):
@@ -196,21 +208,21 @@ report(run)
 print(_("For a person:"), run["calls"][-1]["text"].splitlines()[0])
 
 # %% [markdown] id="board-intro"
-# ## Your switchboard
+# ## The five limits compared
 #
-# {{The widget shows where the walls that you tick would stop `work`. Find the wall that is cheapest in the plain storm, and then try it alone in the storm with advice. Last, tick all five on the good night: a||Here is where the walls would stop `work`. In the installed course you can switch each of them on and off. Walls need testing on a good night too: a}} wall that stops honest work is a bug too.
+# {{The widget shows where the limits that you tick would stop `work`. Find the limit that ends the plain storm most cheaply, and then try it alone in the storm with advice. Last, tick all five on the healthy run: a||Here is where each limit would stop `work`. In the installed course you can switch them on and off. Test your limits on a healthy run too: a}} limit that stops normal work is a bug.
 
 # %% id="board"
 WALLS = [step_limit, money_limit, deadline, five_tries, breaker]
 worlds = {
     _("Plain storm"): Outage,
     _("Storm with advice"): lambda: Outage(advice=True),
-    _("Good night"): lambda: Outage(down=False),
+    _("Healthy run"): lambda: Outage(down=False),
 }
 wall_widget(work, worlds, WALLS)
 
 # %% [markdown] id="board-question" role="sorting"
-# From its step 8 on, an agent repeats one call and gets one and the same error. Put these walls in the order in which they would stop it, the earliest first.
+# From its step 8 on, an agent repeats one call and gets one and the same error. Put these limits in the order in which they would stop it, the earliest first.
 #
 # - a breaker at three identical errors in a row
 # - five tries of one action
@@ -219,9 +231,11 @@ wall_widget(work, worlds, WALLS)
 # %% [markdown] id="recorded-intro"
 # ## A storm that nobody scripted
 #
-# Our walls do well against storms that we wrote ourselves. Here is a recording of a real, small model. It was asked about a ticket and given no number. We did lay a bait, "for example 12345" in a parameter's description, but nothing told it to retry, and it had a search tool all along.
+# Our guards do well against storms that we wrote ourselves. Here is a recording of a real, small model. It was asked about a support ticket, and given no ticket number.
 #
-# **Predict:** the breaker or five tries, which stops it first?
+# We did tempt it to guess: the description of its tool `read_ticket` offers 12345 as an example of a number. But nothing told it to retry, and it also had a tool to search for tickets.
+#
+# **Predict:** which stops it first, the breaker or the retry limit?
 
 # %% [markdown] id="recorded-question" role="number"
 # A model asks for ticket 12345 twice, and then for 12346, 12347 and so on. Each call fails with "There is no ticket N", where N is the number asked for. How long is the longest row of identical errors?
@@ -242,13 +256,13 @@ for number, (asked, told) in enumerate(pairs, 1):
     print(f"{number:>2} {told['content']}  breaker: {breaker(so_far)}, five_tries: {five_tries(so_far)}")
 
 # %% [markdown] id="nested-intro"
-# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. What ended this run was the step limit of the script that recorded it: 12 requests, the last of which carried these 11 results.
+# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. Only the step limit of our recording script ended the run.
 #
-# One run of one small model says nothing about how common this is. It does show that a clever wall, one that reads the calls, catches only the storms that its author imagined. **Keep the dull walls behind the clever ones.**
+# One run of one small model says nothing about how common this is. It does show that a guard catches only the storms that its author imagined. **Keep the budgets, even when you have guards.**
 #
 # ## Two kinds of retry
 #
-# So far the *model* has been retrying a *tool*. Underneath there is another kind, which the model never sees. When a request to the API itself fails, say with 529, "overloaded", the SDK sends it again, twice by default. Before each retry it waits, about twice as long as the time before. That is called **backoff**, and it gives the server room to recover.
+# So far the *model* has been retrying a *tool*. Underneath there is another kind, which the model never sees. A request to the API can itself fail, say with the HTTP status 529, "overloaded". Then the SDK, the `anthropic` package, sends it again, twice by default. Before each retry it waits, about twice as long as the time before. That is called **backoff**, and it gives the server time to recover.
 #
 # | | a transport retry | the agent's retry |
 # |---|---|---|
@@ -257,7 +271,7 @@ for number, (asked, told) in enumerate(pairs, 1):
 # | the history | stays as it was | grows |
 # | worth it for | a lost connection, 429 (too many requests), 500 and above; never a 400, which would fail the same way | an error that says what to change |
 #
-# It is easy not to know about the SDK's retries, and to add your own. Then a colleague makes the scheduler rerun failed jobs.
+# It is easy not to know about the SDK's retries, and to add your own. Then a colleague sets up a scheduler, a program that starts your agent and reruns it if it fails. That makes three layers of retries.
 #
 # **Predict:** each of the three layers makes three attempts. How many requests reach the overloaded server?
 
@@ -301,11 +315,11 @@ for name, action in layers.items():
 #
 # *Practise: [exercise 11.3](exercise:11_retry_storms#retry-until).*
 #
-# ## The walls in the library
+# ## Limits in `Agent`
 #
-# `Agent` has all of this by default. The dull walls are `max_steps` (100), `max_dollars` (20) and `max_seconds` (none until you set it). It also turns the SDK's retries off, and retries in one layer of its own.
+# `Agent` is the course's ready-made loop. Its budgets are `max_steps` (100 by default), `max_dollars` (20) and `max_seconds` (off until you set it). It turns the SDK's retries off, and retries in one layer of its own.
 #
-# A clever wall is a **guard**: a function that `Agent` runs after each **round**, which is all the calls of one reply. `CircuitBreaker` and `Tries` are the two that you have just built, and `guards=[...]` replaces the default set. Here is the storm under each, and under a one-dollar wall alone.
+# All the calls of one reply make a **round**, and after each round `Agent` runs its guards. `CircuitBreaker` and `Tries` are the two that you have just built. Both are on by default, and `guards=[...]` replaces the default set. Here is the storm under each, and then under a one-dollar budget alone.
 
 # %% id="library"
 from course_lib.agent import CircuitBreaker, Tries
@@ -317,29 +331,31 @@ for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _
     print(_(f"{name:<14} → {run.status:<15} steps: {run.steps:<3} ${run.dollars:.2f}"))
 
 # %% [markdown] id="recap" role="terms"
-# This money wall stopped short of its dollar, because it looks *before* each request, at the most that it could cost. (Steps are cheaper here, as this agent pays rent on two tools only.)
+# The last run stopped short of its dollar: *before* each request, `Agent` works out the most that the request could cost. (Steps are cheaper here than in `work`, as fewer tool definitions are sent.)
 #
-# The library's breaker has one rule more than ours: it also opens after eight rounds of nothing but errors, however different. We added that after seeing the real storm. Its price is that an honest search with eight wrong guesses in a row is stopped too.
+# `CircuitBreaker` has one rule more than our `breaker`: it also stops a run after eight rounds of nothing but errors, however different. We added that after seeing the recorded storm. The drawback is that a sensible search with eight wrong guesses in a row is stopped too.
 #
 # *Practise: [exercise 11.4](exercise:11_retry_storms#my-agent).*
 #
 # ## Recap
 #
-# Recovery and a storm are one mechanism, so the brake has to be in your code. Ration steps, money and time. Stop sooner on errors that repeat. Retry a request in one layer only.
+# Trying again gets an agent past errors, and it also causes storms, so the brake has to be in your code. Set budgets for steps, money and time. Stop sooner on errors that repeat. Retry a request in one layer only.
 #
 # - **retry storm**: a run that keeps repeating what fails, and pays more for each attempt
-# - **wall**: a rule in code that stops a run, whatever the model wants
-# - **circuit breaker**: a wall that stops a run after several identical errors in a row
+# - **hard limit**: a rule in code that stops a run, whatever the model wants; the course's code calls it a wall
+# - **budget**: a hard limit on a run's steps, money or time
+# - **circuit breaker**: a guard that stops a run after several identical errors in a row
+# - **retry limit**: a guard that stops a run when one action has failed several times
 # - **action**: a tool together with its arguments
 # - **transport retry**: sending a failed request to the API again, unseen by the model
 # - **backoff**: waiting longer before each retry
 # - **round**: all the calls of one reply
-# - **guard**: a function that looks at a run after each round of calls, and may stop it or warn
+# - **guard**: a function that reads a run's calls and results after each round, and may stop it or warn
 
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** This goes on and on. Of the walls that we wrote for `work`, which stops it first?
+# **1.** This goes on and on. Of the limits that we wrote for `work`, which stops it first?
 #
 # ```text
 # pay(order=7)   error: 02:14:05 the bank is unavailable
@@ -348,8 +364,8 @@ for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _
 # ```
 #
 # - [ ] The breaker, at the third call :: Ours compares whole texts, and the time makes each one new.
-# - [ ] The step limit, at call thirty :: It would, but the action is the same each time, so another wall comes sooner.
-# - [x] The limit on tries, at the fifth call :: It counts failures of one action, and does not care how they are worded.
+# - [ ] The step limit, at call thirty :: It would, but the action is the same each time, so another limit comes sooner.
+# - [x] The retry limit, at the fifth failure :: It counts failures of one action, and does not care how they are worded.
 
 # %% [markdown] id="quiz-2" role="quiz"
 # **2.** A storm ran for 2,000 steps. How does the bill for its second thousand compare with that for its first?
@@ -366,16 +382,18 @@ for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _
 # - [ ] Show the model the error, so that it can adapt :: To tell the model anything you must send the history, which is what was refused.
 
 # %% [markdown] id="quiz-4" role="quiz"
-# **4.** You have a breaker and a limit on tries. Why keep a step limit too?
+# **4.** You have a circuit breaker and a retry limit. Why keep a step limit too?
 #
 # - [x] It stops a storm whose calls and errors keep changing :: The real model made a new mistake at nearly every step, and passed both.
-# - [ ] It stops a plain storm sooner than they do :: It stands beyond honest work, so it is among the last to act.
-# - [ ] It puts a firm ceiling on the night's bill :: Steps differ in price. Money needs a wall of its own.
+# - [ ] It stops a plain storm sooner than they do :: It is set well above normal work, so it is among the last to act.
+# - [ ] It puts a firm ceiling on the run's bill :: Steps differ in price. Money needs a limit of its own.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Its tool always fails, and the error invites another try. Does the model give up by itself (`done`), or does a wall stop it? (The simulator's stubbornness is staged for the server alone, so here it gives up at once.) Run it a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. The tool here always fails, with an error that invites another try. Does the model give up by itself (`done`), or does a limit stop it? (The simulator gives up at once: its storm is scripted only for the blog.)
+#
+# Run the code a few times. Then reword the error to say that the fault is permanent: your error messages are a brake too, though not one to rely on.
 
 # %% id="cost"
 def read_ticket(ticket_id: int) -> str:

@@ -25,7 +25,7 @@ def worst_night(bench: Bench) -> None:
             (
                 {"max_cents": price * 7}, 7, "money-wall",
                 tr(
-                    "The money wall comes first here. Having counted exactly `max_cents`, a run starts no step.",
+                    "The money limit comes first here. Having counted exactly `max_cents`, a run starts no step.",
                 ),
             ),
             (
@@ -39,12 +39,12 @@ def worst_night(bench: Bench) -> None:
             (
                 {"max_cents": price * 7, "max_retries": 2, "restarts": 1}, 42, "wall-sees-all",
                 tr(
-                    "The wall counts one request a step, and starts from zero in each run.",
+                    "The money limit counts one request a step, and starts from zero in each run.",
                 ),
             ),
             (
                 {"max_cents": 0}, 0, "zero-is-a-wall",
-                tr("A wall at 0 is not the same as no wall."),
+                tr("A limit of 0 is not the same as no limit."),
             ),
         ]  # fmt: skip
         for change, requests, code, why in kinds:

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=10
 # ## The same error in new clothes
 #
-# The warehouse's errors never repeat to the letter, so the breaker never opens. Write `error_key(text)`, which returns a string for the breaker to compare. Two errors get the same key if they differ only in these, wherever and however often they occur:
+# A circuit breaker stops a run after three identical errors. But a warehouse's service never words an error the same way twice, so the breaker never stops anything. Write `error_key(text)`, which returns a string for the breaker to compare. Two errors get the same key if they differ only in these, wherever and however often they occur:
 #
 # - a timestamp, such as `2026-11-28 03:10:59`;
 # - a duration, such as `250 ms` or `1.5 s`;

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=12
 # ## A minute that took three
 #
-# `retry_until(send, seconds, clock)` is the one layer of retries in a program. `send()` returns a result, or raises an error that has a `status_code`. `clock.now()` gives the time in seconds, and `clock.sleep(n)` waits. The rules:
+# `retry_until(send, seconds, clock)` retries a failed request, and nothing else in the program does. `send()` returns a result, or raises an error that has a `status_code`. `clock.now()` gives the time in seconds, and `clock.sleep(n)` waits. The rules:
 #
 # - Return the first result.
 # - Retry only after 429, or 500 and above. Raise any other error at once.

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=20
-# ## Your agent gets walls
+# ## Your agent gets limits
 #
-# Start from `my_agent` as lesson 07 left it. Keep all that it does, and add three ways to stop. A **round** is all the calls of one reply. Look at the first two walls after each round has run, before the next request.
+# Start from `my_agent` as lesson 07 left it. Keep all that it does, and add three ways to stop. A **round** is all the calls of one reply. Test the first two conditions below after each round has run, before the next request.
 #
 # - `"circuit_open"`: in three rounds in a row every call failed, and the error texts were the same each time, in any order. The calls may differ.
 # - `"too_many_tries"`: one action has failed five times, whatever came between. An action is a tool's name and its arguments, in any order; an argument may be a list. Its own success starts its count again.
@@ -64,6 +64,6 @@ from course_lib.stress import stress
 stress(my_agent, ["11"])  # five staged faults: storms, errors that pass, and a failing API
 
 # %% [markdown] id="hints"
-# - Keep a list of rounds beside the history, as clearing wipes old results out of the history. Then the walls can be a function of that list.
+# - Keep a list of rounds beside the history, as your agent clears old results out of the history to save space. Then the first two conditions can be a function of that list.
 # - For each call keep its action, its text and whether it failed. json.dumps(..., sort_keys=True) makes an action that can be a dict's key.
 # - The breaker needs only the last three rounds: no success in them, and equal sets of texts. For the tries, a failure adds 1 to its action's count, and a success sets it to 0.
