@@ -1,12 +1,13 @@
 """The task of lesson 06: its route, its sizes, and how both follow from the world."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from itertools import pairwise
 
 import pytest
-from helpers import either
+from helpers import ROOT, either
 
 from course_lib import Agent, connect, record, set_language
 from course_lib.ledger import Ledger
@@ -131,3 +132,9 @@ def test_the_widget_sets_the_changed_route_beside_the_first():
     address.value = True
     assert either("I could not read the draft", "Прочитать черновик не удалось") in page.value
     assert "sqlite3" in sqlite.description
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, and so in Debian 12, such a pattern can fail to match. An atomic group is safe."""
+    sources = (ROOT / "course_lib").rglob("*.py")
+    assert [path.name for path in sources if re.search(r"(?<!\\)\)[*+?]\+", path.read_text(encoding="utf-8"))] == []

@@ -13,8 +13,8 @@ DATABASE_FILE = "SQLite format 3\n"  # what stands for the database among a mach
 MODULE = "better-sqlite3"
 
 _MOST_STATEMENTS = 5
-_STATEMENT = re.compile(r"^\s*\.[^\n]*|(?:'[^']*+'|[^;])++", re.M)
-_LITERAL = re.compile(r"""(['"`])((?:\\.|(?!\1)[^\\])*+)\1""", re.S)
+_STATEMENT = re.compile(r"^\s*\.[^\n]*|(?>(?:'[^']*+'|[^;])+)", re.M)
+_LITERAL = re.compile(r"""(['"`])((?>(?:\\.|(?!\1)[^\\])*))\1""", re.S)
 _DOT_COMMANDS = {
     ".tables": "SELECT name FROM sqlite_master WHERE type = 'table'",
     ".schema": "SELECT sql || ';' FROM sqlite_master WHERE sql IS NOT NULL",

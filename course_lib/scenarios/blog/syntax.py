@@ -5,15 +5,17 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-_QUOTED = r"""'[^']*+'|"(?:\\.|[^"\\])*+"|\\.|\$\([^()]*+\)"""
+_QUOTED = r"""'[^']*+'|"(?>(?:\\.|[^"\\])*)"|\\.|\$\([^()]*+\)"""
 _TOKEN = re.compile(
     r"(?P<blank>[^\S\n]+|\\\n|#[^\n]*)|(?P<joint>&&|\|\||[;|\n])|(?P<redirect>\d?>&\d|&>|\d?>>?|<<<|<)"
-    rf"""|(?P<word>(?:{_QUOTED}|[^\s'"\\;&|<>()])++)""",
+    rf"""|(?P<word>(?>(?:{_QUOTED}|[^\s'"\\;&|<>()])+))""",
     re.S,
 )
 _HERE_DOCUMENT = re.compile(r"""<<-? *(['"]?)(\w++)\1([^\n]*+)\n(.*?\n)\t*\2(?=\n|$)""", re.S)
 _SUBSTITUTION = r"\$\((?P<command>[^()]*+)\)|\$\{?(?P<variable>[A-Za-z_]\w*+|\?)\}?"
-_BARE = re.compile(rf"""'(?P<single>[^']*+)'|"(?P<double>(?:\\.|[^"\\])*+)"|\\(?P<escaped>.)|{_SUBSTITUTION}""", re.S)
+_BARE = re.compile(
+    rf"""'(?P<single>[^']*+)'|"(?P<double>(?>(?:\\.|[^"\\])*))"|\\(?P<escaped>.)|{_SUBSTITUTION}""", re.S
+)
 _IN_QUOTES = re.compile(rf"""\\(?P<escaped>["\\$`])|{_SUBSTITUTION}""")
 
 
