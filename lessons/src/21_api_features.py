@@ -5,7 +5,9 @@
 #
 # Each of these features does a job that you have done by hand. Today we ask the same two questions of each: **who does the work now, and what is still yours?**
 #
-# This lesson assumes the agent loop ([lesson 01](lesson:01_the_loop)), tools ([02](lesson:02_tools)) and stop reasons ([03](lesson:03_stop_reason)). `Agent` is the course's ready-made loop. Every example but the last uses the simulator, `sim`, so **all that "the server" does here is simulated**. The fields and blocks are the real API's, and the token counts are estimates.
+# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tool that it calls, and ask again. Each request [carries the whole history](lesson:00_one_call#history-intro). A reply's [`stop_reason`](lesson:03_stop_reason#reasons-table) says why it ended, and its `usage` [counts the tokens](lesson:00_one_call#tokens) that you pay for. `Agent` is the course's ready-made loop.
+#
+# Every example but the last uses the simulator, `sim`, so **all that "the server" does here is simulated**. The fields and blocks are the real API's, and the token counts are estimates. We begin with a bookshop's agent, which looks through twelve days of payment logs.
 
 # %% id="setup"
 import anthropic
@@ -124,7 +126,7 @@ invoice = {name: round(sum(map(true_cents, replies)), 2) for name, replies in ru
 plot_bars({_("The dashboard, cents"): dashboard, _("The invoice, cents"): invoice}, same_scale=True)
 
 # %% [markdown] id="memory-intro"
-# They are not. That one request ran the model twice: once to summarise, and once to reply. **`usage.iterations`** lists both passes. You pay for both, but the top-level numbers leave the compaction out. Counted in full, compaction is the dearer of the two on this task.
+# They are not. That one request ran the model twice: once to summarise, and once to reply. **`usage.iterations`** lists both passes. You pay for both, but the top-level numbers leave the compaction out. Counted in full, compaction is the more expensive of the two on this task.
 #
 # A money limit that reads only the top level is wrong in the same way. `Agent` adds up the iterations.
 #
@@ -181,7 +183,7 @@ with tempfile.TemporaryDirectory() as root:
     print("Memory:", recalled.rounds, recalled.text)
 
 # %% [markdown] id="search-intro"
-# Anna's answer took two calls, one to list the folder and one to read the file. A fact in lesson 08's index takes none, as it is already in the prompt. **Prefer the memory tool** when the model should keep notes of its own devising. Keep your own store when code must search, correct or erase particular facts.
+# Anna's answer took two calls, one to list the folder and one to read the file. A fact in lesson 08's index takes none, as it is already in the prompt. **Prefer the memory tool** when the model should keep notes in its own way. Keep your own store when code must search, correct or erase particular facts.
 #
 # ## Server tools and `pause_turn`
 #
@@ -267,7 +269,7 @@ proposal = sim.messages.create(model=MODEL, max_tokens=1024, tools=[strict], mes
 print(proposal.stop_reason, proposal.content[-1].input)
 
 # %% [markdown] id="typed-intro"
-# It can. Strict schemas cover types, required fields and lists of allowed values, but not limits on numbers. So the SDK moved our limit into the description, where it is only advice. A real model may well follow the advice, and ours does not.
+# It can. Strict schemas cover types, required fields and lists of allowed values, but not limits on numbers. So the SDK moved our limit into the description, where it is only advice. A real model may well follow that advice. The simulator ignores it.
 #
 # So check the values yourself, in answers too. Given `output=Refund`, `Agent` asks for structured output, and then validates the answer against the whole class.
 
@@ -277,7 +279,7 @@ for dollars in (40, 400):
     print(f"{typed.status:<10}{typed.text:<30}{typed.output!r}")
 
 # %% [markdown] id="thinking-intro"
-# Both replies are well-formed JSON, and only one became a `Refund`. **Use both:** the API for the shape, and your code for the rules. The promise about shape holds only for a reply that ended normally, so look at `stop_reason` first.
+# Both replies are well-formed JSON, and only one became a `Refund`. **Use both:** the API for the shape, and your code for the rules. The API guarantees the shape only for a reply that ended normally, so look at `stop_reason` first.
 #
 # ## Thinking and effort
 #
@@ -308,9 +310,9 @@ for shown, effort in (("summarized", "high"), ("omitted", "high"), ("omitted", "
 #
 # So far every message has been text. A message can also hold an `image` block, or a `document` block with a PDF or plain text. The bytes of a file travel in base64, a way to write any bytes as letters and digits.
 #
-# Let us send one day's log in five forms, and count what each adds to a request.
+# Let us send one day's log in five forms, and count what each adds to a request. For the pictures and the PDF, we draw the log on a matplotlib figure, `page`.
 #
-# **Predict:** which form is the cheapest, and which the dearest?
+# **Predict:** which form is the cheapest, and which the most expensive?
 
 # %% [markdown] id="pictures-question" role="sorting"
 # A log has 17 short lines. Put its forms in order of their tokens, the cheapest first.
@@ -352,7 +354,7 @@ plot_bars({_("Tokens for one log (simulated)"): {name: size(block) - size() for 
 # %% [markdown] id="result-intro"
 # Plain text is the cheapest here. A picture is paid for by area, at about one token for 750 pixels, so doubling its sides costs four times as much. (Past a limit, the API shrinks the picture.) Each page of a PDF is read twice, as text and as a picture; the simulator charges a flat rate for that.
 #
-# A tool can return these blocks too. But our loops have always turned a tool's value into a string. Here is a tool's result made in that way, and then as a list of blocks.
+# A tool can return these blocks too. But our hand-written loops have always sent a tool's value as a string. Suppose that a tool returns `page`. We make its result in that way first, and then as a list of blocks.
 
 # %% id="result"
 asked = [{"role": "user", "content": TASK}, {"role": "assistant", "content": whole[0].content}]
@@ -364,7 +366,7 @@ for name, content in {"str(page)": str(page), "image": [forms["PNG, 1000 × 800"
     print(f"{name:<10} input_tokens={counted.input_tokens}")
 
 # %% [markdown] id="spans-intro"
-# The API accepts both. In the first, the model gets a few characters that name a picture, and nothing warns you. In the second it gets the picture, which then stays in the history and is paid for on every later request. `Agent` builds the block for you when a tool returns a figure.
+# The API accepts both. In the first, the model gets only the text `Figure(500x400)`, and nothing warns you. In the second it gets the picture, which then stays in the history and is paid for on every later request. `Agent` builds the block for you when a tool returns a figure.
 #
 # **Prefer text** when you have it. Send a picture or a PDF when the look of it matters: a chart, a scan, a screenshot.
 #
@@ -372,11 +374,11 @@ for name, content in {"str(page)": str(page), "image": [forms["PNG, 1000 × 800"
 #
 # ## Where did the time go?
 #
-# We have watched our runs by printing them. For an agent in service, teams use **OpenTelemetry**, a standard way to record what a program did. Its unit is the **span**: one operation, with a name, a start, an end, some attributes, and the parent span inside which it ran.
+# We have watched our runs by printing them. For an agent in production, teams use **OpenTelemetry**, a standard way to record what a program did. Its unit is the **span**: one operation, with a name, a start, an end, some attributes, and the parent span inside which it ran.
 #
 # The SDK makes a span for each request. Its ready-made loop, `tool_runner` ([lesson 18](lesson:18_out_into_the_world)), adds one for the run and one for each call. You supply a *provider*, which creates spans, and an *exporter*, which sends them somewhere. Ours keeps them in a list.
 #
-# These spans are real. We stage two things in the tool: one ticket is slow to read, and holds a card number.
+# These spans are real. The agent follows a support ticket through its duplicates to the fix. We script two things in its tool: the second ticket is slow to read, and holds a card number.
 
 # %% id="spans"
 import time
@@ -436,7 +438,9 @@ for mode, recorded in {"metadata_only": spans, "content": traced(content_mode="c
     print(_(f"\n{mode}: spans with the card number: {len(leaks)}"), *leaks, sep="\n  ")
 
 # %% [markdown] id="recap" role="terms"
-# By default, `metadata_only`, a request's span holds such things as sizes and the stop reason, and none of the conversation. With `content`, the number is in the call's span and in that of every later request, since each resends the history.
+# By default, `metadata_only`, a request's span holds such things as sizes and the stop reason, and none of the conversation. (Its token counts leave out compaction, as the dashboard did.)
+#
+# With `content`, the number is in the call's span and in that of every later request, since each resends the history.
 #
 # Keys, personal data and customers' words must stay out of spans. Keep `content` for invented data. The environment variable `ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE` can switch it on too, unless you pass `open_telemetry` yourself, as we did.
 #
