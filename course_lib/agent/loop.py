@@ -119,13 +119,14 @@ class Agent:
     def _loop(self, scope: Scope) -> None:
         run, window = scope.run, ContextWindow(self._client, self._memory, self._fields, scope)
         room, cuts, pauses = self._max_tokens, 0, 0
+        begun = ""  # the text of paused replies, which the next one goes on from
         while run.steps < self._max_steps:
             window.fit(room)
             scope.saver.save()
             reply = self._ask(scope, window, room)
             blocks = kept(reply)
             calls = [block for block in blocks if block["type"] == "tool_use"]
-            run.text = text_in(blocks) or ("" if reply.stop_reason == "end_turn" else run.text)
+            run.text = begun + text_in(blocks) or ("" if reply.stop_reason == "end_turn" else run.text)
             said = [{"role": "assistant", "content": blocks}] if blocks else []
             match reply.stop_reason:
                 case "end_turn" if not calls:
@@ -135,12 +136,12 @@ class Agent:
                     run.messages += said
                     act(calls, self._tools, self._max_result_chars, scope)
                     _watch(scope)
-                    cuts = pauses = 0
+                    cuts, pauses, begun = 0, 0, ""
                 case "max_tokens" if cuts < _MOST_CUTS and room < MOST_ROOM:  # a cut call is never run or kept
                     room, cuts = min(room * 2, MOST_ROOM), cuts + 1
                 case "pause_turn" | "compaction" if pauses < _MOST_PAUSES and not calls:
                     run.messages += said
-                    pauses += 1
+                    pauses, begun = pauses + 1, begun + text_in(blocks)
                 case "end_turn" | "tool_use" | "done" | "running" | "" | None:
                     raise Wall("bad_reply", f"The reply does not match its stop_reason, {reply.stop_reason}.")
                 case other:

@@ -144,3 +144,8 @@ def test_a_task_may_be_blocks():
 def test_a_newcomers_slip_is_named_at_once(slip, advice):
     with pytest.raises((TypeError, ValueError), match=advice):
         slip()
+
+
+def test_an_answer_keeps_what_was_said_before_a_pause():
+    client = scripted(reply("One is 1. ", SEARCHING, stop_reason="pause_turn"), [FOUND, "Two is 2."])
+    assert Agent(client).run("What are one and two?").text == "One is 1. Two is 2."
