@@ -546,4 +546,4 @@ print("\n" + run.status)
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:18_out_into_the_world). Or back to the [contents](lesson:contents).
+# **Next:** [the exercises](exercise:18_out_into_the_world), and then [19. Testing your agent](lesson:19_testing). Or back to the [contents](lesson:contents).

@@ -20,4 +20,4 @@ MODEL = model_id("balanced")
 # include: text_of
 
 # %% [markdown] id="next"
-# **Next:** the [contents](lesson:contents).
+# **Next:** [19. Testing your agent](lesson:19_testing), or the [contents](lesson:contents).
