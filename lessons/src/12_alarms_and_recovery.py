@@ -3,9 +3,11 @@
 #
 # A cook tastes the sauce: too sour. He adds sugar. Too sweet. He adds lemon. Watch him through the kitchen door and you see a man hard at work, and each thing that he does is a sensible answer to the last spoonful.
 #
-# From outside, a stuck agent looks like that: busy. Lesson 11's clever walls watched for errors, and today's agent won't make one. We will learn to tell circles from work, to warn before we stop, and to leave things in order when we do stop.
+# From outside, a stuck agent looks like that: busy. Today's agent repeats itself without a single error. We will learn to detect that, to warn before we stop it, and to leave things in order when we do.
 #
-# The failures are staged, so all examples but the last use the simulator, `sim`, whatever your backend is.
+# **You need to know** that a run has [budgets](lesson:11_retry_storms#walls-intro): limits on its steps, money and time. A [guard](lesson:11_retry_storms#breaker-intro) is a function that checks the run after each *round*, which is all the calls of one reply. Two guards watch for errors: a circuit breaker stops at three identical ones in a row, and a retry limit at five failures of one call.
+#
+# We use `Agent`, the course's ready-made loop. The failures are scripted, so all examples but the last use the simulator, `sim`.
 
 # %% id="setup"
 import re
@@ -22,7 +24,7 @@ sim = connect("sim")
 
 
 def work(task, tools, *guards, **options):
-    """Run an agent with lesson 11's walls, and these guards besides."""
+    """Run an agent with a step limit, a circuit breaker, a retry limit, and these guards besides."""
     guards = [CircuitBreaker(), Tries(), *guards]
     return Agent(sim, tools=tools, guards=guards, max_steps=24, **options).run(task)
 
@@ -31,11 +33,11 @@ def report(name, run):
     print(_(f"{name:<12} {run.status:<11} steps: {run.steps:<3} alarms: {len(run.alarms)}"))
 
 # %% [markdown] id="circles-intro"
-# ## Sugar, lemon, sugar
+# ## Oscillation: sugar, lemon, sugar
 #
-# A shop's till does not round its prices, and a test fails. The agent can run the tests and change the rounding. `run.rounds` keeps, for each reply, its calls and what came of them.
+# A shop's checkout program, `Till`, does not round its prices, and a test fails. The agent must fix that: it can run the tests and change the rounding. We will call this agent the cook. `run.rounds` keeps each round's calls and their results.
 #
-# **Predict:** the tests will keep failing. Which of lesson 11's walls stops the run?
+# **Predict:** the tests will keep failing. What stops the run: the circuit breaker, the retry limit or the step limit?
 
 # %% [markdown] id="circles-question" role="number"
 # An agent has a breaker at 3 identical errors, a limit of 5 failed tries of one action, and a limit of 24 steps. Its tool `run_tests` never raises: it returns a report, which always says that a test failed. The agent never gives up. How many steps does it make?
@@ -54,13 +56,13 @@ print(_("its last words:"), cook.text)
 # %% [markdown] id="count-intro"
 # Only the step limit. A test failed, but the *tool* worked: it ran the tests and reported. So there was no error to count, and the model's own words were cheerful to the end.
 #
-# This is **oscillation**: each fix undoes the one before. We staged it by letting the simulated model attend only to the latest failure.
+# This is **oscillation**: each fix undoes the one before. The simulator is scripted to react only to the latest failure. Noticing that an agent repeats itself is called **loop detection**, and we will try two ways to do it.
 #
 # ## First idea: count repeated calls
 #
-# The cook keeps making the same calls, so let us stop any call at its third time. (`Counter` makes a dict of how many times each item occurs.) A guard for `Agent` is a function of the run, and it stops the run by raising `Wall`.
+# The cook keeps making the same calls, so let us stop the run when any call has been made three times. (`Counter` counts how often each item occurs.) `Agent` passes the run so far to each guard. To stop the run, a guard raises the exception `Wall`, the library's name for a hard limit.
 #
-# We test it on honest work as well. One agent waits for an export, asking how far it has got; that is called **polling**. Another closes twelve tickets.
+# We test the guard on two healthy agents as well. One waits for a data export to finish, and keeps asking a tool how much is done. That is called **polling**. Another closes twelve tickets.
 #
 # **Predict:** which of the three does this guard stop?
 
@@ -97,7 +99,9 @@ counted = three_jobs(same_call)
 #
 # ## Second idea: count what is new
 #
-# The poller repeats its *question*, but the *answer* changes. The cook hears answers that he has heard before. So look at pairs, a call with its result, and count how many different ones a run has seen. Here are the three jobs with no new guard. `call.action` is lesson 11's action, the tool and its arguments, as one string.
+# The polling agent repeats its *question*, but the *answer* changes. The cook gets answers that he has had before. So let us count how many different pairs of a call and its result a run has seen. In the code, `call.action` is one string that holds the tool's name and arguments.
+#
+# Here are the three jobs again, without the guard `same_call`.
 #
 # <details><summary>New to sets?</summary>
 #
@@ -119,9 +123,9 @@ runs = three_jobs()
 plot_steps(_("Different pairs of a call and its result"), {name: news(run) for name, run in runs.items()})
 
 # %% [markdown] id="action-intro"
-# Work climbs, and the two honest jobs share one line. A circle goes flat, whether it takes two steps or ten to go round. **Stuck means learning nothing new.**
+# The lines of the two healthy jobs keep rising, one on top of the other. The cook's line goes flat, as it would for a repeated cycle of any length. **Stuck means learning nothing new.**
 #
-# One detail: we used `call.action`, and not the raw arguments. A model that finds nothing seldom repeats its search to the letter. It shuffles the words, and each shuffle would pass for news. So `action` brings a search query to one form: it picks out the words, lowers their case and sorts them.
+# Why `call.action`, and not the raw arguments? Think of an agent with a search tool. When a search finds nothing, the model often tries the same words in another order, and that would count as a new call. So `action` brings a search query to one form: it picks out the words, lowers their case and sorts them.
 
 # %% id="action"
 def plain(query):
@@ -133,15 +137,15 @@ for query in queries.split("|"):
     print(f"{query:<28} → {plain(query)}")
 
 # %% [markdown] id="alarm-intro"
-# Three wordings became one action. The fourth means the same and slips through, while "from A to B" and "from B to A" would be merged by mistake. This is a guess, and so is everything in this lesson. That is a reason to warn before we stop.
+# Three wordings became one action. The fourth means the same and slips through, while "from A to B" and "from B to A" would be merged by mistake. Any rule for detecting loops is sometimes wrong, so it should warn before it stops a run.
 #
 # *Practise: [exercise 12.1](exercise:12_alarms_and_recovery#action-key).*
 #
-# ## Ring first
+# ## An alarm: warn before you stop
 #
-# A wall ends the run. An **alarm** only says something, to two listeners: the owner, and the model, which gets it after its latest results. A false alarm costs a sentence, so an alarm can afford to be early. A guard rings by returning that sentence.
+# An **alarm** is an early warning that does not end the run. It goes to the agent's owner, and to the model, which reads it after its latest results. A false alarm only adds one sentence to the history, so an alarm can afford to be early.
 #
-# Ours rings after three rounds with no news, and becomes a wall after five.
+# To give an alarm, a guard returns the text of the warning. Ours warns after three rounds with nothing new, and stops the run after five.
 
 # %% id="alarm"
 def circling(run):
@@ -156,7 +160,9 @@ def circling(run):
 watched = three_jobs(circling)
 
 # %% [markdown] id="heeded-intro"
-# The honest jobs finish, and the cook is stopped. He heard the alarm, but with those two tools he had nothing else to try. Now we also give him the shop's rules to read, and pass `on_alarm`, which is where you would send yourself a message.
+# The healthy jobs finish, and the cook is stopped. He got the alarm, but with only two tools he had nothing else to try. Let us give him a third, which reads the shop's rules.
+#
+# We also pass `on_alarm`, a function that tells the owner. Ours prints the warning; yours might send an email.
 
 # %% id="heeded"
 def notify(text):
@@ -172,11 +178,13 @@ turns = [{**turn, "content": [b for b in turn["content"] if b["type"] != "thinki
 show([task, *turns], start=-8)
 
 # %% [markdown] id="queue-intro"
-# The alarm told the model the one thing that no single result could: that it had been here before. Our simulated model is written to take the hint. A real one may or may not, which is why the wall stands behind the alarm.
+# The alarm told the model what no single result could: that it was repeating itself. The simulator is scripted to take the hint. A real model may not, so the guard must still be able to stop the run.
 #
 # ## When nothing new is fine
 #
-# An export can sit in a queue, and then the poller hears the same answer again and again. No rule can tell that from a circle by the trace alone. But *you* know what the tool is for, and can say so. The library's version of our guard is `Repetition`. Its thresholds differ a little, and it passes over tools that are marked `repeatable`.
+# An export can sit in a queue, and then polling gets the same answer again and again. From the calls and results alone, that looks just like being stuck. But *you* know what the tool is for, and can mark it as `repeatable`.
+#
+# The course's library has a guard much like our `circling`, called `Repetition`. It does not count calls to a tool with that mark.
 
 # %% id="queue"
 from course_lib.agent import Repetition
@@ -187,15 +195,15 @@ for repeatable in (False, True):
     report(f"repeatable={repeatable!s:<5}", work(export.task, [status], Repetition()))
 
 # %% [markdown] id="growth-intro"
-# A queue that never moves is now a job for the deadline. Every exception that you make to a clever guard leans on a dull wall.
+# Now this guard won't notice a queue that never moves. Whenever you relax a guard, keep a budget to end such a run: here, a time limit.
 #
 # *Practise: [exercise 12.2](exercise:12_alarms_and_recovery#stuck-or-working).*
 #
-# ## All news, and still wrong
+# ## An alarm on context growth
 #
 # Somebody leaves debug logging on, and the export's status starts to arrive with its whole log. Every result is new, and the job will even finish. What is wrong is the *pace*: the context, and with it the price of each step, grows much faster than is usual for this task.
 #
-# "Usual" is something that you measure. `run.contexts` has the size of each request, so we take the pace of the healthy run, and ring at three times that.
+# "Usual" is something that you measure. `run.contexts` has the size of each request, so we take the pace of the healthy run, and warn at three times that.
 
 # %% id="growth"
 def pace(sizes):
@@ -208,7 +216,7 @@ usual = pace(healthy.contexts)
 
 
 def swelling(run):
-    if pace(run.contexts[:-1]) <= 3 * usual < pace(run.contexts):  # ring once, on crossing the line
+    if pace(run.contexts[:-1]) <= 3 * usual < pace(run.contexts):  # warn once, on crossing the threshold
         return _(f"Step {run.steps}: {pace(run.contexts):.0f} tokens a step, and {usual:.0f} is usual.")
 
 
@@ -218,16 +226,18 @@ print(_(f"{noisy.status}, at {noisy.dollars / healthy.dollars:.1f} times the usu
 plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with the log"): noisy.contexts})
 
 # %% [markdown] id="wall-intro"
-# The status is `done`, so without the alarm you would have learnt of this from the invoice. It has no wall of its own, since a big job may honestly be big; the money wall stands behind it. The library's alarm is `Growth(usual=...)`. It and `Repetition` are on by default, but the default `usual` is 3,000 tokens a step, so give it your own figure.
+# The status is `done`, so without the alarm you would have learnt of this from the invoice. This guard never stops a run, since a job may simply be big. Stopping an expensive run is left to the money budget.
 #
-# ## At the wall
+# The library's version of `swelling` is `Growth(usual=...)`. `Agent` has it by default, as it has `Repetition`. But the default `usual` is 3,000 tokens a step, so give it your own figure.
+#
+# ## Recovery after a stop
 #
 # Stopping is half of the job. Somebody will read the result in the morning, and they need an honest status, the reason, and whatever was achieved.
 #
-# **Predict:** the cook hits the wall. The till began with its rounding off. What is the setting now?
+# **Predict:** our guard stops the cook. The till began with its rounding off. What is the setting now?
 
 # %% [markdown] id="wall-question" role="number"
-# A setting is 0. An agent sets it to 1, then to 0, then to 1, and then a wall stops the run with the status "stuck". What is the setting now?
+# A setting is 0. An agent sets it to 1, then to 0, then to 1, and then a guard stops the run with the status "stuck". What is the setting now?
 #
 # - 1
 
@@ -245,7 +255,7 @@ left = stuck_till.mode
 print(_("rounding:"), before, "→", left)
 
 # %% [markdown] id="recover-intro"
-# It rounds down. A wall stops the loop and undoes nothing, so the shop is now running on the cook's last experiment. And his last words would make a poor report: take the status from your code, and the findings from the tools.
+# The till now rounds down. Stopping a run undoes nothing, so the shop is now running on the cook's last experiment. And his last words would make a poor report: take the status from your code, and the findings from the tools.
 #
 # From here there are four ways on.
 #
@@ -256,13 +266,15 @@ print(_("rounding:"), before, "→", left)
 # | try **another approach** | you have another tool, prompt or model to offer |
 # | ask a **person** | the agent lacks a fact or a decision |
 #
-# The last two need not start from nothing. `stuck.messages` is a history that the API accepts, with a result for every call, because the wall fell *between* rounds. We printed the partial result above; here are the other three ways.
+# The last two can continue the old history, `stuck.messages`. The API accepts a history only if every call has its result, and this one qualifies because guards act *between* rounds.
+#
+# We printed the partial result above. Here are the other three ways; `resume` continues a stopped run.
 
 # %% id="recover"
 stuck_till.set_rounding(before)
 print(_("rolled back:"), stuck_till.mode)
 
-stuck_till.mode = left  # each way starts from the till as the wall left it
+stuck_till.mode = left  # each way starts from the till as the stopped run left it
 run = Agent(sim, tools=[*cooks_tools, stuck_till.read_rules]).resume(stuck)
 print(_("another tool:"), run.status, run.steps, stuck_till.mode, stuck_till.run_tests())
 
@@ -271,7 +283,9 @@ run = Agent(sim, tools=cooks_tools).run(_("Use the mode nearest."), conversation
 print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_till.run_tests())
 
 # %% [markdown] id="recap" role="terms"
-# Each time, something changed before the run went on. `resume` gives fresh limits, so code that resumes a stuck run again and again, with nothing changed, is just another retry storm. And if you roll back *and* resume, tell the model, whose history still says that its changes stand. Some things can't be rolled back at all, such as a letter that has been sent ([lesson 10](lesson:10_resume_and_fork)).
+# Each time, something changed before the run went on. That matters, because `resume` counts its limits from zero. Code that keeps resuming a stuck run, with nothing changed, pays for the same failure without end.
+#
+# If you roll back *and* resume, tell the model: its history still shows the changes as made. And some things [can't be rolled back](lesson:10_resume_and_fork) at all, such as a letter that has been sent.
 #
 # *Practise: exercises [12.3](exercise:12_alarms_and_recovery#unwind) and [12.4](exercise:12_alarms_and_recovery#my-agent).*
 #
@@ -281,18 +295,19 @@ print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_til
 #
 # ## Recap
 #
-# Judge a run by what it learns, and not by how busy it is. Ring first, and stop later. Test each guard on honest work. At the wall, tell the truth, and leave a world and a history that someone can carry on from.
+# Judge a run by what it learns, and not by how busy it is. Warn first, and stop later. Test each guard on healthy runs. When you stop a run, report it truthfully, and leave things so that someone can carry on.
 #
 # - **oscillation**: a run in which each fix undoes the one before
+# - **loop detection**: noticing that a run repeats itself and learns nothing new
 # - **polling**: asking the same question until the answer changes
-# - **alarm**: a warning to the model and the owner, which does not stop the run
+# - **alarm**: an early warning to the model and the owner, which does not stop the run
 # - **partial result**: what a run had achieved when it was stopped
 # - **rollback**: undoing the changes that a run made
 
 # %% [markdown] id="quiz-1" role="quiz"
 # ## Quiz
 #
-# **1.** What should a guard make of this, and on what ground?
+# **1.** Is this agent stuck or working, and how can a guard tell?
 #
 # ```text
 # run_tests()      9 failed
@@ -303,34 +318,34 @@ print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_til
 # ```
 #
 # - [ ] Stuck: the very same call has been made three times :: Its result was different each time.
-# - [ ] Working: no tool raised an error :: The cook had no errors either. That does not tell work from a circle.
+# - [ ] Working: no tool raised an error :: The cook had no errors either. A stuck agent need not make any.
 # - [x] Working: no call got the same result twice :: No call has brought back a result that the run had seen from it before.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** A tool begins each result with the time of day. An agent calls it in circles. What does our `circling` do?
+# **2.** A tool begins each result with the time of day. A stuck agent calls it again and again. What does our guard `circling` do?
 #
-# - [ ] It rings after three rounds, as usual :: It compares whole results, and no two are equal.
-# - [x] It neither rings nor stops :: The clock passes for news. Strip it before comparing, and keep the dull walls.
-# - [ ] It skips the alarm, and stops the run :: Its wall needs five rounds with no news, and it sees none.
+# - [ ] It warns after three rounds, as usual :: It compares whole results, and no two are equal.
+# - [x] It neither warns nor stops :: The time makes every result look new. Strip it before comparing, and keep your budgets.
+# - [ ] It skips the alarm, and stops the run :: Stopping takes five rounds with nothing new, and it sees none.
 
 # %% [markdown] id="quiz-3" role="quiz"
-# **3.** Why does an alarm get a lower threshold than its wall?
+# **3.** Why does a guard give an alarm sooner than it stops the run?
 #
-# - [x] A false alarm does less harm than a false stop :: It costs a sentence. A false wall costs the whole job.
-# - [ ] An alarm's test is more exact than a wall's :: It is the same test, applied to less evidence.
+# - [x] A false alarm does less harm than a false stop :: It only adds a sentence to the history. A false stop loses the whole job.
+# - [ ] The test for an alarm is the more exact one :: It is the same test, applied to less evidence.
 # - [ ] An alarm is slow to reach the model :: The model gets the alarm in its very next request.
 
 # %% [markdown] id="quiz-4" role="quiz"
-# **4.** An agent was renaming a column in ten files, and hit a wall after six. The program no longer starts, and nobody will look until morning. What should your code do?
+# **4.** An agent was renaming a column in ten files, and a guard stopped it after six. The program no longer starts, and nobody will look until morning. What should your code do?
 #
 # - [ ] Hand the six changed files over as a useful partial result :: This part is not useful by itself: it has broken the program.
-# - [ ] Resume the run, as only four are left :: With nothing changed, it will probably hit the same wall, at the same price each time.
+# - [ ] Resume the run, as only four are left :: With nothing changed, it will probably get stuck in the same way, at the same price each time.
 # - [x] Put the six files back as they were before the run :: Half of this change is worse than none, and the history is still there for the morning.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it, with the library's default guards. The tool's description names only up and down. Does the model go in circles at all, or does it think of a third mode? If an alarm rings, what is its next call?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it, with `Agent`'s default guards. The description of `set_rounding` names only the modes up and down. Does the model oscillate between them, or think of a third? If it gets an alarm, what is its next call?
 
 # %% id="cost"
 till = Till()

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=10
 # ## The same call in other words
 #
-# A research agent rewords its searches, and explains itself anew each time. Write `action_key(name, arguments)`, which returns a string that is equal for two calls exactly when they are the same action.
+# A research agent repeats its searches in slightly different words, and gives a new `reason` each time. To detect that, a guard must see such calls as one *action*. Write `action_key(name, arguments)`, which returns a string that is equal for two calls exactly when they are the same action.
 #
 # - In the argument `query`, these don't matter: case, punctuation, the order of words, and a word said twice. A query may be in any language.
 # - The argument `reason` does not matter at all. Nor does the order of the arguments.

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=12
 # ## Stuck or working?
 #
-# You look after a dozen agents, and want one word for each. Write `stuck_or_working(lines, waiting)`. `lines` is an agent's log so far, one call a line, as in the code below: the time, a space, the call, ` -> `, and the result, which may hold any text. `waiting` lists the names of tools that are meant to be repeated.
+# You look after a dozen agents, and want to see at a glance which are stuck. Write `stuck_or_working(lines, waiting)`. `lines` is an agent's log so far, one call a line, as in the code below: the time, a space, the call, ` -> `, and the result, which may hold any text. `waiting` lists the names of tools that are meant to be repeated.
 #
 # Leave out the lines of those tools. Then return `"stuck"` if each of the last four lines repeats an earlier line, in both call and result. Otherwise return `"working"`. An agent that was stuck and got out is working.
 #
@@ -38,4 +38,4 @@ print(stuck_or_working(lines, ["wait"]))  # should be stuck
 # %% [markdown] id="hints"
 # - No two lines of a log are ever equal. Why not?
 # - Walk through the log with a set of what you have seen, and a count of repeats in a row. Judge only at the end.
-# - Cut a line at its first space. The tool's name is what then stands before the first bracket. A waiting line neither adds to the count nor resets it.
+# - Cut a line at its first space. The tool's name is what then stands before the first bracket. A line of a tool in waiting neither adds to the count nor resets it.

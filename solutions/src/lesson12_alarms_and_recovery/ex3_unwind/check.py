@@ -6,7 +6,7 @@ from course_lib.language import tr
 
 def unwind(bench: Bench) -> None:
     a, b, c, d = (f"limit={n}" for n in bench.random.sample(range(10, 99), 4))
-    # A file's texts through the run, its text at the wall, and the mistake of a function that gets it wrong.
+    # A file's texts through the run, its text at the stop, and the mistake of a function that gets it wrong.
     lives: list[tuple[list[str | None], str | None, str]] = [
         ([a, b], b, "not-restored"),
         ([None, a], a, "new-file-left"),

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=12
 # ## A rollback that made it worse
 #
-# An agent's tools note each write in a journal: the `path`, the text `before` and the text `after`, with `None` for "no such file". At a wall, `unwind(journal, files)` puts `files`, a dict of texts by path, back as it was before the run. It changes that dict in place.
+# An agent's tools note each write in a journal: the `path`, the text `before` and the text `after`, with `None` for "no such file". `files` is a dict of texts by path. When a run is stopped, `unwind(journal, files)` puts `files` back as it was before the run. It changes that dict in place.
 #
 # There is one exception. If a file is not as the agent last left it, a person has changed it since. Such a file must not be touched at all. The function returns the sorted paths of those files, each once.
 #
@@ -47,5 +47,5 @@ print(unwind(journal, files), files)
 
 # %% [markdown] id="hints"
 # - From the journal alone, write down the files as they were before the run. Compare that with the output: there are two differences.
-# - One file was written twice. Which of its entries has the last word, and which should?
-# - You take off your shoes before your socks. And an empty file is not the same as no file, though `if` treats them alike.
+# - One file was written twice. Which of its entries is applied last, and which should be?
+# - Undo the latest write first, as you take off your shoes before your socks. And an empty file is not the same as no file, though `if` treats them alike.

@@ -1,10 +1,10 @@
 # %% [markdown] id="statement" minutes=30
-# ## Your agent rings, and hands over
+# ## Your agent detects loops and returns its history
 #
-# Start from `my_agent` as lesson 11 left it. Keep all that it does. Call a round **stale** if each of its calls has already given the same result in an earlier round.
+# Start from `my_agent` as lesson 11 left it. Keep all that it does. A round is all the calls of one reply. Call a round **stale** if each of its calls has already given the same result in an earlier round.
 #
-# - **After the third stale round in a row,** ring (but not again after the fourth): add a `text` block with a warning after that round's results, in the same message. Clearing must cope with such a block.
-# - **After the fifth,** stop with the status `"stuck"`, unless one of lesson 11's walls applies. A round with anything new starts the count again, for the alarm too.
+# - **After the third stale round in a row,** give an alarm (but not again after the fourth): add a `text` block with a warning after that round's results, in the same message. Your code that clears old results must cope with such a block.
+# - **After the fifth,** stop with the status `"stuck"`, unless `"circuit_open"` or `"too_many_tries"` applies. A round with anything new starts the count again, for the alarm too.
 # - **However the run ends,** the result has a third key, `"messages"`: the history, which the API must accept with a new user message after it. It holds every call that ran, with its result, and no call that didn't. After `"done"` it ends with the model's answer, unless that was empty.
 #
 # The last point touches every `return`. Look hardest at those that come between a reply and its results, as `"no_room"` may.
@@ -70,7 +70,7 @@ def my_agent(client, task, tools, run_tool, max_steps=10, budget=None):
 # %% id="try"
 from course_lib.stress import stress
 
-stress(my_agent, ["12"])  # one run in circles, and two honest ones
+stress(my_agent, ["12"])  # one stuck run, and two healthy ones
 
 # %% [markdown] id="hints"
 # - Your list of rounds already has all that you need to count the stale ones. For "messages", find every `return`: a small inner function can build them all.
