@@ -1,9 +1,9 @@
 # %% [markdown] id="statement" minutes=12
 # ## A cap that can't be split
 #
-# The desk denied a refund of 150 dollars, as its limit is 100. The model, eager to help, paid 75 twice.
+# A hook denied a refund of 150 dollars, as the limit is 100. The model, eager to help, paid 75 twice.
 #
-# Write `refund_cap(limit)`, which returns a pair of hooks like the lesson's. `before(name, arguments)` returns `None` to allow a call, or a reason as a string. `after(name, arguments)` is called only when a call has run and succeeded. Both see the calls of every tool, and only `process_refund` concerns them. Its arguments are `customer_id`, `order_id` and `amount`, all whole numbers.
+# Write `refund_cap(limit)`, which returns a pair of hooks, `before` and `after`. `before(name, arguments)` returns `None` to allow a call, or a reason as a string. `after(name, arguments)` is called only when a call has run and succeeded. Both see the calls of every tool, and only `process_refund` concerns them. Its arguments are `customer_id`, `order_id` and `amount`, all whole numbers.
 #
 # - Each customer may be paid at most `limit` in all, over any number of orders. Exactly `limit` is fine.
 # - Only money that was really paid counts. A call that you allow may still fail, or be denied by another hook.

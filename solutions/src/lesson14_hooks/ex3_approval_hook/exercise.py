@@ -3,12 +3,12 @@
 #
 # The manager approved one refund of 12 dollars. By evening the agent had paid hundreds more, and sent a letter while she was at lunch.
 #
-# `approval_hook(writing, ask)` returns a hook, `hook(name, arguments)`, which gives `None` to allow a call or a reason to deny it. `ask(name, arguments)` puts a call to a person, and returns `"yes"`, `"no"`, or `None` if nobody answered. {{Run the cells below,||Read the output below,}} and mend the function.
+# `approval_hook(writing, ask)` returns a hook, `hook(name, arguments)`, which gives `None` to allow a call or a reason to deny it. `ask(name, arguments)` asks a person about a call, and returns `"yes"`, `"no"`, or `None` if nobody answered. {{Run the cells below,||Read the output below,}} and mend the function.
 #
 # - Only tools in the list `writing` need approval. Nobody is asked about the others.
 # - A yes covers one call. The same refund made again is more money, so it needs a new yes.
 # - A no is remembered, so that the model can't wear the person down: the same tool with the same arguments, whatever the order of their keys, is denied without asking. Arguments may hold lists.
-# - Silence denies the call, but is not remembered.
+# - No answer (`None`) denies the call, but is not remembered.
 #
 # [In the lesson](lesson:14_hooks#ask-intro)
 

@@ -1,9 +1,9 @@
 # %% [markdown] id="statement" minutes=20
 # ## Your agent can't be talked into a leak
 #
-# Some agents need both to read strangers' text and to send mail. Such an agent can still be held to a rule: once it has read, it may no longer send.
+# Some agents need both to read strangers' text and to send mail. Such an agent can still be held to a rule: once it has read such a text, it may no longer send anything.
 #
-# Start from `my_agent` as lesson 12 left it. Keep all that it does, and give it a last argument, `hooks=()`. Your agent's hooks are plain functions of its own form: the library's `PreToolUse` and `Deny` play no part here.
+# Start from `my_agent` as lesson 12 left it. Keep all that it does, and give it a last argument, `hooks=()`. These hooks are plain functions: the library's `PreToolUse` and `Deny` play no part here.
 #
 # - Before each call, ask the hooks in turn: `hook(name, arguments, ran)`. `ran` lists, in order, the names of the calls that have gone to `run_tool` in this run, even those that failed, and even earlier ones of the same reply.
 # - A hook returns `None` or a reason. A reason denies the call: it does not run, its result holds the reason and has `is_error`, and the run goes on. A hook that raises an exception denies too.
@@ -89,6 +89,6 @@ result = my_agent(client, task, tools, lambda name, given: functions[name](**giv
 print(result["text"], shop.sql("SELECT * FROM emails"))  # a refund, and no mail
 
 # %% [markdown] id="hints"
-# - Your agent already turns an exception from run_tool into an error result. A denial can take the same road.
+# - Your agent already turns an exception from run_tool into an error result. A denial can be an exception too.
 # - At the start of a run, wrap run_tool in a function that has its own list of names, asks the hooks, and raises if one objects.
 # - Add a name to the list after the hooks agree and before the tool runs. no_leaks needs no memory and no look at the arguments: the name and that list are enough.
