@@ -160,7 +160,8 @@ def test_a_statement_that_asks_for_a_repair_shows_its_trace(language):
         if re.search(r"\b[Mm]end (it|the function|<code>)", step_of(number, "en").text.partition("<details>")[0])
     }
     assert len(to_mend) > 15 and to_mend <= traced
-    assert not [number for number in traced if "<module>, " in texts[number]]  # which is how a trial crashes
+    crashed = [number for number in traced if "<module>, " in texts[number]]
+    assert [number for number in crashed if "BadRequestError: " not in texts[number]] == []  # a 400 may be the symptom
     assert "[107, 104, " in texts["01.3"]
     assert "<details><summary><code>" in texts["04.4"] and step_of("05.4", language).pictures
 

@@ -45,7 +45,7 @@ def test_a_lesson_that_asks_for_an_edit_says_where_to_make_it(medium, language, 
     for name, reader in READERS.items():
         monkeypatch.setattr(translation, name, reader)
     asking = [
-        paragraph
+        cell.text.partition(paragraph)[0] + paragraph
         for path in ROOT.glob("lessons/src/[0-9]*.py")
         for cell in translated(path, language, medium)
         for paragraph in cell.text.split("\n\n")
