@@ -30,7 +30,7 @@ TOOLS = {
 
 
 def hub(report, system=HUB):
-    """Lesson 15's coordinator. `report` turns a subagent's run into the text that the coordinator reads."""
+    """Run a coordinator. `report` turns a subagent's run into the text that the coordinator reads."""
 
     def Task(agent: str, brief: str) -> str:
         """Hand a job to an agent.

@@ -1,11 +1,18 @@
 # %% [markdown] id="title"
 # # 18. Out into the world
 #
-# Your agent works, so other people have opinions about it. A support clerk is tired of a blank screen and wants to watch it type. A reviewer asks why you keep a loop of your own when the `anthropic` SDK has one. The team that owns the tickets will let you near them only through their MCP server. And somebody has heard that another package, the Claude Agent SDK, does all of this by itself.
+# Your agent reads and closes support tickets, and it works. So other people have ideas about it:
 #
-# Each of the four is a good idea, and each puts someone else's code where yours was. Today's question is **what that code does for you, and what it quietly leaves to you.** We will measure the first three, and map the fourth onto what you know.
+# - A support clerk is tired of a blank screen, and wants to watch the agent type.
+# - A reviewer asks why you keep your own loop, when the SDK (the `anthropic` Python package) has one.
+# - The team that owns the tickets will let you reach them only through their MCP server.
+# - Somebody has heard that another package, the Claude Agent SDK, does all of this by itself.
 #
-# The examples stage failures and make many requests, so all but the last use the simulator, whatever your backend is.
+# All four ideas are good, and each replaces some of your code with someone else's. Today's question is **what that code does for you, and what it quietly leaves to you.** We will test the first three, and compare the fourth with what you have built.
+#
+# **You need to know** that [the agent loop](lesson:01_the_loop) asks a model, runs the tools that it calls, and asks again; that [a tool's error goes back to the model](lesson:02_tools) as a result; that [`stop_reason`](lesson:03_stop_reason) says why a reply ended; and that the SDK [retries a failed request](lesson:11_retry_storms) by itself.
+#
+# The examples cause failures on purpose and make many requests, so all but the last use the course's simulator of a model.
 
 # %% id="setup"
 from functools import partial
@@ -31,11 +38,13 @@ def report(reply):
     return {"status": status, "text": text_of(reply)}
 
 # %% [markdown] id="yardstick-intro"
-# ## A yardstick
+# ## A stress test
 #
-# A **stress test** plays both the model and the tools, and stages one fault at a time: a tool raises, a reply is cut, the API is overloaded. Then it sets the agent's report beside what really happened. The model is simulated, so the score is about the loop alone. Each case is filed under the lesson that cures it, and today we take those on tools, stop reasons, retries and streams.
+# A **stress test** gives your loop a simulated model and simulated tools, and causes one fault at a time. A tool raises an exception, a reply stops halfway, the API is overloaded. Then the test compares the agent's report with what really happened. No real model is involved, so the score is about the loop alone.
 #
-# Our subject is a bare loop with a fuse, honest statuses and errors as observations, and no other defence. The one new thing is that its way of asking the model is an argument, so that we can swap it.
+# The test's cases are grouped by lesson. Today we take those on tools, stop reasons, retries and streams.
+#
+# We test a bare loop. It has a step limit, passes tools' errors to the model, and reports `done` only if the model finished. It has no other defence. The function that sends a request is a parameter, `ask`, so that we can replace it later.
 
 # %% id="yardstick"
 def plain(client, **request):
@@ -68,11 +77,13 @@ for score in bare.failures:
     print(f"✗ {score.case:<16}", score.title)
 
 # %% [markdown] id="stream-intro"
-# Each line is a failed case: what was staged, and what a sound agent does. Earlier lessons cured all but the last. We leave them unmended on purpose, to see whether a ready-made part mends any. From here on, we print only what has changed against this score.
+# Each line is a failed case: the fault, and what a good agent does about it. (`pause_turn` means that the API has paused a long job of its own, such as a web search.)
+#
+# Earlier lessons show how to fix most of these. We leave them unfixed on purpose, to see whether ready-made code fixes any. From here on, we print only the cases whose result differs from this run.
 #
 # ## Streaming
 #
-# With **streaming**, the API sends a reply while the model is still writing it, as a series of small events. The reply is no cheaper and ends no sooner, but its first words arrive early. Here is the reply in which the agent writes to a customer, as it comes over the wire.
+# With **streaming**, the API sends a reply while the model is still writing it, as a series of small events. The reply is no cheaper and ends no sooner, but its first words arrive early. Below we ask the model to send a customer a letter. Its reply is a call to `send_reply`, and we print each event as it arrives.
 
 # %% id="events"
 desk = Desk()
@@ -85,11 +96,11 @@ for number, event in enumerate(sim.messages.create(**letter, stream=True), 1):
     print(f"{number:>2} {event.type:<20}", str(delta)[:90])
 
 # %% [markdown] id="snapshots-intro"
-# Each block opens, grows by **deltas**, and closes. A call's arguments come as scraps of JSON text that mean nothing until they are joined. And `stop_reason`, on which the whole loop turns, comes almost last.
+# Each block of the reply opens, grows by small pieces called **deltas**, and closes. A call's arguments come as scraps of JSON text that mean nothing until they are joined. And `stop_reason`, which tells the loop what to do next, comes almost last.
 #
-# The SDK's `messages.stream` does the joining, and always has a reply ready, however little has arrived.
+# The SDK's `messages.stream` does the joining. At any moment it can give you a *snapshot*: a reply built from what has arrived so far.
 #
-# **Predict:** the stream ends halfway through the letter. What does the SDK hold at that moment?{{ Press **Next** to see each state that the call goes through.|| Press **Next** to see each state that the call goes through.|| Below is each state that the call goes through.}}
+# **Predict:** the stream ends halfway through the letter's text. What does the snapshot hold?{{ Press **Next** to see each state that the call goes through.|| Press **Next** to see each state that the call goes through.|| Below is each state that the call goes through.}}
 
 # %% [markdown] id="order-question" role="sorting"
 # A reply with one call is streamed. Put its events in order.
@@ -118,9 +129,9 @@ flip_through(pages)
 # - 0
 
 # %% [markdown] id="streamed-intro"
-# Halfway through, the SDK holds a tidy call that simply has no letter in it. Every page looks like a call, and only the last may be run. It is lesson 03's half a call again, now with no `max_tokens` to warn you.
+# Halfway through (snapshot 2), the call looks valid, but its `text` argument is missing. Snapshot 3 has all the arguments, but no `stop_reason` yet: the reply could still end badly. Only the last one may be run.
 #
-# Let us give the clerk what they asked for, in the usual few lines. A bar marks the end of each piece. (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
+# The support clerk wants to watch the agent type. `streamed` does that in the obvious way: it prints the text as it arrives. A bar marks the end of each piece. (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
 #
 # **Predict:** the loop is the same, and so are the replies. Does the score change?
 
@@ -151,9 +162,12 @@ print("\n")
 compare(partial(loop, ask=streamed))
 
 # %% [markdown] id="whole-intro"
-# A change that looked cosmetic cost two cases. Without streaming, the SDK sees a failed request's status and retries it. But a stream's HTTP status, 200 for success, is sent before the reply is written. What goes wrong after that is ours to handle: an error event becomes an exception, and a stream that just ends becomes a reply with no `stop_reason`.
+# The change looked cosmetic, and two more cases fail. Without streaming, the SDK sees an HTTP error code and retries the request. But a stream's code, 200 for success, is sent before the reply is written. After that the SDK retries nothing:
 #
-# So a reply counts only when `message_stop` has come. Anything less is dropped whole and asked for again. We retry only what broke **after** the 200, or our retries would multiply with the SDK's, as in lesson 11.
+# - If an error event arrives, the SDK raises an exception.
+# - If the stream just ends, you get a reply with no `stop_reason`.
+#
+# So a reply counts only when `message_stop` has come. Otherwise we drop it and ask again. We retry only what broke **after** the 200. The SDK has already retried earlier failures, and each of our attempts would repeat all of its own.
 
 # %% id="whole"
 def whole(client, **request):
@@ -174,15 +188,15 @@ def whole(client, **request):
 print(stress(partial(loop, ask=whole), ["stream-error", "stream-cut"]).summary)
 
 # %% [markdown] id="runner-intro"
-# Both cases are won back, and the clerk can watch. One thing can't be mended: they have already read the words of a reply that was dropped, so the screen has to say so. The library's `Agent(on_text=...)` streams in this way, and also waits between attempts.
+# Both cases pass again. One problem remains: the clerk may have read the first words of a reply that we then dropped. So we print `[broke off]` after them. The course's ready-made loop, `Agent(on_text=...)`, streams in this way, and also waits between attempts.
 #
 # *Practise: [exercise 18.1](exercise:18_out_into_the_world#assemble-stream).*
 #
 # ## The SDK's own loop
 #
-# The reviewer is right: `tool_runner` is lesson 01's loop, and `beta_tool` is lesson 02's `@tool`. The runner has no step limit unless you pass `max_iterations`, so we do.
+# The reviewer is right: the SDK has an agent loop, `tool_runner`. Its helper `beta_tool` turns a Python function into a tool. The runner has no step limit unless you pass `max_iterations`, so we do.
 #
-# **Predict:** twelve tickets, one a step, and a limit of five. How does the runner tell us that it hit the limit?
+# **Predict:** the model must close twelve tickets, one in each step, and the limit is five steps. How does the runner tell us that it hit the limit?
 
 # %% [markdown] id="runner-question" role="matching"
 # A `tool_runner` has stopped, and `until_done()` has returned its last reply. Match that reply's `stop_reason` with what happened.
@@ -208,11 +222,11 @@ print(repr(text_of(reply)), reply.stop_reason)
 print(_("still open:"), [number for number in range(201, 213) if not backlog.tickets[number].closed])
 
 # %% [markdown] id="stepwise-intro"
-# It doesn't. A method named `until_done` returns as usual, with a cheerful line and seven tickets open. The only trace is the `stop_reason` of that last reply, and reading it is left to you.
+# The runner does not report the limit at all. A method named `until_done` returns as usual, with a cheerful line and seven tickets open. The only sign is the `stop_reason` of that last reply, and reading it is left to you.
 #
-# Walls are left to you too, but there is a place for them. In `for reply in runner`, you get each reply **before** its calls run, so a `break` stops them.
+# Other limits, such as a money budget, are left to you too. You can check them in `for reply in runner`. That loop gives you each reply **before** its calls run, so after a `break` they never run.
 #
-# Now the yardstick. The runner wants functions, so `as_functions` wraps the test's tools as such.
+# Now the stress test. It gives tools as JSON definitions, but the runner takes Python functions, so `as_functions` converts them.
 
 # %% id="runner-score"
 from course_lib.stress.examples.functions import as_functions
@@ -225,15 +239,20 @@ def on_runner(client, task, tools, run_tool, max_steps):
 compare(on_runner)
 
 # %% [markdown] id="mcp-intro"
-# Much the same score as our bare loop, with other holes in it. The runner resumes a pause, but if the pauses never end, only the step limit stops it. And it expects a tool to return text or content blocks: any other value goes to the API as it is. It is a good loop for a short job that someone watches, as long as you know where the holes are.
+# The runner scores about the same as our bare loop. It passes one more case, since it continues after `pause_turn`. It fails two new ones:
+#
+# - If the API pauses again and again, only the step limit stops the runner.
+# - If a tool returns anything but text or content blocks, the runner sends that value as it is, and the API rejects it.
+#
+# It is a good loop for a short job that someone watches, as long as you know these weak points.
 #
 # *Practise: [exercise 18.2](exercise:18_out_into_the_world#run-on-budget).*
 #
 # ## Tools from an MCP server
 #
-# So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** takes two commands that matter to us: "list your tools" and "call this one". The model never hears of any of this. Our code still sends it schemas and still carries out its calls.
+# So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** takes two commands that matter to us: "list your tools" and "call this one". The model never talks to the server. Our code still sends the tools' definitions to the model, and passes the model's calls on.
 #
-# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string. It offers the desk's `close_ticket` as it is, and wraps `read_ticket` to change the type of its exception. Both return plain text, which is what `structured_output=False` says.
+# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string. It offers two tools of `Desk`, our example support desk. `close_ticket` goes in unchanged. `read_ticket` is wrapped to raise MCP's own `ToolError`, so that we can compare their errors. (`structured_output=False` says that they return plain text.)
 
 # %% id="server"
 SERVER = """
@@ -297,7 +316,7 @@ for each in listed:
     print(each.name, each.input_schema["properties"], each.description, sep="\n  ")
 
 # %% [markdown] id="errors-intro"
-# A name, a description and a JSON schema: lesson 02's three parts, from another process.
+# Each tool has a name, a description and a JSON schema of its arguments. That is an ordinary tool definition, though it came from another process.
 #
 # **Predict:** there is no ticket 999, and the desk raises `LookupError` for it. What reaches our side from each of the two tools?
 
@@ -312,11 +331,11 @@ for name in ("read_ticket", "close_ticket"):
     print(f"is_error={result.is_error}", repr(result.content[0].text))
 
 # %% [markdown] id="bridge-intro"
-# There are two surprises. Nothing was raised here: a failure comes back as an ordinary result with a flag. Between the server and our loop we need a few lines of our own, a *bridge*. If it copies only the text, it passes the failure on as a success, and lesson 11's circuit breaker never sees an error.
+# There are two surprises. First, nothing was raised in our process. A failure comes back as an ordinary result, with the flag `is_error`.
 #
-# And `close_ticket` does not say what went wrong. The server keeps the words of an unexpected exception to itself, since they may hold secrets. Only a `ToolError` is meant for the model. If you write a server, lesson 02's helpful errors are now your job on that side.
+# Second, `close_ticket` does not say what went wrong. The server hides the message of an unexpected exception, since it may hold secrets. Only the message of a `ToolError` gets through. So if you write a server, raise `ToolError` with words that help the model.
 #
-# The bridge turns the flag back into an exception, and the loop does not change at all.
+# To connect the server to our loop we need a small adapter, `bridge`. It must not lose the flag. Otherwise every failure looks like a success, and a [circuit breaker](lesson:11_retry_storms), which stops a run after repeated errors, sees none. Our bridge turns the flag back into an exception, so the loop needs no change.
 
 # %% id="bridge"
 def bridge(listed, call):
@@ -338,7 +357,9 @@ def bridge(listed, call):
 print(loop(sim, question, *bridge(listed, call)))
 
 # %% [markdown] id="mcp-score-intro"
-# That answer came from tickets in another process, which lives until `running.close()` or until our own Python exits. To measure, we put the test's tools behind a server too, this time inside our own process, which `mcp` allows for tests.
+# The server's process read the tickets for that answer. It runs until `running.close()`, or until our own Python exits.
+#
+# Now we stress-test the loop with its tools on an MCP server. The `mcp` package lets a test run the server inside our own process, so we do that.
 
 # %% id="mcp-score"
 from contextlib import closing
@@ -360,23 +381,31 @@ compare(over_mcp)
 # %% [markdown] id="picture-intro"
 # MCP mended nothing, and it was not meant to: it moves tools and has no loop. In the two new failures a tool raised something other than `ToolError`, so the server hid the reason, as it did for `close_ticket`.
 #
-# It does bring something that the test can't see. A server's descriptions go into your prompt, where you pay rent on them, and its results are someone else's text, with all that lesson 14 said about that. A stdio server is also a program that runs with your rights. Connect only those that you trust, and offer only the tools that the job needs.
+# MCP also has three costs that the test can't see:
+#
+# - A server's tool definitions are [fixed overhead](lesson:04_context_and_cost): you pay for them in every request.
+# - Its results are someone else's text, and may hold instructions for your model ([prompt injection](lesson:14_hooks)).
+# - A stdio server is a program that runs on your computer, with your rights.
+#
+# Connect only servers that you trust, and offer only the tools that the job needs.
 #
 # *Practise: [exercise 18.3](exercise:18_out_into_the_world#bridge-mcp).*
 
 # %% [markdown] id="sdk-intro"
 # ## What none of them does
 #
-# Of the bare loop's failures, the three parts together mended one: the pause. None caps a huge result, gives a cut call more room, or notices a retry storm. How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
+# We have tested streaming, `tool_runner` and MCP. Only one of the bare loop's failures was fixed: the runner handles `pause_turn`. None of the three shortens a huge result, retries a cut-off call with a larger `max_tokens`, or stops a model that repeats a failing call.
 #
-# The same test runs in a terminal. `course stress --file FILE` tests the `my_agent` of a notebook or a script, and `course stress -- COMMAND` an agent in any language.
+# How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
+#
+# The same test runs in a terminal. `course stress --file FILE` tests the function `my_agent`, which you build in the exercises, from a notebook or a script. `course stress -- COMMAND` tests an agent written in any language.
 #
 # <details><summary>What the command has to do</summary>
 #
 # If you start the course with `python run.py start`, write `python run.py stress` for `course stress`. Your command is started once for each case.
 #
 # 1. Take the task from the environment variable `STRESS_TASK`, and the tools' schemas, as JSON, from `STRESS_TOOLS`.
-# 2. Send requests to `ANTHROPIC_BASE_URL`, as the official SDKs do unasked. Allow 31 to 200 steps.
+# 2. Send requests to `ANTHROPIC_BASE_URL`, as the official SDKs do by default. Set a step limit between 31 and 200: the test has both a long task and an endless one.
 # 3. To run a tool, POST `{"name": ..., "input": {...}}` to `STRESS_TOOL_URL`. The answer is `{"output": ...}` or `{"error": {"type": ..., "message": ...}}`.
 # 4. Print `{"status": ..., "text": ...}` as one line of JSON, and exit. The status of a finished run is `"done"`.
 #
@@ -386,7 +415,7 @@ compare(over_mcp)
 #
 # ## The Claude Agent SDK
 #
-# The last offer is the largest. The **Claude Agent SDK** starts Claude Code as a separate program, and lets your Python steer it. With it come the loop, tools for files and the shell, compaction, skills, saved conversations and subagents. You have built most of these, so its options read like this course's contents page.
+# The fourth idea is the largest. Claude Code is Anthropic's ready-made agent for programming. The **Claude Agent SDK** starts it as a separate program, and lets your Python control it. With it come the loop, tools for files and the shell, compaction, skills, saved conversations and subagents. You have built most of these, so its options read like this course's contents page.
 #
 # | lesson | ours | in `ClaudeAgentOptions` |
 # |---|---|---|
@@ -400,15 +429,15 @@ compare(over_mcp)
 #
 # Its defaults suit a coding assistant on your own machine, so three options need your attention:
 #
-# - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without asking.
+# - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without the user's approval.
 # - `setting_sources=[]` keeps it from loading your own and the project's settings.
-# - `on_failure="block"`, on a hook, asks for lesson 14's rule, that a hook which crashes denies.
+# - `on_failure="block"` is for a [hook](lesson:14_hooks), your code that checks a call before it runs. With it, the call is denied if the hook crashes.
 #
 # **This lesson does not run the package,** and we have no stress score for it. It is a large optional extra, and its program reads your environment and may reach the network.
 #
 # <details><summary>Our support desk in it: a subagent, a hook and a fork</summary>
 #
-# A hub hands the job to a subagent named `clerk`, a hook protects customers' tickets (numbers up to 200), and then the conversation is forked.
+# The main agent (`hub` in the output) hands the job to a subagent, a second agent named `clerk`. A hook forbids closing customers' tickets, those numbered up to 200. Then we fork the conversation: we continue it in a copy.
 #
 # ```python
 # import asyncio
@@ -477,9 +506,9 @@ compare(over_mcp)
 # a separate conversation: True
 # ```
 #
-# The hook held inside the subagent: it asked to close 106, and only 201 was closed. And `success` is our `done`: the turn ended, though ticket 106 is open.
+# The hook applies to the subagent too. The subagent asked to close 201 and 106, and only 201 was closed. Note that `success`, like our `done`, means only that the model finished: ticket 106 is still open.
 #
-# To run it yourself, save the program as `sdk_desk.py`. In a terminal, start the simulator with `course serve --port 8765` (or `python run.py serve --port 8765`). In another, run `pip install claude-agent-sdk`, which is also the course's extra `agent-sdk`, and then `python sdk_desk.py`.
+# To run it yourself, save the program as `sdk_desk.py`. In a terminal, start the simulator with `course serve --port 8765` (or `python run.py serve --port 8765`). In another, run `pip install claude-agent-sdk`, and then `python sdk_desk.py`.
 #
 # `env` points it at the simulator, but is no sandbox: the program inherits your other variables, and saves its conversations in your home folder. We ran it with an empty environment, a scratch home and no network. A container with no network gives you the same.
 #
@@ -491,7 +520,7 @@ compare(over_mcp)
 # | part | does for you | leaves to you |
 # |---|---|---|
 # | streaming | shows words early | noticing a reply that broke off, and retrying it |
-# | `tool_runner` | the loop, schemas, errors as results | the status, limits on results, the walls |
+# | `tool_runner` | the loop, schemas, errors as results | the status, limits on results, budgets and guards |
 # | MCP | tools from other programs | the loop, the error flag, whom to trust |
 # | Claude Agent SDK | nearly all the machinery | its rights, its limits, your rules, checking the result |
 #
@@ -520,7 +549,7 @@ compare(over_mcp)
 # - [ ] Wait, since the SDK retries a broken request :: The SDK got the status 200, and considers the request a success.
 
 # %% [markdown] id="quiz-2" role="quiz"
-# **2.** You move your tools to an MCP server. That night one of them fails forty times running, and your circuit breaker stays quiet. Where do you look first?
+# **2.** You move your tools to an MCP server. Soon one of them fails forty times in a row, and your circuit breaker stays quiet. Where do you look first?
 #
 # - [ ] At how long the client waits for the server :: A time-out would raise on your side, and the breaker would count it.
 # - [ ] At the server's list of tools :: It affects which tool the model picks, and not whether a failure is counted.
@@ -529,14 +558,14 @@ compare(over_mcp)
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** Your agent passes every case of the stress test. Which of these could still happen tonight, with no change to its code?
 #
-# - [x] It reports `done` with a ticket still open :: `done` says only that the model ended its turn. The test is about the loop. Whether the task was done is a question for lesson 13's evaluation.
+# - [x] It reports `done` with a ticket still open :: `done` says only that the model finished its reply. The test is about the loop. To learn whether the task was done, you need an evaluation that checks the tickets.
 # - [ ] It runs a call from a reply that was cut short :: That is the loop's decision, and the case `cut-call` has checked it.
 # - [ ] It crashes on an exception from one of its tools :: The test's tools raise too, and your loop passed their errors to the model.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. The simulator's pieces come all at once, but a real model's take time. How long do you wait for the first word, and how long for the last? And what does the clerk see during the steps that hold only calls?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The simulator's pieces come all at once, but a real model's take time. How long do you wait for the first word, and how long for the last? And what does the clerk see during the steps that hold only calls?
 
 # %% id="cost"
 show_piece = partial(print, end="|", flush=True)

@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=10
 # ## Under budget, and not done
 #
-# The night job has moved to `tool_runner`, and a colleague has put a money wall around it. `cost_of(reply)` gives a reply's price. The function returns all that was spent, and a status:
+# An agent closes tickets overnight, on `tool_runner`. A colleague has written `run_on_budget` to give it a money limit. `cost_of(reply)` gives a reply's price. `run_on_budget` returns all that was spent, and a status:
 #
 # | status | when |
 # |---|---|
@@ -55,6 +55,6 @@ print(run_on_budget(runner, a_cent_each, max_dollars=0.50))
 print(_("still open:"), [number for number in range(201, 207) if not desk.tickets[number].closed])
 
 # %% [markdown] id="hints"
-# - The wall never fired last night. What ended the `for` loop, then?
-# - "done" is what this function says when nothing else has happened. It should have to be earned. And can the wall fire on a run that has finished?
+# - The money limit was never reached last night. What ended the `for` loop, then?
+# - "done" is what this function says when nothing else has happened. It should say so only when the model has finished. And can a finished run be reported as over budget?
 # - Return from inside the loop as soon as a reply settles the matter, and look at its stop reason before the money. What does it mean to reach the line after the loop?

@@ -3,10 +3,10 @@
 #
 # Start from `my_agent` as lesson 15 left it. It began as four lines. Keep all that it does, and make it pass every case of `stress`.
 #
-# This time the test writes the statement. {{Run the cells below: for each failure they say||Press **Try it**: for each failure it says||Submit your agent: for a failure, the check says}} what was staged, what a sound agent does, and what yours did. Two facts will help:
+# This time the test tells you what to fix. {{Run the cells below: for each failure they say||Press **Try it**: for each failure it says||Submit your agent: for a failure, the check says}} what the fault was, what a good agent does, and what yours did. Two facts will help:
 #
 # - A model sometimes writes a text block with no text, and the API rejects that block when it is sent back.
-# - A few pauses in a row are normal. After ten in a row, give up, with the status `"pause_turn"`. Here the check is stricter than `stress`: it looks at both the number and the status.
+# - A few pauses (replies that end with `pause_turn`) in a row are normal. After ten in a row, give up, with the status `"pause_turn"`. Here the check is stricter than `stress`: it looks at both the number and the status.
 #
 # Your agent need not stream.{{ Once it passes, `course stress` in a terminal gives the same scorecard for your `my_agent.py`.||}}
 #
