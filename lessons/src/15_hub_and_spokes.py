@@ -61,7 +61,7 @@ print(_(f"Context: from {first} to {last} tokens, {last / first:.0f} times large
 #
 # The agent that hands out work is the **coordinator**, and those that do the work are **subagents**. The text that tells a subagent what to do is its **brief**. By custom the tool is named `Task`.
 #
-# This pattern is called orchestrator-workers, or hub and spokes, after a wheel. So in our code *hub* means the coordinator, and *spoke* a subagent.
+# This pattern is called orchestrator-workers, or hub and spokes, after a wheel. So in our code, "hub" means the coordinator, and "spoke" a subagent.
 
 # %% id="task"
 SPOKES = {
@@ -295,7 +295,7 @@ skim(team)
 plot_timeline(SECONDS, {_("The whole survey"): [team]})
 
 # %% [markdown] id="tree-intro"
-# Only the first three searchers. The fourth needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The coordinator puts independent calls in one reply, and leaves a call that needs their results for a later reply.
+# Only the first three searchers work at the same time. The fourth needs their reports, the analyst needs all the findings, and the writer needs the analysis. **Only independent work can run at once.** The coordinator puts independent calls in one reply, and leaves a call that needs their results for a later reply.
 #
 # Here is the same run as a tree. "Context" is an agent's largest request, and "tokens" is all that it sent and received.
 
@@ -356,7 +356,7 @@ for way, runs in ways.items():
 plot_bars({_("Largest context"): largest, _("Thousands of tokens"): spent})
 
 # %% [markdown] id="price-intro"
-# Fewer tokens. All three defences keep the context small, so there is less to send again. (The simulator's summary is just the first line of each result. A real summary would cost more.)
+# With any of the three defences, fewer tokens are spent. They keep the context small, so there is less to send again. (The simulator's summary is just the first line of each result. A real summary would cost more.)
 #
 # They differ in what they may lose. Compaction has to guess, after the reading, what mattered. With notes and briefs, the agent knows what to keep while it reads.
 #

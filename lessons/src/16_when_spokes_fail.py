@@ -89,7 +89,7 @@ skim(vague)
 print([(spoke.name, spoke.status) for spoke in vague.spokes])
 
 # %% [markdown] id="structured-intro"
-# It never calls `by_keyword`. The false line is gone, but now the answer says nothing about film.
+# The coordinator never calls `by_keyword`. The false line is gone, but now the answer says nothing about film.
 #
 # Look at the report as the coordinator does. Which search is unavailable: one, or all? For a second, or for good? Had the subagent found anything before it failed? "Search unavailable" answers none of this, so the simulated coordinator sends the same brief again and then gives up. A real model might guess better, but it would be guessing.
 #
@@ -282,7 +282,7 @@ plot_bars({_("Cents spent (budget: 10)"): cents, _("Subagents that finished, of 
 #
 # So keep **one shared budget**, called `purse` in the code. Before each request, take out the most that it could cost. Afterwards, put back what was not spent.
 #
-# `with_middleware` makes every request of the subagents pass through our function `from_purse`. Its `lock` lets only one thread at a time change the budget. Without it, two threads could both take the last cents.
+# `with_middleware` makes every request of the subagents pass through our function `from_purse`. If too little money is left, it raises `Wall`, the exception that stops a run at a limit. The `lock` lets only one thread at a time change the budget. Without it, two threads could both take the last cents.
 #
 # The coordinator needs money too, or it could not even read the reports. So we keep a **reserve** of four cents for it, and the subagents share the other six.
 
@@ -405,7 +405,7 @@ plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (The simulator finds four papers this time: one on film music was the music subagent's before.)
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (The simulator finds four papers this time. The fourth is on film music, which earlier went to the music subagent.)
 #
 # A real subagent may give up before the circuit breaker stops it, and explain the trouble in its own words. Its status is then `done`, so `task_tool` lists failed calls under `errors` even in a report of success.
 #

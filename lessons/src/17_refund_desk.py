@@ -103,7 +103,7 @@ for desk in (refuse_all, escalate_all):
     print(f"{desk.__name__:<13}", score(desk))
 
 # %% [markdown] id="clerk-intro"
-# Nearly half marks for doing nothing. A desk that does nothing is safe, and useless. That is why the pass mark is **all twenty**.
+# Nearly half marks for doing nothing. Such a desk is safe, and useless. That is why the pass mark is **all twenty**.
 #
 # ## One agent with all the tools
 #
@@ -226,7 +226,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # | reader | `read_ticket` | the order and the amount | escalate |
 # | customer lookup | `get_customer` | verified or not | escalate |
 # | policy check | `get_order` | allowed, refused, or for a person | escalate; never refuse |
-# | refund processor | `process_refund` | paid or not | escalate, saying that the money may have left |
+# | refund processor | `process_refund` | paid or not | escalate, saying that the payment may have gone through |
 # | escalation | `escalate` | done | code escalates |
 #
 # **In code.** When the refund processor calls `process_refund`, a **payment check** runs first. Such a check in code is called a guardrail, and ours is `refund_gate`. It takes the sender from `ticket`, looks up the customer and the order itself, and applies the rules. If they allow the refund, code pays it, with the ticket's id as the key and at most three tries. The subagents' own lookups end most bad tickets early, but no dollar depends on them.

@@ -226,7 +226,7 @@ print(_("still open:"), [number for number in range(201, 213) if not backlog.tic
 #
 # Other limits, such as a money budget, are left to you too. You can check them in `for reply in runner`. That loop gives you each reply **before** its calls run, so after a `break` they never run.
 #
-# Now the stress test. It gives tools as JSON definitions, but the runner takes Python functions, so `as_functions` converts them.
+# Now the stress test. The test gives its tools as JSON definitions, but the runner takes Python functions, so `as_functions` converts them.
 
 # %% id="runner-score"
 from course_lib.stress.examples.functions import as_functions
@@ -379,7 +379,7 @@ def over_mcp(client, task, tools, run_tool, max_steps):
 compare(over_mcp)
 
 # %% [markdown] id="picture-intro"
-# MCP mended nothing, and it was not meant to: it moves tools and has no loop. In the two new failures a tool raised something other than `ToolError`, so the server hid the reason, as it did for `close_ticket`.
+# MCP fixed nothing, and it was not meant to: it moves tools and has no loop. In the two new failures a tool raised something other than `ToolError`, so the server hid the reason, as it did for `close_ticket`.
 #
 # MCP also has three costs that the test can't see:
 #
