@@ -41,11 +41,11 @@ def test_an_added_lesson_and_exercise_are_built_and_checked(copy):
     assert code == 0 and said.count("wrote") == 4, said  # three notebooks and the catalogue
     assert "✓ 90.1" in course(copy, "check", "solutions/en")[1]
     assert cells_of(copy / "exercises/en/90_counting.ipynb")["count-calls-answer"].endswith("...")
-    lesson = copy / "lessons/en/90_counting.ipynb"
-    edited = lesson.read_bytes().replace(b'"execution_count": 1,', b'"execution_count": 9,')
-    lesson.write_bytes(edited)
+    solved = copy / "solutions/en/90_counting.ipynb"
+    edited = solved.read_bytes().replace(b": passed.", b": not yet.")
+    solved.write_bytes(edited)
     code, said = course(copy, "build", "--check", "90")
-    assert code == 1 and said.count(".ipynb") == 1 and lesson.name in said and lesson.read_bytes() == edited, said
+    assert code == 1 and said.count(".ipynb") == 1 and solved.name in said and solved.read_bytes() == edited, said
 
 
 def test_a_language_is_added_by_adding_files(copy):
