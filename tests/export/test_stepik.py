@@ -343,7 +343,7 @@ def test_the_run_button_shows_prints_and_a_readable_verdict(tmp_path):
     assert run(source_of("13.1", "ru"), code, "", tmp_path).split() == ["hello", "✓", "13.1", "judge_state:", "решено."]
 
 
-@pytest.mark.parametrize("number", [number for number in EXERCISES if number[-1] in "34"])
+@pytest.mark.parametrize("number", list(EXERCISES)[::7])
 def test_the_solution_passes(number, tmp_path):
     """A sample, in one language each. The slow tests have them all."""
     language = languages()[int(number[-1]) % 2]

@@ -77,6 +77,7 @@ def command(site, tmp_path, *more):
     return main(["publish", "stepik", "--url", site.url, "--state", str(tmp_path / "state.json"), *more])
 
 
+@pytest.mark.slow
 def test_the_whole_course_goes_up_with_its_links_and_pictures(site, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("course_lib.export.stepik.publish.plan", lambda root: planned("ru"))
     assert command(site, tmp_path, "--lang", "ru") == 0
