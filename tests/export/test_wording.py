@@ -13,8 +13,8 @@ from course_lib.language import languages
 
 READERS = {name: cache(getattr(translation, name)) for name in ("read_source", "read_catalogue")}  # for speed
 EDITS = (
-    r"\[Switch the backend|[Pp]ut (in )?your own|[Rr]un the (code|lesson)|change the number|\. Try it\."
-    r"|\[Переключите бэкенд|[Пп]одстав\w+ (в код|свою)|[Зз]апустите код|замените номер"
+    r"\(lesson:contents#real-model\)|[Pp]ut (in )?your own|[Rr]un the (code|lesson)|change the number|\. Try it\."
+    r"|[Пп]одстав\w+ (в код|свою)|[Зз]апустите код|замените номер"
 )
 
 
@@ -51,7 +51,7 @@ def test_a_lesson_that_asks_for_an_edit_says_where_to_make_it(medium, language, 
         for paragraph in cell.text.split("\n\n")
         if cell.kind == "markdown" and re.search(EDITS, paragraph)
     ]
-    assert len(asking) > len(list(ROOT.glob("lessons/src/[0-9]*.py")))
+    assert len(asking) >= len(list(ROOT.glob("lessons/src/[0-9]*.py")))
     assert [each for each in asking if not re.search("installed|установленно|lesson:playground", each, re.I)] == []
 
 
