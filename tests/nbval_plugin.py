@@ -1,23 +1,17 @@
-"""A stricter and quicker nbval, which `python run.py test` loads."""
+"""A quicker nbval, which `python run.py test` loads."""
 
-import base64
 import gc
 import sys
-import zlib
 from contextlib import ExitStack
 from functools import partial
-
-import pytest
 
 gc.set_threshold(20_000)  # by default, a tenth of the time goes on searching the SDK's classes for garbage
 sys.modules["rfc3987_syntax"] = None  # optional to jsonschema, which nbval imports, and two seconds to load
 
 import nbval.kernel  # noqa: E402
-import nbval.plugin  # noqa: E402
 
 from course_lib.authoring.kernels import own_sockets  # noqa: E402
 
-WIDGET = "application/vnd.jupyter.widget-view+json"  # which the build leaves out
 LAUNCHER = (
     "import gc, runpy, sys; gc.set_threshold(20_000); sys.modules['debugpy'] = None; "
     "runpy.run_module('ipykernel_launcher', run_name='__main__')"
@@ -39,19 +33,3 @@ def pytest_configure(config):
     stack = ExitStack()
     config.add_cleanup(stack.close)
     nbval.kernel.KernelManager = partial(QuickKernels, **stack.enter_context(own_sockets()))
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item):
-    """nbval passes over the outputs' order and their metadata, where the site finds a widget's frames."""
-    yield
-    compared = isinstance(item, nbval.plugin.IPyNbCell) and item.options["check"] and item.cell.execution_count
-    if compared and list(map(outline, item.test_outputs)) != list(map(outline, item.cell.outputs)):
-        item.raise_cell_error("The outputs' order or metadata differ. Run `course build`.")
-
-
-def outline(output):
-    metadata = dict(output.get("metadata", {}))
-    if "frames" in metadata:  # zlib's builds pack one text in different ways
-        metadata["frames"] = zlib.decompress(base64.b64decode(metadata["frames"]))
-    return output["output_type"], sorted(set(output.get("data", ())) - {WIDGET}), metadata

@@ -28,7 +28,6 @@ def planned():
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=str)
 def test_a_notebook_matches_its_source_and_was_run(path, planned):
-    """With strict nbval, this sees all that `course build --check` would."""
     text = (ROOT / path).read_text(encoding="utf-8")
     notebook = nbformat.reads(text, 4)
     assert nbformat.writes(notebook) + "\n" == text
