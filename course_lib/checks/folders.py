@@ -53,12 +53,16 @@ def load_check(folder: Path) -> ModuleType:
     return import_module(f"{package}.{folder.parent.name}.{folder.name}.check")
 
 
-def stages_of(exercise: str, root: Path = ROOT) -> dict[str, Path]:
-    """The exercise alone or, if its check says `STAGE = True`, all the exercises whose folders have its name."""
+def stages_of(exercise: str, root: Path = ROOT, *, later: bool = True) -> dict[str, Path]:
+    """The exercise alone or, if its check says `STAGE = True`, the exercises whose folders have its name.
+
+    A stage after the stress test says `COUNTED = False`, and is left out of the earlier ones.
+    """
     folders = _found_once(root)
     if not getattr(load_check(own := folders[exercise]), "STAGE", False):
         return {exercise: own}
-    return {number: folder for number, folder in folders.items() if name_of(folder) == name_of(own)}
+    stages = {number: folder for number, folder in folders.items() if name_of(folder) == name_of(own)}
+    return {n: at for n, at in stages.items() if n <= exercise or (later and getattr(load_check(at), "COUNTED", True))}
 
 
 def check_files(folder: Path) -> list[Path]:

@@ -19,5 +19,5 @@ def judge(
     later: bool = True,
 ) -> Verdict:
     """`later` also counts how many cases of the later stages the function survives, which changes no verdict."""
-    stages = {n: load_check(folder).CASES for n, folder in stages_of(exercise, root).items() if later or n <= exercise}
+    stages = {n: load_check(folder).CASES for n, folder in stages_of(exercise, root, later=later).items()}
     return run_check(stages, exercise, function, make_client)

@@ -206,7 +206,7 @@ def test_no_hint_sends_the_learner_to_a_variable_of_the_trial(language):
 @pytest.mark.parametrize("language", languages())
 def test_the_templates_are_under_64_kb(language):
     sizes = {number: len(source_of(number, language)["templates_data"].encode()) / 1024 for number in CODE_STEPS}
-    limits = {"06.3": 110, "15.4": 66, "18.4": 76}  # as docs/instructors/stepik.md has them
+    limits = {"06.3": 110, "15.4": 66, "18.4": 76, "20.4": 78}  # as docs/instructors/stepik.md has them
     assert {number: size for number, size in sizes.items() if size > limits.get(number, 64)} == {}
 
 

@@ -1,0 +1,3 @@
+from .world import write_bookshop
+
+__all__ = ["write_bookshop"]
