@@ -3,9 +3,11 @@
 #
 # Our bookshop's support team has an agent that tells the staff what to do. Its system prompt began as three sentences. Then someone added how to handle a torn cover, someone else added customs, and now there are twenty procedures. A question needs one of them, and every request carries them all.
 #
-# Lessons 07 and 08 chose which *facts* go into the next request. Today we make the same choice for *instructions*.
+# Today we send the model only the instructions that it needs.
 #
-# We make many requests and break things on purpose, so all the examples but the last use the simulator, `sim`. We work on a temporary copy of its files.
+# **You need to know** that the [system prompt](lesson:00_one_call#system) holds the agent's standing instructions. Every request carries it, with the whole [history](lesson:00_one_call#history-intro) of messages, and you pay for each token. A [tool](lesson:02_tools) is a function that the model can ask your code to run.
+#
+# `Agent` is the course's ready-made loop. All the examples but the last use the free simulator, `sim`. We work on a temporary copy of the shop's procedures.
 
 # %% id="setup"
 import atexit
@@ -69,9 +71,9 @@ print(_(f"The share of the one that was needed: {tokens(files['damaged-book']) /
 print(_("Periods in days that the model was shown:"), sorted(limits))
 
 # %% [markdown] id="index-intro"
-# The answer is right, and some 95% of the request had no part in it. That is [rent](lesson:04_context_and_cost), paid again at every step. And our skills are small. The real agent behind lesson 06 has twenty or more, of 1 to 3 thousand tokens each, which would take 30 to 40 thousand if all were loaded.
+# The answer is right, and some 95% of the request had no part in it. That text is [fixed overhead](lesson:04_context_and_cost#rent-intro): we pay for it again at every step. And our skills are small. One real agent, described at zinovev.org, has twenty or more skills. Loaded together, they would take 30 to 40 thousand tokens.
 #
-# Look at the last line too. One of those periods is the limit for a damage claim, and the rest are there to be mistaken for it. We will come back to that.
+# Look at the last line of the output too. A damage claim has one deadline, but the model was shown all these periods, and could confuse them.
 #
 # ## An index, and a tool to open it
 #
@@ -103,7 +105,9 @@ def system_with(descriptions):
 print(*system_with(descriptions).splitlines()[:5], "...", sep="\n")
 
 # %% [markdown] id="tool-intro"
-# The body comes through an ordinary tool. The name is written by a model, so we use it as a key and never as a path: `../../passwords` is just one more skill that we don't have. And a wrong name gets the list of right ones, because [an error is an observation](lesson:02_tools).
+# The model fetches a skill's body with an ordinary tool. A wrong name gets an error that lists the right ones, so that the model can [read it and try again](lesson:02_tools#errors-intro).
+#
+# We look the name up in a dict, and never use it as a file path. Otherwise the model could ask for `../../passwords`, and get it.
 
 # %% id="tool"
 def load_skill(name: str) -> str:
@@ -117,7 +121,7 @@ adviser = Agent(sim, system=system_with(descriptions), tools=[load_skill])
 show(adviser.run(QUESTION))
 
 # %% [markdown] id="saving-intro"
-# The same answer, and this time the model fetched the page itself. Our code has no rule that connects covers with `damaged-book`.
+# The same answer, and this time the model fetched the procedure itself. Our code has no rule that connects covers with `damaged-book`.
 #
 # *Practise: [exercise 09.1](exercise:09_skills#skill-tool).*
 #
@@ -137,15 +141,17 @@ plot_bars({
 })
 
 # %% [markdown] id="attention"
-# Only about twice. The index and the tool's definition are rent too, and loading takes a second request, which sends them again. The gap widens with longer skills and longer runs, and [the cache](lesson:05_prompt_cache) narrows it in money. With three short procedures you should just paste them in.
+# Only about twice. The index and the tool's definition are overhead too. Loading a skill takes a second request, which sends them again.
 #
-# **The saving may be the lesser gain.** The author of lesson 06's agent (zinovev.org) holds the greater one to be that the less irrelevant text a model has to read, the better it follows the instruction that matters. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+# Longer skills and longer runs save more. The [prompt cache](lesson:05_prompt_cache) makes repeated text cheap, so with it you save less money. With three short procedures, just paste them in.
 #
-# **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect, and give it on that source's word. The end of the lesson says how to test it on a real model.
+# **Accuracy may matter more than tokens.** The less irrelevant text a model reads, the better it follows the right instruction. So says the author of the agent at zinovev.org. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+#
+# **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect ourselves. The end of the lesson says how to test it on a real model.
 #
 # ## A skill is chosen by its description
 #
-# It is the same as with [tools](lesson:02_tools). Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
+# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
 #
 # **Predict:** will the agent say that it can't find a procedure?
 
@@ -165,13 +171,13 @@ for each in (descriptions, vague):
 # %% [markdown] id="core-intro"
 # Worse: it found the wrong one, and quoted it with confidence. Under that procedure the customer has 14 days and not 30, and is offered neither the discount nor the replacement. No error was raised anywhere.
 #
-# Our simulator is staged to pick by the words that a question shares with a description. A real model reads for meaning, and might have guessed from the name. But it too chooses without seeing the body. So a description says **when to use** the skill, in the words that people ask in, and leaves *how* to the body.
+# The simulator is scripted to pick the description that shares most words with the question. A real model reads for meaning, and might have guessed from the name. But it too chooses without seeing the body. So a description says **when to use** the skill, in the words that people ask in, and leaves *how* to the body.
 #
 # *Practise: [exercise 09.2](exercise:09_skills#build-index).*
 #
 # ## What must stay in the system prompt
 #
-# If moving text out is so good, why not move all of it? Here is a rule about bank cards. It seems to belong in the skill on declined payments, so we try it there, and then in the system prompt.
+# If moving text out is so good, why not move all of it? Here is a rule about bank cards. It seems to belong in the skill on declined payments, so we try it there, and then in the system prompt. Each time we ask about two cases: a declined payment and a double charge.
 #
 # **Predict:** in which of the four runs does the model see the rule?
 
@@ -202,7 +208,7 @@ bodies["payment-declined"] = original
 try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 
 # %% [markdown] id="library-intro"
-# For the double charge the model loaded the right skill, and the rule was in another. **Whatever is in a skill is optional**: it applies only if the model decides to look. And a model that is about to make a mistake seldom knows that it should.
+# For the double charge the model loaded the right skill, and the rule was in another. **A rule in a skill applies only if the model loads that skill.** And a model that is about to make a mistake seldom thinks of looking for a rule against it.
 #
 # | text | goes | because |
 # |---|---|---|
@@ -210,7 +216,7 @@ try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 # | rules on secrets, and what is forbidden | in the system prompt | it must be seen without being sought |
 # | the index of skills | in the system prompt | nobody asks for what they have not heard of |
 # | a long procedure for one kind of task | in a skill | it is seldom needed, and the task shows when |
-# | a fact learned about this user | in [long-term memory](lesson:08_long_term_memory) | the agent writes it, and it changes |
+# | a fact learned about this user | in [long-term memory](lesson:08_long_term_memory), kept between runs | the agent writes it, and it changes |
 #
 # Even a rule that is seen may be disobeyed. What must never happen needs a check in your code as well.
 #
@@ -218,7 +224,7 @@ try_the_rule(_("in the prompt"), f"{RULE}\n{system_with(descriptions)}")
 #
 # ## A new skill is a new file
 #
-# The library's `Skills` is our index and our tool, reading from a folder. It joins an `Agent` through `memory`, like `Scratchpad` and `Memory`. Now anyone in the shop can teach the agent without touching Python. Here a colleague tries, and makes a very common slip.
+# The course's `Skills` class builds the same index and tool from a folder. Pass it to an `Agent` in the `memory` list. Now anyone in the shop can teach the agent without touching Python. Here a colleague tries, and makes a very common slip.
 
 # %% id="library"
 from course_lib.memory import Skills
@@ -247,13 +253,15 @@ write_pets(f'"{description}"')
 print(librarian.run(about_a_dog).text)
 
 # %% [markdown] id="layers-intro"
-# YAML took the second colon for the start of another value. `Skills` goes on with the other skills, and warns with the file and the line: skipping it in silence would have left the colleague wondering why the agent never learns. With quotes round the description, the same agent knows about dogs on its next run.
+# YAML took the second colon for the start of another value. The broken file is skipped, and the other skills still work. A warning names the file and the line, so the colleague is not left wondering why the agent never learns. With quotes around the description, the same agent knows about dogs on its next run.
 #
-# The other side of this ease: whoever can edit the folder gives your agent orders. Read a stranger's skill as you would their code.
+# There is a risk too: whoever can edit the folder gives your agent orders. Read a stranger's skill as you would their code.
 #
 # ## Where a skill lives
 #
-# Here is lesson 07's picture once more. This time the archive is the folder of skills. We ask about the cover, ask a follow-up in the same conversation, and then start a new run. `conversation=run` goes on from that run's history, where a plain `run` begins a new one.
+# We ask about the cover, ask a follow-up in the same conversation, and then start a new run. The argument `conversation=run` continues the earlier history. Without it, the history starts empty.
+#
+# The picture shows where each piece of text is at each request. "Long-term memory" here is the folder of skills.
 #
 # **Predict:** does the follow-up load the skill again? Does the new run still have it?
 
@@ -270,10 +278,10 @@ with record() as recording:
 print(follow_up.text)
 
 # The rest only draws the picture: where each fact was at each of the five requests.
-archive = [path.read_text(encoding="utf-8") for path in folder.glob("*/SKILL.md")]
+on_disk = [path.read_text(encoding="utf-8") for path in folder.glob("*/SKILL.md")]
 labels = [_("question"), _("skill loaded"), _("follow-up"), _("new run"), _("its skill loaded")]
 moments = {
-    label: {"messages": [each.request["system"], each.request["messages"]], "long_term": archive}
+    label: {"messages": [each.request["system"], each.request["messages"]], "long_term": on_disk}
     for label, each in zip(labels, recording.exchanges, strict=True)
 }
 facts = {
@@ -286,13 +294,13 @@ facts = {
 plot_facts(facts, moments)
 
 # %% [markdown] id="recap" role="terms"
-# The rule and the description are in every request. A body enters the request when it is asked for, and **stays until the conversation ends**, like any tool result: the follow-up needed no load, and every later request pays for it. It can be [trimmed or cleared](lesson:07_messages_and_scratchpad) like any result too, but it is never lost, since the archive still has it. Only the order number, which nobody wrote down, is gone.
+# The rule and the description are in every request. A body enters the request when it is asked for, and **stays until the conversation ends**, like any tool result: the follow-up needed no load, and every later request pays for it. If you [shorten the history](lesson:07_messages_and_scratchpad#trim-intro) and drop a body, the model can load it again from the folder. In the new run only the order number is lost, because nobody wrote it down.
 #
 # *Practise: [exercise 09.4](exercise:09_skills#desk-chat).*
 #
 # ## Recap
 #
-# Keep in the system prompt what every answer needs and what must never be missed. Put the other procedures in files, list them in an index, and let the model load one when it needs it. That saves tokens, and keeps irrelevant instructions out of its sight, which for a real model may matter more.
+# Keep in the system prompt what every answer needs and what must never be missed. Put the other procedures in files, list them in an index, and let the model load one when it needs it. That saves tokens. It also keeps irrelevant instructions out of the request, which for a real model may matter more.
 #
 # - **skill**: a procedure in a file of its own, which the model loads when a task calls for it
 # - **front matter**: the YAML lines at the top of a `SKILL.md`, with the skill's name and description
@@ -339,7 +347,9 @@ plot_facts(facts, moments)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it, and asks one question both ways. The right answer is 30 days, and the 14 days of an ordinary return are the trap. One pair of answers proves nothing: to test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. A local model needs a window large enough for all the skills.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. It asks one question, with all the skills pasted in and then with the index. The right answer is 30 days, and the 14 days of an ordinary return are the trap.
+#
+# One pair of answers proves nothing. To test the claim about irrelevant text, put all twenty of `questions().values()` to both agents a few times, and count the answers that agree with the files. If the model runs on your own computer, its context window must hold all the skills.
 #
 # To write skills of your own, make a lasting copy with `shutil.copytree(skills_folder(), "my_skills")`, edit it, and use `Skills("my_skills")`. The simulator reads your edits too.
 

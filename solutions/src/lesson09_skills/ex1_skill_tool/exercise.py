@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=8
 # ## A skill with attachments
 #
-# The customs skill has grown a table of rates that few questions need. The lesson's idea works one level down: keep the table in a file beside the skill, and load it on demand too.
+# The customs skill has grown a table of rates that few questions need. Keep the table in a file beside the skill, so that the model loads it only when it is needed.
 #
 # Write `skill_tool(skills, path)`. `skills` maps each skill's name to its files, `{file name: text}`, one of which is always `"SKILL.md"`. Leave `skills` as it is. The model writes `path`.
 #

@@ -1,12 +1,12 @@
 # %% [markdown] id="statement" minutes=10
 # ## An index on a budget
 #
-# The index is rent as well, and it grows with every skill. Write `build_index(skills, budget)`, which returns an index of at most `budget` characters, line breaks included.
+# The index of skills is fixed overhead: it is sent with every request, and it grows with every skill. Write `build_index(skills, budget)`, which returns an index of at most `budget` characters, line breaks included.
 #
 # Each skill is a dict with a `name`, a sentence `about` what it is, and a sentence on `when` to use it.
 #
 # - Each skill gets one line, in the given order: `- name: about when`. Lines are joined by `"\n"`, with none at the end.
-# - While the index is too long, drop the longest `about` that is left, which makes its line `- name: when`. Of equally long ones take any, and drop no more than you must.
+# - While the index is too long, drop the longest `about` that is left, which makes its line `- name: when`. If several are equally long, drop any of them. Drop no more than you must.
 # - If it is too long even with every `about` gone, raise `ValueError`.
 #
 # [In the lesson](lesson:09_skills#attention)

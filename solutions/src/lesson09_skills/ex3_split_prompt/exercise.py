@@ -3,7 +3,7 @@
 #
 # You have inherited a huge system prompt, and a log of which of its sections each chat really needed. Decide what stays in the prompt, the *core*, and what becomes a skill.
 #
-# Write `split_prompt(sections, chats)`. A section is a dict with its `name`, its size in `tokens`, the size of its would-be `line` in the index, and `safety`, which is true for a safety rule. A chat is a list of the names that it needed, perhaps with repeats. We count simply:
+# Write `split_prompt(sections, chats)`. A section is a dict with its `name`, its size in `tokens`, the size of the `line` that it would take in the index, and `safety`, which is true for a safety rule. A chat is a list of the names of the sections that it needed, perhaps with repeats. We count simply:
 #
 # - In the core, a section costs its `tokens` in every chat.
 # - As a skill, it costs its `line` in every chat, plus its `tokens` once in each chat that needs it.

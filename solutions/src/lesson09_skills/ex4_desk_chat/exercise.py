@@ -3,7 +3,7 @@
 #
 # The support team moved to skills, and long chats became *more* expensive. The answers are right, but even a short follow-up adds hundreds of tokens.
 #
-# `desk_chat(client, questions, index, bodies)` puts the questions in turn, in one conversation, and returns the list of answers. `bodies` maps a skill's name to its text. {{Run the cells below,||Read the output below,}} find the cause, and mend it. There are two cures. Either passes here, but only one holds whatever a model decides to do{{: once you pass, compare with the solution (start the course with `--solutions` to get it)||: work out which}}.
+# `desk_chat(client, questions, index, bodies)` asks the questions in turn, in one conversation, and returns the list of answers. `bodies` maps a skill's name to its text. {{Run the cells below,||Read the output below,}} find the cause, and mend it. There are two cures. Either passes here, but only one works no matter what the model does{{: once you pass, compare with the solution (start the course with `--solutions` to get it)||: work out which}}.
 #
 # - No request may carry the same body twice, or a body that no question has needed yet.
 # - The model must still have the whole body that each answer needs, and all the earlier questions and answers.
