@@ -3,7 +3,7 @@
 #
 # A colleague reads your agent and says that half of it can go. The API can shorten a history by itself. It has a memory tool and a web search, and it can hold a reply to a schema. So you delete your code and add a few fields to the request. Your cost dashboard shows a saving. The invoice shows none.
 #
-# Each of these features does a job that you have done by hand. Today we ask the same two questions of each: **who does the work now, and what is still yours?**
+# Most of these features do a job that you have done by hand. Today we ask the same two questions of each: **who does the work now, and what is still yours?**
 #
 # **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tool that it calls, and ask again. Each request [carries the whole history](lesson:00_one_call#history-intro). A reply's [`stop_reason`](lesson:03_stop_reason#reasons-table) says why it ended, and its `usage` [counts the tokens](lesson:00_one_call#tokens) that you pay for. `Agent` is the course's ready-made loop.
 #
@@ -82,11 +82,11 @@ for layer, replies in ((Clear, cleared), (Compact, compacted)):
 print(cleared[-1].context_management.applied_edits[0].to_dict())
 
 # %% [markdown] id="bill-intro"
-# The server loses just what we lost. Clearing forgets the early days, and the summary keeps the days but drops the order numbers. (The simulated summary keeps only the first line of each result. A real model writes a better one, and still has to leave something out.) The API took over the code. Deciding what must survive is still your job.
+# The server loses just what we lost. Clearing forgets the early days, and the summary keeps the days but drops the order numbers. (The simulated summary keeps only the first line of each result. A real model may write a better one, but still has to leave something out.) The API took over the code. Deciding what must survive is still your job.
 #
 # The last line is the server's report of what it cleared. A compaction is reported differently: the reply begins with a `compaction` block, which holds the summary. Our loop appends the whole reply, so the block goes back with each request, and the server ignores everything before it.
 #
-# **Prefer the server's version** for long runs on Claude: there is less code to get wrong. Keep your own if the backend lacks the feature, or if you need a small budget. The real API won't compact below 50,000 tokens, and only the simulator lets us ask for 3,500.
+# **Prefer the server's version** for long runs on Claude: there is less code to get wrong. Keep your own if the backend lacks the feature, or if you need a small budget. The real API takes no compaction trigger below 50,000 tokens: only the simulator lets us ask for 3,500.
 #
 # ## The dashboard and the invoice
 #
@@ -167,7 +167,7 @@ with tempfile.TemporaryDirectory() as shared:
     print(_("On our disk:"), [path.read_text(encoding="utf-8") for path in Path(shared).rglob("*.md")])
 
 # %% [markdown] id="folders-intro"
-# He is told Anna's number. The memory tool is a **client tool**, like every tool that you have written: Anthropic supplies its definition, but your code runs the calls, on your disk. The API keeps no files, and does not know Anna from Boris. Keeping them apart is still yours, and a folder each will do it. For comparison, the last line asks lesson 08's `Memory`.
+# He is told Anna's number. The memory tool is a **client tool**, like every tool that you have written: Anthropic supplies its definition, but your code runs the calls, on your disk. The API keeps no files, and does not know Anna from Boris. Keeping customers apart is still your job, and one folder for each will do it. For comparison, the last line asks lesson 08's `Memory`.
 
 # %% id="folders"
 from course_lib.memory import Memory
