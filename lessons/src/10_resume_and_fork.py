@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 10. Resume and fork
 #
-# Our agent is writing to three customers. Halfway through, the power fails. When the machine comes back, what should the agent do?
+# Our agent works at a bookshop's support desk. Three customers have opened tickets, and it is sending each a letter with the fix. Halfway through, the power fails. When the machine comes back, what should the agent do?
 #
 # The model can't help: it remembers nothing between requests. But that is also the good news. If the whole conversation is a list of messages, we can put the list in a file and carry on tomorrow, or copy it and carry on in three directions. One thing will not fit in the file, and most of this lesson is about it: **what the tools did to the world**.
 #
-# We cut the power dozens of times, so all the examples but the last use the simulator, `sim`. Our files go to a temporary folder.
+# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tools that it calls, and add the results to the history. A reply is a list of [blocks](lesson:00_one_call#blocks): text, tool calls, and *thinking*, the model's own reasoning. Every call [needs a result](lesson:02_tools#parallel-intro) in the next message.
+#
+# All the examples but the last use the course's free simulator, `sim`. Our files go to a temporary folder.
 
 # %% id="setup"
 import atexit
@@ -32,7 +34,7 @@ TICKETS = [104, 105, 106]
 TOOLS = Desk().schemas("read_ticket", "send_reply")
 
 # %% [markdown] id="loop-intro"
-# Here is the loop of lesson 01 with two additions. It calls `checkpoint` whenever the history grows. And `cut` says when the power fails: `("after", 105)` is just after the letter on ticket 105 has left. The exception `PowerCut` stands for the death of the process, so after it we may use only what is on the disk.
+# `work` is an agent's loop with two additions. It calls `checkpoint` whenever the history grows. And `cut` says when the power fails: `("after", 105)` is just after the letter on ticket 105 has left. The exception `PowerCut` stands for the death of the process, so after it we may use only what is on the disk.
 #
 # <details><summary>New to <code>suppress</code>?</summary>
 #
@@ -93,7 +95,7 @@ letters(desk)
 #
 # ## Second idea: save each finished step
 #
-# The history is lists, dicts and strings, so `json` can write it. We keep every block as it came, thinking included. Let us save whenever a step is complete, that is, when the results are in, and **resume** by passing the saved list to the same loop.
+# The history is lists, dicts and strings, so `json` can write it. We keep the model's replies unchanged, thinking included. Let us save whenever a step is complete, that is, when the results are in, and **resume** by passing the saved list to the same loop.
 #
 # **Predict:** with the same cut, how many letters does each customer get now?
 
@@ -133,7 +135,7 @@ letters(desk)
 #
 # ## Write down the intention first
 #
-# So save the model's reply *before* running its calls. Then nothing can happen that the file doesn't mention.
+# So save the model's reply *before* running its calls. Then every call is in the file before it can take effect.
 #
 # **Predict:** we cut the power just before the letter on 105, and in another run just after it. How do the two files differ?
 
@@ -158,7 +160,9 @@ except anthropic.BadRequestError as error:
     print(error.status_code, error.body["error"]["message"])
 
 # %% [markdown] id="mend-intro"
-# They don't. **Two different worlds leave the same file**, so no code that reads only the file can tell whether the letter went. And the file ends in an **open call**, one with no result, which the API refuses. We have to mend the history before we resume, and there are three ways: run the call again, assume that it worked, or tell the model the truth.
+# The files are identical. **The file looks the same whether the letter went or not**, so no code can tell from the file alone.
+#
+# The file also ends in an **open call**, one with no result, and the API refuses such a history. We have to mend the history before we resume, and there are three ways: run the call again (`repeat`), say that it worked (`assume`), or tell the model that we don't know (`admit`).
 #
 # **Predict:** we try each at all six moments, before and after each letter. Does any of them always deliver exactly one letter to everyone?
 
@@ -200,7 +204,9 @@ for mend in (repeat, assume, admit):
     try_every_cut(mend)
 
 # %% [markdown] id="key-intro"
-# None does. `repeat` sends *at least* once, and the other two *at most* once. But look at the reports. `assume` loses a letter and says that all is well. `admit` loses the same letter, and the doubt reaches a person who can look in the outbox. That makes it the safe default for a tool that writes. A tool that only reads can simply be repeated.
+# None of the three does. `repeat` sends *at least* once, so it may send twice. `assume` and `admit` send *at most* once, so they may send nothing.
+#
+# But look at the reports. `assume` loses a letter and says that all is well. `admit` loses the same letter, but says so, and a person can look in the outbox. That makes `admit` the safe default for a tool with side effects. A tool that only reads can simply be repeated.
 #
 # What happens after `admit` is up to the model. Our simulator reports the error and moves on. A real model may check, if it has a tool for that, or may decide to send again.
 #
@@ -228,15 +234,19 @@ def repeat_with_key(desk, call):
 try_every_cut(repeat_with_key, act_with_key)
 
 # %% [markdown] id="library-intro"
-# Exactly one letter, wherever the cut falls. It took both halves: we wrote the key down before acting, and the *receiver* honoured it. Had `receipts` been ours, there would again be a gap between sending and noting it.
+# Exactly one letter, wherever the cut falls. It took two things: we saved the key before acting, and the *service* checked it. In our example `receipts` plays the service's records. If the agent kept them itself, the power could still fail between sending a letter and recording it.
 #
-# A call's `id` protects only that call. If the model asks again, the new call has a new `id`, so a stronger key names the deed itself, such as "the fix for ticket 105". And services keep keys for a limited time, so once you have a receipt, save that too: the key covers the gap, and your own record covers the days after it.
+# A call's `id` protects only that call. If the model asks again, the new call has a new `id`. A stronger key names the action itself, such as "the fix for ticket 105".
+#
+# Services forget keys after a while. So save the receipt too, and never repeat a call that has one.
 #
 # ## The library's `Conversation`
 #
-# Our `save` has a gap of its own. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The library's `Conversation` never rewrites what it has saved. Each save adds a line with what changed, so the worst that a cut can leave is half a last line, which is dropped. `Agent` saves before and after every call, and answers an open call as `admit` does.
+# Our `save` has a weak spot too. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The course's `Conversation` class never rewrites what it has saved. Each save adds a line with what changed, so the worst that a cut can leave is half a last line, which is dropped.
 #
-# Here the power fails after the letter on 105 once more, and then a new agent opens the file. Each agent has a scratchpad, as in lesson 07; we will see at the end what became of it.
+# `Agent`, the course's ready-made loop, saves before and after every call, and answers an open call as `admit` does.
+#
+# Here the power fails after the letter on 105 once more, and then a new agent opens the file. Each agent also has a [scratchpad](lesson:07_messages_and_scratchpad#pad-intro): notes kept outside the history. We will see at the end whether they survive.
 
 # %% id="library"
 from course_lib.memory import Conversation, Scratchpad
@@ -274,14 +284,14 @@ print(resumed.status, letters(desk))
 # %% [markdown] id="resumed"
 # No letter went twice. Notice that the report counts 105 as a failure although the letter arrived, and that `done` means only that the model finished its answer. After a crash, read the report and check the world.
 #
-# `resume` finishes what was under way. To *continue* a conversation with a new message, pass it to `run` again, today or next month.
+# `resume` finishes what was under way. To add a new message, call `run(message, conversation=...)` with the saved conversation, today or next month.
 
 # %% [markdown] id="fork-intro"
 # ## One past, several futures
 #
-# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. Claude Code does this with `claude --resume ID --fork-session`.
+# A history that can be loaded once can be loaded three times. To **fork** a conversation is to copy it, whole or up to some step, and go on in the copy. The common start is the *trunk*, and each copy is a **branch**. (In Claude Code, Anthropic's coding agent, the command is `claude --resume ID --fork-session`.)
 #
-# Tracing ticket 107 to its fix takes three look-ups. After that we want to compare three ways of writing to the customer. Asked one after another in one conversation, each draft would be written with the earlier ones in view. In branches, each sees only the trunk.
+# Ticket 107 points to an earlier ticket, which points to the one with the fix. The agent reads all three once, in the trunk. Then we compare three drafts of the letter. In one conversation, the earlier drafts would influence the later ones. A branch sees only the trunk.
 
 # %% id="fork"
 ideas = {
@@ -314,11 +324,13 @@ flip_through({name: branch.messages for name, branch in branches.items()}, start
 # - 10
 
 # %% [markdown] id="cache-intro"
-# No branch read a ticket again, and the trunk is as it was. Compare the drafts: in the short one, the simulator has dropped the warning about bookmarks. A branch that you keep in a Python list needs the same independence as these files have: take it with `copy.deepcopy`, since `list(history)` makes a new list of the *same* messages.
+# No branch read a ticket again, and the trunk is as it was. Compare the drafts: in the short one, the simulator has dropped the warning about bookmarks.
+#
+# These branches are independent because each has its own file. To fork a history that is a Python list, use `copy.deepcopy`: `list(history)` makes a new list of the *same* messages.
 #
 # *Practise: [exercise 10.1](exercise:10_resume_and_fork#fork-point) and [exercise 10.2](exercise:10_resume_and_fork#branch-out).*
 #
-# Each branch sends the whole trunk, but it is the same prefix every time, which is just what [the cache](lesson:05_prompt_cache) rewards. Let us add a fourth branch, which gets its manner from a new system prompt.
+# Each branch sends the whole trunk. That is cheap with the [prompt cache](lesson:05_prompt_cache#prefix-intro), which charges less when a request starts exactly as a recent one did. That shared start is the *prefix*. Let us add a fourth branch, with a new system prompt that sets its tone.
 #
 # **Predict:** how much of the trunk does that one read from the cache?
 
@@ -346,11 +358,13 @@ plot_bars({
 }, same_scale=True)
 
 # %% [markdown] id="undo-intro"
-# None. The system prompt comes before the messages, so changing it changes the prefix. **Put what differs between branches at the end**, and run them while the cache is warm. (Thinking blocks are bound to the system prompt and the tools too. When either changes, `Conversation` leaves the old thinking out, or the API would refuse it.)
+# None. The system prompt comes before the messages, so changing it changes the prefix. **Put what differs between branches in the last message**, and run them soon, before the cache expires.
+#
+# A new system prompt also costs the branch its old thinking blocks. The API would reject them, because they were written under another prompt, so `Conversation` leaves them out. The same happens if the tools change.
 #
 # ## A fork does not undo anything
 #
-# We tell the short branch to send its letter, regret it, and go back to the formal branch, where nothing has been sent.
+# We tell the branch with the short draft to send it, and regret that. So we turn to the formal branch, whose history shows nothing sent, and send its draft.
 #
 # **Predict:** how many letters does the customer get, and how many does the formal branch know of?
 
@@ -369,13 +383,13 @@ for name in list(branches)[:2]:
     print(_(f"{name}: letters in its history {known}, in the customer's inbox {len(desk.tickets[107].replies)}"))
 
 # %% [markdown] id="layers-intro"
-# A fork copies the conversation, and **there is still only one world**. The same goes for an edited file, a closed ticket or a fact put in long-term memory. So give exploring branches only tools that read or draft, or a copy of the world each, and let just the winner act. Before you go back to an earlier step, list what was done after it.
+# A fork copies the conversation, and **there is still only one world**. A sent letter, an edited file or a closed ticket is there for every branch. So while you compare branches, give them only tools that read or draft, or give each its own copy of the data. Let only the winner act. Before you go back to an earlier step, list what was done after it.
 #
 # *Practise: [exercise 10.3](exercise:10_resume_and_fork#effects-after), and then [exercise 10.4](exercise:10_resume_and_fork#send-once), which returns to idempotency keys.*
 #
 # ## What survives
 #
-# Here is lesson 07's picture of the three layers for the last time, for the job that we resumed with the library. The archive is now the conversation's file. The last column is a branch taken with `step=2`: the first two replies and their results, when the tickets had been read and nothing sent.
+# Back to the job that `Agent` resumed. The picture follows three facts through the [three layers of memory](lesson:07_messages_and_scratchpad#layers): the message history, the scratchpad and long-term memory, which here is the conversation's file. The last column is a branch taken with `step=2`: the first two replies and their results, when the tickets had been read and nothing sent.
 
 # %% id="layers"
 saved = Conversation(path)
@@ -394,11 +408,11 @@ facts = {
 plot_facts(facts, moments)
 
 # %% [markdown] id="recap" role="terms"
-# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten a letter that the customer has already read. And "the letter on 105 went" has no row at all: it is true, but no layer of memory ever held it.
+# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten a letter that the customer has already read. And the picture has no row for the letter on 105: it went, but that was never recorded anywhere.
 #
 # ## Recap
 #
-# A conversation is data, so it can be saved, continued and copied. The world can't. Save each call before you run it. After a crash, answer an open call with "unknown", or repeat it under a key that the receiver honours. Fork to compare approaches on a cached trunk, and let only one branch act.
+# A conversation is data, so it can be saved, continued and copied. The world can't. Save each call before you run it. After a crash, answer an open call with "unknown", or repeat it with an idempotency key that the service checks. Fork to compare approaches on a cached trunk, and let only one branch act.
 #
 # - **side effect**: a change that a tool makes outside the program, which no crash or fork takes back
 # - **resume**: to go on with an unfinished run from its saved history
@@ -420,7 +434,7 @@ plot_facts(facts, moments)
 # ```
 #
 # - [ ] Remove the last call, so that the model can decide afresh :: The model will see only "not refunded" and ask again, though the money may have gone.
-# - [x] Keep the last call, and add an error as its result :: Both worlds leave this file, so the error says that the outcome is unknown. The model can then read the order again.
+# - [x] Keep the last call, and add an error as its result :: The money may or may not have gone, so the error says that the outcome is unknown. The model can then read the order again.
 # - [ ] Run the last call, and add its real result :: The call may have run just before the crash, and then this is a second refund.
 
 # %% [markdown] id="quiz-2" role="quiz"
@@ -447,7 +461,7 @@ plot_facts(facts, moments)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. It saves a history in which a letter's fate is unknown, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if the count ever reaches 2, you have seen why a warning in the history is no substitute for a key.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The code saves a history that ends in an open call to send a letter, and lets the model resume. The letter did go. Does the model send it again, look for a way to check, or ask you? Run it a few times: if a customer ever gets two letters, you have seen why a warning in the history is no substitute for a key.
 
 # %% id="cost"
 desk = crash(("after", 105), save)

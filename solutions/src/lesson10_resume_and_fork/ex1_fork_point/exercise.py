@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=5
 # ## Where did they part?
 #
-# You have found two saved histories, and want to know how much of a trunk they share.
+# You have found two saved histories, and want to know the length of their trunk, the start that they share.
 #
 # Write `fork_point(first, second)`, which returns how many messages the two lists have in common at their start. Messages are the same if they are equal as dicts. The lists may have any lengths, including zero.
 #

@@ -3,7 +3,7 @@
 #
 # Before someone goes back to an earlier step, your program should warn them of what has been done since.
 #
-# Write `effects_after(messages, step, writing)`. The fork keeps the first `step` replies of the model. Look at the calls in all *later* replies to the tools named in the list `writing`, and return a dict from a call's `id` to its state:
+# Write `effects_after(messages, step, writing)`. The fork keeps the first `step` replies of the model. The list `writing` names the tools with side effects. Find the calls to those tools in all *later* replies, and return a dict from each call's `id` to its state:
 #
 # | the call's result | state |
 # |---|---|
@@ -12,7 +12,7 @@
 # | is an error whose text begins with `Interrupted` | `"unknown"` |
 # | is any other error | leave the call out: the tool refused |
 #
-# A message's `content` is a string or a list of dicts. A result's `content` is a string, and only errors have the key `is_error`. A reply may hold several calls or none, and results may come in any order. Two replies may stand side by side, as they do after `pause_turn`.
+# A message's `content` is a string or a list of dicts. A result's `content` is a string, and only errors have the key `is_error`. A reply may hold several calls or none, and results may come in any order. Two replies may follow each other with no user message between them, as they do after `pause_turn`.
 #
 # [In the lesson](lesson:10_resume_and_fork#undo-intro)
 
@@ -49,4 +49,4 @@ print(effects_after(messages, 1, ["close_ticket"]))  # b should be done, and c u
 # %% [markdown] id="hints"
 # - A step is a message of the assistant, however many calls it holds. Count those as you go.
 # - Start from the calls, not from the results: the call that matters most may have no result.
-# - Enter each late writing call as unknown. When you meet a result with its tool_use_id, change the entry, keep it or delete it.
+# - First enter each later call to a tool in `writing` as unknown. When you meet a result with its tool_use_id, change the entry, keep it or delete it.

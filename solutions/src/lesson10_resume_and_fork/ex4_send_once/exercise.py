@@ -1,7 +1,7 @@
 # %% [markdown] id="statement" minutes=15
 # ## Exactly one letter
 #
-# This mail service issues its own keys, and remembers a used key only until the end of the day. You have a journal on the disk:
+# This mail service issues its own idempotency keys, and remembers a used key only until the end of the day. You have a journal on the disk:
 #
 # | method | what it does |
 # |---|---|
