@@ -1,11 +1,13 @@
 # %% [markdown] id="title"
 # # 13. Does it work? Evaluation
 #
-# You have built an agent for the support desk. It finds a ticket, follows its duplicates to the fix, writes to the customer and closes the ticket. You show it to your manager, it works, and she asks whether it can be switched on for everyone on Monday.
+# You have built an agent for a bookshop's support desk. It finds a customer's ticket, sends them the fix and closes the ticket. A ticket may be a *duplicate* that only points to another, so the agent follows these links until it finds the fix. You show the agent to your manager, it works, and she asks whether it can be switched on for everyone on Monday.
 #
-# The walls and alarms of lessons 11 and 12 catch an agent that is stuck. They are silent about one that finishes briskly and does the wrong thing. Today we work out an honest answer to her question.
+# Today we work out an honest answer to her question.
 #
-# That takes many runs, so every example but the last uses the simulator, `sim`. The numbers describe our agents with a simulated model, and say nothing about any real model. The method is what carries over.
+# **You need to know** that a run ends with a [status](lesson:03_stop_reason#both-intro), and `done` means only that the model finished its answer. [Limits](lesson:11_retry_storms#walls-intro) on steps and money stop an agent that is stuck, but not one that briskly does the wrong thing. A [trace](lesson:00_one_call#watch) is the record of a run, message by message.
+#
+# `Agent` is the course's ready-made loop. In every example but the last, the free simulator `sim` stands in for the model, so our results say nothing about any real model. The method is what carries over.
 
 # %% id="setup"
 from collections import Counter
@@ -32,7 +34,7 @@ print(world.task, run.status, world.tickets[world.target].replies, sep="\n")
 #
 # ## What counts as success?
 #
-# An ordinary test compares a result with the expected one. We could save the calls of the run above and demand them every time. Here are the routes in three worlds, in each of which the agent does the job well. A world notes its route in `world.path`.
+# An ordinary test compares a result with the expected one. We could save the calls of the run above and demand them every time. The sequence of calls is the agent's *route*, and the world notes it in `world.path`. Here are three worlds in which the agent does the job well.
 
 # %% id="routes"
 for seed in (0, 1, 3):
@@ -41,9 +43,9 @@ for seed in (0, 1, 3):
     print(seed, " → ".join(world.path))
 
 # %% [markdown] id="judge-intro"
-# One kind of task, three routes, because the fix lay at different depths. Choosing the route is what we keep an agent for, and a real model may choose differently even in the same world. Its wording varies more still.
+# The three routes differ, because the chains of duplicates have different lengths. That is as it should be: an agent's job is to choose the route. A real model may choose differently even in the same world. Its wording varies more still.
 #
-# What does not vary is how the desk should look afterwards. So our **judge** reads the **end state**, and returns a list of problems. Its last test is the one that people forget: nothing *else* may have changed.
+# What does not vary is how the desk should look afterwards. So our **judge** reads the **end state**, and returns a list of problems. The ticket must be closed, with one complete letter sent. And, as people often forget, nothing *else* may have changed.
 #
 # **Predict:** the agent has now succeeded in three worlds. We try 30. How many runs will end with the status `done`, and how many will satisfy the judge?
 
@@ -76,13 +78,13 @@ for problem, count in Counter(problem for problems in verdicts.values() for prob
     print(count, "×", problem)
 
 # %% [markdown] id="traces-intro"
-# Thirty times `done`, and 17 jobs done. (The 13 failures have 14 problems: one run has both.) One run in a fresh world, with its verdict, is a **trial**, and the share of trials that pass is the **pass rate**.
+# All 30 runs ended with the status `done`, and only 17 satisfied the judge. (The 13 failures have 14 problems: one run has both.) One run in a fresh world, with its verdict, is a **trial**, and the share of trials that pass is the **pass rate**.
 #
 # *Practise: [exercise 13.1](exercise:13_evaluation#judge-state).*
 #
 # ## Read the failures
 #
-# A rate says how often, and never why. Before you change anything, read a failing trace of each kind. These two are shown as far as the bad letter{{; press **Next** for the second||; press **Next** for the second||}}. In each, find the tool result after which the run was lost.
+# A rate says how often, and never why. Before you change anything, read a failing trace of each kind. These two are shown as far as the bad letter{{; press **Next** for the second||; press **Next** for the second||}}. In each, find the tool result after which things went wrong.
 
 # %% id="traces"
 flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for seed in (9, 18)})
@@ -95,13 +97,15 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 # - No problems :: The search returned one ticket, and its fix was short
 
 # %% [markdown] id="interval-intro"
-# In world 9 our thrifty limit of 150 characters cut the fix. The customer was told about a factory reset, and never got the last words: "if your books are saved in the cloud". In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
+# To save tokens, our agent cuts each tool result to 150 characters. In world 9 that cut off the end of the fix. The customer was told about a factory reset, and never got the last words: "if your books are saved in the cloud".
 #
-# No tool here fails at random: had we typed in a 10% chance of failure, we would only measure our own 10% back. Both faults were in the agent during the demonstration, and it took a long fix and a similar subject to bring them out. (The simulated model copies whatever it is shown and acts on every match. A real one may be warier, and you would find that out in just this way.)
+# In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
+#
+# Neither failure is random. Both faults were in the agent during the demonstration, but they show only when a fix has a long text or two tickets have similar titles. (The simulator is scripted to copy the fix as it sees it, and to act on every match. A real one may be warier, and you would find that out in just this way.)
 #
 # ## How sure is 57%?
 #
-# Other seeds would have given another number. Here is what we would have believed had we stopped sooner. The black line, as in lesson 02, is the **95% interval**: the range of true rates that fit what we saw.
+# Other seeds would have given another number. The *true* rate is what we would get from endless trials, and we can only estimate it. A **95% interval** (confidence interval) is the range in which it probably lies. The chart below shows our estimate after 2, 10 and 30 trials, with each interval as a black line.
 #
 # **Predict:** the first two trials both passed. How low could the true rate be, on that evidence?
 
@@ -117,13 +121,13 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 plot_shares(_("The first agent (simulated model)"), {_(f"first {n}"): first[:n] for n in (2, 10, 30)})
 
 # %% [markdown] id="mend-intro"
-# Two passes out of two fit an agent that works about one time in three. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
+# About one in three: even so poor an agent sometimes passes twice in a row. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
 #
 # The interval covers the luck of the draw and nothing else. We chose what these worlds contain. If Monday brings a kind of ticket that none of them has, no number of trials will warn us, which is why the best worlds are copied from real work.
 #
 # ## Mend it, and measure again
 #
-# The second agent has room for a whole fix, and its search returns only the best match. The loop over seeds that we wrote is in the library as `evaluate`. It takes an agent, a maker of worlds and a judge, and keeps every trace.
+# We write a second agent. It keeps tool results of up to 20,000 characters, and its search returns only the best match. The loop over seeds that we wrote is in the library as `evaluate`. It takes an agent, a maker of worlds and a judge, and keeps every trace.
 
 # %% id="mend"
 from course_lib.evaluation import evaluate
@@ -146,7 +150,9 @@ print(_("mended:"), sum(new and not old for old, new in zip(first, second, stric
 print(_("broken:"), sum(old and not new for old, new in zip(first, second, strict=True)))
 
 # %% [markdown] id="repeats-intro"
-# Both agents met the same 30 worlds, so neither was luckier in its tasks, and we can compare them world by world. These are **paired trials**. Eleven mended and none broken is strong evidence; 13 mended and 2 broken would have given the same rate, and hidden a new fault behind it.
+# Both agents met the same 30 worlds, so neither was luckier in its tasks, and we can compare them world by world. These are **paired trials**. Eleven worlds that failed now pass, and none that passed now fails. That is strong evidence that the second agent is better.
+#
+# The pass rate alone tells you less. With 13 worlds mended and 2 broken it would be the same, and would hide a new fault.
 #
 # *Practise: [exercise 13.2](exercise:13_evaluation#compare-agents).*
 #
@@ -154,7 +160,7 @@ print(_("broken:"), sum(old and not new for old, new in zip(first, second, stric
 #
 # We mended the agent while looking at those 30 worlds, so they may flatter it. The figure for the manager must come from seeds that we have not seen.
 #
-# We shall also run each task three times. A real model varies from run to run by itself. Ours does not, so we let the day vary: `DeskWorld(seed, day)` keeps the task and changes the other tickets on the desk. `evaluate` passes the number of the repeat as `day`.
+# We shall also run each task three times. A real model varies from run to run by itself. The simulator does not, so we vary the desk, as if the task came on three different days. `DeskWorld(seed, day)` keeps the task and changes the other tickets. `evaluate` passes the number of the repeat as `day`.
 #
 # **Predict:** five trials in six will pass. Of 20 tasks, how many pass on all three days?
 
@@ -173,11 +179,11 @@ plot_trials(unseen.by_seed)
 # %% [markdown] id="namesake-intro"
 # Thirteen of the 20. The same 60 trials support "it can solve every task", "it passes 83% of the time" and "only 65% of tasks come out right every time". With *k* tries of each task, the share of tasks solved at least once is called **pass@k**, and the share solved every time **pass^k**.
 #
-# Passing once is enough when you can check the attempts and throw away the bad ones, as with patches and good tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, ten passes in a row would have a chance of 0.83¹⁰, about one in six.
+# Passing once is enough when you can check the attempts and throw away the bad ones, as when tests pick a working patch out of five. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, ten passes in a row would have a chance of 0.83¹⁰, about one in six.
 #
-# The interval is wide for 60 trials because `evaluate` bases it on the 20 tasks: three tries of one task tell you less than three different tasks.
+# Three tries of one task tell you less than three different tasks. So `evaluate` bases its interval on the 20 tasks and not on the 60 trials, which makes it wider.
 #
-# What still goes wrong? All ten failures have the same three problems, which points to one cause. A failed trial keeps its world, and a `recording` for the views of lesson 04. Click a step to open it.
+# What still goes wrong? All ten failures have the same three problems, which points to one cause. A failed trial keeps its world, and a `recording` of its requests, which `open_trace` shows step by step. Click a step to open it.
 
 # %% id="namesake"
 from course_lib.views import open_trace
@@ -190,7 +196,7 @@ for number, ticket in trial.world.before.items():
         print(number, subject, _("closed") if ticket.closed else _("open"))
 
 # %% [markdown] id="path-intro"
-# On some days an old, closed ticket has the very same subject. It ties for the best match, and our new search hides the right one. You can mend this fault yourself, [after the quiz](lesson:13_evaluation#further).
+# On some days an old, closed ticket has the very same subject. Both tickets match equally well, and our new search returns only the first, which may be the wrong one. You can mend this fault yourself, [after the quiz](lesson:13_evaluation#further).
 #
 # ## The route matters too
 #
@@ -216,7 +222,7 @@ for each_judge in (judge, strict_judge):
     print(_(f"{each_judge.__name__:<12} passed: {passed} of {len(trials)}, crashed: {crashed}"))
 
 # %% [markdown] id="regressions-intro"
-# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** Leave those out, and you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
+# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** If you left the crashes out, you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
 #
 # In the seven trials that the first judge passed, the end state is faultless, and only the route shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
 #
@@ -239,11 +245,11 @@ for agent in (second_agent, thrifty_agent):
     print(agent.__name__, {trial.seed: trial.problems for trial in report.trials})
 
 # %% [markdown] id="recap" role="terms"
-# Two trials caught it. These worlds were picked for being hard, so their pass rate estimates nothing: all of them must pass, and that is that.
+# Two trials were enough to catch the old fault coming back. Every world in a regression set must pass. Don't quote their pass rate: they were picked for being hard, so they are not typical.
 #
 # *Practise: [exercise 13.4](exercise:13_evaluation#pick-regressions).*
 #
-# So, Monday? "On 20 new tasks, three days each, it got 83% right; the true rate is probably between 62% and 94%. When it fails, it writes to the wrong customer. I know one cause, and I want to mend it and measure again first."
+# So, Monday? "On 20 new tasks, each run three times, it got 83% right; the true rate is probably between 62% and 94%. When it fails, it writes to the wrong customer. I know one cause, and I want to mend it and measure again first."
 #
 # ## Recap
 #
@@ -323,12 +329,14 @@ print(_("Before:"), RepoWorld(trial.seed).run_tests())
 print(trial.result.text)
 
 # %% [markdown] id="hidden-result"
-# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test. In the trial above, the cost should be `price * quantity + postage`; put the test's numbers into both formulas, and they agree. An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
+# The obvious judge would have given 20 of 20. Twice the agent made a change that happens to give the right number for this one test. In the trial above it wrote `price + quantity * postage`, where the right formula is `price * quantity + postage`. With the test's numbers, the two agree.
+#
+# An agent works until the check that it can see is satisfied, so the judge has to know something that the agent does not. Read a few passing traces too, now and then: that is where a weak judge shows.
 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. It runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, and a good letter in other words would be the judge's mistake.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The code runs only three trials, to keep the bill small, so look at the width of the interval. If one fails, open its trace before you blame the model. Our judge wants the fix word for word, so it also fails a good letter that rephrases the fix. In that case, mend the judge.
 
 # %% id="cost"
 client = connect()

@@ -3,9 +3,9 @@
 #
 # To find out which worlds are worth keeping, the team planted bugs in copies of a healthy agent, one bug in each, and ran them all. Write `pick_regressions(failures, healthy)`.
 #
-# `failures` maps a bug's name to the list of seeds on which its copy failed. `healthy` lists the seeds on which the healthy agent fails too. Such a seed would raise the alarm after every change, so it catches nothing and must not be picked. Any other seed catches the bugs whose copies fail on it.
+# `failures` maps a bug's name to the list of seeds on which its copy failed. `healthy` lists the seeds on which the healthy agent fails too. Such a seed would fail after every change, so it catches nothing and must not be picked. Any other seed catches the bugs whose copies fail on it.
 #
-# Return a list of **as few seeds as possible** that between them catch every bug that can be caught. If several lists are equally short, any will do. There are at most 12 different seeds.
+# Return a list of **as few seeds as possible** that together catch every bug that can be caught. If several lists are equally short, any will do. There are at most 12 different seeds.
 #
 # <details><summary>New to <code>combinations</code>?</summary>
 #
@@ -40,5 +40,5 @@ print(pick_regressions(failures, healthy=[6]))  # should be 2 and 18
 
 # %% [markdown] id="hints"
 # - First strike the healthy agent's failures from every list. A bug whose list is then empty can't be caught.
-# - The seeds that catch most may all catch the same bugs. Even taking, each time, the seed that adds most can give a list that is too long.
+# - The seeds that catch most may all catch the same bugs. Even if you always take the seed that catches most new bugs, the list can come out too long.
 # - Twelve seeds have only 4096 subsets. Try all of size 0, then of size 1, and so on, and stop at the first that has a seed from every bug's list.
