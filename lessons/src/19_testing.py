@@ -527,4 +527,4 @@ print(_("Wrong in both orders:"), sum(first == second != better for better, firs
 show_cost()
 
 # %% [markdown] id="next"
-# **Next:** [the exercises](exercise:19_testing). Or back to the [contents](lesson:contents).
+# **Next:** [the exercises](exercise:19_testing), and then [20. A coding agent on a real folder](lesson:20_coding_agent). Or back to the [contents](lesson:contents).

@@ -42,4 +42,4 @@ class Script:
         return self.replies[len(self.requests) - 1]
 
 # %% [markdown] id="next"
-# **Next:** the [contents](lesson:contents).
+# **Next:** [20. A coding agent on a real folder](lesson:20_coding_agent), or the [contents](lesson:contents).
