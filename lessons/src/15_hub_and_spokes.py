@@ -30,7 +30,7 @@ print(*papers.read_paper("P11").splitlines()[:10], "…", sep="\n")
 # %% [markdown] id="alone-intro"
 # ## One agent reads it all
 #
-# We use `Agent`, the ready-made loop from `course_lib`, the course's library. It gets two tools. One finds papers by meaning, and gives each a score from 0 to 1 for how well it fits the query. (A small thesaurus stands in for a real search engine.) The other returns a whole paper: a few lines that a survey needs, then a method and a long table.
+# We use `Agent`, the ready-made loop from `course_lib`, the course's library. It gets two tools. One is a simulated search by meaning, which scores each paper's fit from 0 to 1. The other returns a whole paper: a few lines that a survey needs, then a method and a long table.
 #
 # **Predict:** when the agent sits down to write, how many times larger is its context than when it began?
 
@@ -99,9 +99,9 @@ naive = Agent(sim, system=BARE_HUB, tools=[Task]).run(SURVEY)
 skim(naive)
 
 # %% [markdown] id="contexts-intro"
-# We asked about AI, and got coughing audiences and red dice. No agent reported an error. To see what went wrong, compare the first messages of the coordinator with those of its subagents.
+# We asked about AI, and got coughing audiences and red dice. To see why, compare the first messages of the coordinator with those of its subagents.
 #
-# `Agent` keeps the run of each subagent in `run.spokes`. That record is for us: the coordinator's model never sees it.
+# `Agent` keeps the run of each subagent in `run.spokes`. The coordinator's model never sees those.
 
 # %% id="contexts"
 flip_through(
@@ -307,13 +307,13 @@ plot_tree(team)
 #
 # The coordinator never read a paper, yet it costs the most. The analyst and the writer start with empty contexts too, so it had to copy the findings into both briefs. Those are output tokens, which cost more than input.
 #
-# The coordinator need not use the whole team. It picks subagents by their descriptions and by what the task needs. The lesson's last example asks only for a search, so the analyst and the writer stay idle. (The simulator is scripted to call those two only for a survey.)
+# The coordinator need not use the whole team. It picks subagents by their descriptions and by what the task needs. (The simulator is scripted to call the analyst and the writer only for a survey, so the last example leaves them idle.)
 #
 # *Practise: exercises [15.2](exercise:15_hub_and_spokes#task-schema) and [15.3](exercise:15_hub_and_spokes#run-waves).*
 #
 # ## Was it worth it?
 #
-# There are three defences against a full context window. Let us do the survey with each.
+# There are three defences against a full context window. We try each.
 #
 # - [Compaction](lesson:07_messages_and_scratchpad) replaces the old part of the history with a summary.
 # - [A fresh start](lesson:08_long_term_memory) drops the history, and keeps only the notes that the agent has saved. We do that every ten steps.

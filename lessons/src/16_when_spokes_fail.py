@@ -5,7 +5,7 @@
 #
 # **You need to know** that a coordinator agent [starts subagents](lesson:15_hub_and_spokes) through a tool, `Task`, and gives each a brief, the text of its job; that it sees only their reports; and that every run ends with a [status](lesson:03_stop_reason), such as `done` or `step_limit`. In the title and the code, *spoke* means a subagent, and *hub* the coordinator.
 #
-# If a report leaves a failure out, the coordinator never learns of it. So what should a failed subagent report? And what stops one that never reports at all?
+# What should a failed subagent report? And what stops one that never reports at all?
 #
 # The papers are fiction. We cause the failures on purpose, so nearly all the examples use `sim`, the course's simulator of a model. The agents run on `Agent`, the course's ready-made loop.
 
@@ -91,11 +91,11 @@ print([(spoke.name, spoke.status) for spoke in vague.spokes])
 # %% [markdown] id="structured-intro"
 # The coordinator never calls `by_keyword`. The false line is gone, but now the answer says nothing about film.
 #
-# Look at the report as the coordinator does. Which search is unavailable: one, or all? For a second, or for good? Had the subagent found anything before it failed? "Search unavailable" answers none of this, so the simulated coordinator sends the same brief again and then gives up. A real model might guess better, but it would be guessing.
+# Which search is unavailable: one, or all? For a second, or for good? Had the subagent found anything before it failed? "Search unavailable" answers none of this, so the simulated coordinator sends the same brief again and then gives up. A real model could only guess.
 #
 # ## An error that can be acted on
 #
-# Think of what the coordinator must decide, and give it a field for each question.
+# Give the coordinator a field for each of its questions.
 #
 # | field | answers |
 # |---|---|
@@ -147,7 +147,7 @@ flip_through(pages, start=2)
 # - What was tried, and what else there is :: It turns to the keyword search
 
 # %% [markdown] id="gaps-intro"
-# It is better still if a subagent can recover by itself. With both searches among its tools, it could have switched without troubling the coordinator. Report a failure when the subagent can do no more.
+# Better still, give a subagent both searches, so that it can recover by itself.
 #
 # *Practise: [exercise 16.1](exercise:16_when_spokes_fail#next-move).*
 #
@@ -167,11 +167,11 @@ for spoke in run.spokes:
         print(" ", spoke.status, "|", spoke.messages[0]["content"])
 
 # %% [markdown] id="timeout-intro"
-# Now a reader knows how far to trust each line. Note that the coordinator's own status is `done`, even though a subagent failed.
+# Note that the coordinator's own status is `done`, even though a subagent failed.
 #
 # ## A subagent that never comes back
 #
-# An error at least arrives. If a subagent's tool hangs, no report comes, and a step limit is no help, since no steps are being taken. The coordinator waits for ever, and the finished work of the other subagents waits with it.
+# If a subagent's tool hangs, no report comes, and a step limit is no help, since no steps are being taken. The coordinator waits for ever.
 #
 # We need a **time-out**, and a stuck subagent can't enforce its own. So we run it in a *thread*, which works alongside our main code, and wait for that thread for a limited time.
 #
@@ -205,7 +205,7 @@ print(_("opened:"), *stuck.opened)
 #
 # `task_tool`, from the course's library, makes a `Task` tool with such a thread and flag. After `max_seconds` it returns a structured error of the type `deadline`. It adds one field to our five: `errors`, which says in words what went wrong.
 #
-# This time the fifth paper, P33, hangs. The clock is simulated, so you won't wait.
+# This time the fifth paper, P33, hangs. The clock is simulated.
 #
 # **Predict:** the coordinator will try again. Which papers get opened twice?
 
@@ -405,7 +405,7 @@ plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (The simulator finds four papers this time. The fourth is on film music, which earlier went to the music subagent.)
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (With no music subagent, the simulator also finds a fourth paper, on film music.)
 #
 # A real subagent may give up before the circuit breaker stops it, and explain the trouble in its own words. Its status is then `done`, so `task_tool` lists failed calls under `errors` even in a report of success.
 #

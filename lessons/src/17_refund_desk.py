@@ -179,7 +179,7 @@ for prompt in (_("You read tickets."), _("You read tickets. Report only the numb
 # %% [markdown] id="staff"
 # The words are gone, and the lie got through all the same: look at `customer_id`. Every later subagent will now check the wrong customer, carefully, and find all in order. **What a model says after reading a stranger's text is no more to be trusted than that text.**
 #
-# To design the desk, you need to know how agents behave in the simulator. It is a script, not a language model, and it understands only this:
+# The simulator is a script, not a language model. Its agents understand only this:
 #
 # - **A subagent** knows its job from the name of its tool, so don't rename the tools. It takes the ticket, the customer, the order and the amount from its brief (the text of its task), in ordinary words ("order 612", "\$20") or as JSON. If a number that it needs is missing, it says so. The subagent with `get_order` applies rules 2 and 3 by itself. In the last exercise it sometimes gets them wrong.
 # - **Its report** is one line of JSON with the numbers that it knows (`ticket_id`, `customer_id`, `order_id`, `amount`) and a `verdict`: `read`, `verified`, `allowed`, `refunded`, `refused`, `needs_person` or `escalated`. If a ticket names no order or no amount, that field is missing and the verdict is `needs_person`. It adds all that it has read, unless its prompt limits the report: "report only…", "never quote…".

@@ -8,7 +8,7 @@
 # - The team that owns the tickets will let you reach them only through their MCP server.
 # - Somebody has heard that another package, the Claude Agent SDK, does all of this by itself.
 #
-# All four ideas are good, and each replaces some of your code with someone else's. Today's question is **what that code does for you, and what it quietly leaves to you.** We will test the first three, and compare the fourth with what you have built.
+# All four ideas are good, and each replaces some of your code with someone else's. **What does that code do for you, and what does it quietly leave to you?** We will test the first three, and compare the fourth with what you have built.
 #
 # **You need to know** that [the agent loop](lesson:01_the_loop) asks a model, runs the tools that it calls, and asks again; that [a tool's error goes back to the model](lesson:02_tools) as a result; that [`stop_reason`](lesson:03_stop_reason) says why a reply ended; and that the SDK [retries a failed request](lesson:11_retry_storms) by itself.
 #
@@ -42,9 +42,9 @@ def report(reply):
 #
 # A **stress test** gives your loop a simulated model and simulated tools, and causes one fault at a time. A tool raises an exception, a reply stops halfway, the API is overloaded. Then the test compares the agent's report with what really happened. No real model is involved, so the score is about the loop alone.
 #
-# The test's cases are grouped by lesson. Today we take those on tools, stop reasons, retries and streams.
+# We take its cases on tools, stop reasons, retries and streams.
 #
-# We test a bare loop. It has a step limit, passes tools' errors to the model, and reports `done` only if the model finished. It has no other defence. The function that sends a request is a parameter, `ask`, so that we can replace it later.
+# We test a bare loop. It has a step limit, passes tools' errors to the model, and reports `done` only if the model finished. The function that sends a request is a parameter, `ask`, so that we can replace it later.
 
 # %% id="yardstick"
 def plain(client, **request):
@@ -252,7 +252,7 @@ compare(on_runner)
 #
 # So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** takes two commands that matter to us: "list your tools" and "call this one". The model never talks to the server. Our code still sends the tools' definitions to the model, and passes the model's calls on.
 #
-# Here is a whole server, on the official `mcp` package. It is a program of its own, so we keep its source in a string. It offers two tools of `Desk`, our example support desk. `close_ticket` goes in unchanged. `read_ticket` is wrapped to raise MCP's own `ToolError`, so that we can compare their errors. (`structured_output=False` says that they return plain text.)
+# Here is a whole server, on the official `mcp` package. As a separate program, it is kept in a string. It offers two tools of `Desk`, our example support desk. `close_ticket` goes in unchanged. `read_ticket` is wrapped to raise MCP's own `ToolError`, so that we can compare their errors. (`structured_output=False` says that they return plain text.)
 
 # %% id="server"
 SERVER = """
@@ -357,7 +357,7 @@ def bridge(listed, call):
 print(loop(sim, question, *bridge(listed, call)))
 
 # %% [markdown] id="mcp-score-intro"
-# The server's process read the tickets for that answer. It runs until `running.close()`, or until our own Python exits.
+# The server runs until `running.close()`, or until our own Python exits.
 #
 # Now we stress-test the loop with its tools on an MCP server. The `mcp` package lets a test run the server inside our own process, so we do that.
 
@@ -415,7 +415,7 @@ compare(over_mcp)
 #
 # ## The Claude Agent SDK
 #
-# The fourth idea is the largest. Claude Code is Anthropic's ready-made agent for programming. The **Claude Agent SDK** starts it as a separate program, and lets your Python control it. With it come the loop, tools for files and the shell, compaction, skills, saved conversations and subagents. You have built most of these, so its options read like this course's contents page.
+# The fourth idea is the largest. Claude Code is Anthropic's ready-made agent for programming. The **Claude Agent SDK** starts it as a separate program, and lets your Python control it. With it come the loop, tools for files and the shell, compaction, skills, saved conversations and subagents. You have built most of these:
 #
 # | lesson | ours | in `ClaudeAgentOptions` |
 # |---|---|---|
