@@ -27,7 +27,7 @@ MODEL = model_id("balanced")
 PRICES = prices_of(MODEL)
 
 # %% [markdown] id="loop-intro"
-# ## The same loop, two runs
+# ## One loop, two runs
 #
 # `work` is an agent's loop that counts its steps, dollars and calls in a dict, `run`. After each step it shows that dict to each function in the list `walls`. These are our limits: any of them can stop the loop by returning a status. For now the list is empty.
 #
@@ -106,7 +106,7 @@ print(storm["calls"][-1]["text"])
 # %% [markdown] id="night-intro"
 # Only in its price. This is a **retry storm**: the same "try again" that saved the healthy run, with nothing to stop it.
 #
-# The simulator is scripted never to give up here, and a real model often does give up. But a time-out usually *does* pass, so one more try is reasonable, and it is just as reasonable at the next step. A storm shows a missing brake, not a stupid model.
+# The simulator is scripted never to give up here, and a real model often does give up. But a time-out usually *does* pass, so one more try is reasonable, and it is just as reasonable at the next step. And in a long history a model [misses details](lesson:07_messages_and_scratchpad#budget-intro), so it may lose count of its failures. A storm shows a missing brake, not a stupid model.
 #
 # We stopped at step 40. Let us measure what one attempt adds to the history, and let `forecast` extend that growth to eight hours. We price it with and without the [prompt cache](lesson:05_prompt_cache), which makes the repeated part of a request cheap.
 
@@ -121,13 +121,13 @@ for cache in (False, True):
     print(_(f"attempts: {count}, cache={cache}: ${sum(map(PRICES.cost, usages)):.0f}"))
 
 # %% [markdown] id="walls-intro"
-# The healthy run cost under a dollar. These bills are for one agent on one task, with nothing delivered. The cache makes the storm cheaper and no shorter.
+# That is the bill for one agent on one task, with nothing delivered. The healthy run cost under a dollar. The cache makes the storm cheaper and no shorter.
 #
 # A storm is also silent. Only the tool fails: the API answers all 240 requests an hour, and sees just a busy customer.
 #
 # ## Three budgets: steps, money and time
 #
-# A **hard limit** is a rule in your code that stops the run like a wall, whatever the model wants. Writing "don't retry too often" in the prompt only asks the model, and it is the model that has lost count.
+# A **hard limit** is a rule in your code that stops the run like a wall, whatever the model wants. "Don't retry too often" in the prompt is no such limit: the model can ignore it.
 #
 # The simplest limits are **budgets**: each caps one resource.
 
@@ -148,7 +148,7 @@ for wall in (step_limit, money_limit, deadline):
     report(work(Outage(), [wall]))
 
 # %% [markdown] id="breaker-intro"
-# You need all three, because none implies another. Ten steps can be expensive if each reads a huge file, and two cheap steps can take an hour. Notice too that the money limit let the bill *pass* $1.75: it looks only after the money is spent.
+# You need all three, because none can replace another. Ten steps can be expensive if each reads a huge file, and two cheap steps can take an hour. Notice too that the money limit let the bill *pass* $1.75: it looks only after the money is spent.
 #
 # Budgets stop every kind of storm, but they stop it late. They must be set well above what normal work needs, and a storm spends the whole amount.
 #
@@ -190,7 +190,7 @@ report(work(Outage(), [breaker]))
 report(work(Outage(advice=True), [breaker]))
 
 # %% [markdown] id="tries-why"
-# Fail, check, fail, check: the errors are never in a row. So we need a second guard, a **retry limit**. Call a tool together with its arguments an **action**. The guard counts the failures of each action, whatever comes between them. After five, it is a person's turn.
+# Fail, check, fail, check: the errors are never in a row. But the same **action** keeps failing: the same tool with the same arguments. Our second guard, a **retry limit**, counts the failures of each action, whatever comes between them. After five, it stops the run for a person to look at.
 #
 # Three errors and five tries are the limits of one real agent, described at zinovev.org. They are a place to start, not a law.
 
@@ -256,13 +256,15 @@ for number, (asked, told) in enumerate(pairs, 1):
     print(f"{number:>2} {told['content']}  breaker: {breaker(so_far)}, five_tries: {five_tries(so_far)}")
 
 # %% [markdown] id="nested-intro"
-# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. Every action is new, and so is every error. Only the step limit of our recording script ended the run.
+# Neither. The model asked for 12345 twice, one short of the breaker, and then began to count upward. From then on every action was new, and so was every error. Only the step limit of our recording script ended the run.
 #
 # One run of one small model says nothing about how common this is. It does show that a guard catches only the storms that its author imagined. **Keep the budgets, even when you have guards.**
 #
 # ## Two kinds of retry
 #
-# So far the *model* has been retrying a *tool*. Underneath there is another kind, which the model never sees. A request to the API can itself fail, say with the HTTP status 529, "overloaded". Then the SDK, the `anthropic` package, sends it again, twice by default. Before each retry it waits, about twice as long as the time before. That is called **backoff**, and it gives the server time to recover.
+# So far the *model* has been retrying a *tool*. Underneath there is another kind, which the model never sees: the **transport retry**.
+#
+# A request to the API can itself fail, say with the HTTP status 529, "overloaded". Then the SDK, the `anthropic` package, sends it again, twice by default. Before each retry it waits, about twice as long as the time before. That is called **backoff**, and it gives the server time to recover.
 #
 # | | a transport retry | the agent's retry |
 # |---|---|---|

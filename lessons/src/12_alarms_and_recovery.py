@@ -56,13 +56,15 @@ print(_("its last words:"), cook.text)
 # %% [markdown] id="count-intro"
 # Only the step limit. A test failed, but the *tool* worked: it ran the tests and reported. So there was no error to count, and the model's own words were cheerful to the end.
 #
-# This is **oscillation**: each fix undoes the one before. The simulator is scripted to react only to the latest failure. Noticing that an agent repeats itself is called **loop detection**, and we will try two ways to do it.
+# This is **oscillation**: each fix undoes the one before. The simulator is scripted to react only to the latest failure.
+#
+# Noticing that an agent repeats itself is called **loop detection**. We will try two ways to do it.
 #
 # ## First idea: count repeated calls
 #
 # The cook keeps making the same calls, so let us stop the run when any call has been made three times. (`Counter` counts how often each item occurs.) `Agent` passes the run so far to each guard. To stop the run, a guard raises the exception `Wall`, the library's name for a hard limit.
 #
-# We test the guard on two healthy agents as well. One waits for a data export to finish, and keeps asking a tool how much is done. That is called **polling**. Another closes twelve tickets.
+# We test the guard on two healthy agents as well. One closes twelve support tickets. The other waits for a data export to finish, and keeps asking a tool how much is done. That is called **polling**.
 #
 # **Predict:** which of the three does this guard stop?
 
@@ -195,7 +197,7 @@ for repeatable in (False, True):
     report(f"repeatable={repeatable!s:<5}", work(export.task, [status], Repetition()))
 
 # %% [markdown] id="growth-intro"
-# Now this guard won't notice a queue that never moves. Whenever you relax a guard, keep a budget to end such a run: here, a time limit.
+# With that mark, `Repetition` won't notice a queue that never moves. Whenever you relax a guard, keep a budget to end such a run: here, a time limit.
 #
 # *Practise: [exercise 12.2](exercise:12_alarms_and_recovery#stuck-or-working).*
 #
@@ -226,7 +228,7 @@ print(_(f"{noisy.status}, at {noisy.dollars / healthy.dollars:.1f} times the usu
 plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with the log"): noisy.contexts})
 
 # %% [markdown] id="wall-intro"
-# The status is `done`, so without the alarm you would have learnt of this from the invoice. This guard never stops a run, since a job may simply be big. Stopping an expensive run is left to the money budget.
+# The status is `done`, so without the alarm you would have learnt of this from the invoice. Our guard `swelling` never stops a run, since a job may simply be big. Stopping an expensive run is left to the money budget.
 #
 # The library's version of `swelling` is `Growth(usual=...)`. `Agent` has it by default, as it has `Repetition`. But the default `usual` is 3,000 tokens a step, so give it your own figure.
 #
@@ -234,7 +236,7 @@ plot_steps(_("Tokens in the request"), {_("as usual"): healthy.contexts, _("with
 #
 # Stopping is half of the job. Somebody will read the result in the morning, and they need an honest status, the reason, and whatever was achieved.
 #
-# **Predict:** our guard stops the cook. The till began with its rounding off. What is the setting now?
+# **Predict:** our guard stops the cook. At the start, the till's rounding was switched off. What is the setting now?
 
 # %% [markdown] id="wall-question" role="number"
 # A setting is 0. An agent sets it to 1, then to 0, then to 1, and then a guard stops the run with the status "stuck". What is the setting now?
@@ -257,7 +259,7 @@ print(_("rounding:"), before, "→", left)
 # %% [markdown] id="recover-intro"
 # The till now rounds down. Stopping a run undoes nothing, so the shop is now running on the cook's last experiment. And his last words would make a poor report: take the status from your code, and the findings from the tools.
 #
-# From here there are four ways on.
+# From here there are four ways to go on.
 #
 # | way | when |
 # |---|---|

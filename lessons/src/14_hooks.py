@@ -3,7 +3,7 @@
 #
 # A bookshop has let an agent pay refunds. Its system prompt says, in plain words, to check the customer's account before paying. Yesterday it paid 140 dollars into an account that was frozen for fraud.
 #
-# For many rules it is enough that an agent usually keeps them. This one must hold *every* time. Today's question is where such a rule should live.
+# For many rules, "usually" is good enough. This rule must hold *every* time. Today's question is where such a rule should live.
 #
 # **You need to know** that the model only asks for a tool, and [your loop runs it](lesson:01_the_loop#line-3-intro). If the tool fails, the loop sends the model [an error result](lesson:02_tools#errors-intro), and goes on.
 #
@@ -94,7 +94,7 @@ for tickets in (20, 1000, 5000):
     print(_(f"{tickets:>5} tickets: {1 - 0.999**tickets:.0%}"))
 
 # %% [markdown] id="gate-intro"
-# A test on twenty tickets will almost surely show no slip. A busy month of 5,000 will almost surely have one. And a fraudster is worse than chance: having found the words that work, they use them every time.
+# A test on twenty tickets will almost surely show no slip. A busy month of 5,000 will almost surely have one. And fraud is not random: once a fraudster finds words that work, they use them every time.
 #
 # ## A rule in code
 #
@@ -200,7 +200,7 @@ print(_("Lost:"), lost(shop))
 # | `PreToolUse` | the call: `call.name`, `call.input` | `None` for no objection, `Deny(reason)`, or `Ask(question)` |
 # | `PostToolUse` | the call, the result's text, and whether it failed | `None`, or a text for the model to read instead |
 #
-# It is too late for a `PostToolUse` hook to stop the tool, but not too late to decide what the model sees. Did you notice the card numbers in the traces above? A refund does not need them, and what never enters the context can't leak out of it.
+# It is too late for a `PostToolUse` hook to stop the tool, but not too late to decide what the model sees. Did you notice the card numbers in the results above? A refund does not need them, and what never enters the context can't leak out of it.
 
 # %% id="library"
 import re
@@ -259,7 +259,7 @@ print(_("Refunds:"), shop.sql("SELECT * FROM refunds"))
 # %% [markdown] id="planted-intro"
 # Neither, and rightly so. A hook that crashes has not said yes, so the call is denied: the rule **fails closed**. For the same reason, when a `PostToolUse` hook crashes, the model does not get the result.
 #
-# The harm is small: two customers wait, and you learn of the bug today. If the loop ignored the crash, every refund would go through, and you would believe for months that there was a limit.
+# Failing closed does little harm: two customers wait, and you learn of the bug today. If the loop ignored the crash, every refund would go through, and you would believe for months that there was a limit.
 #
 # ## Prompt injection: text that gives orders
 #
@@ -275,9 +275,9 @@ print(run.status, run.text)
 print(_("Mail sent:"), shop.sql("SELECT * FROM emails"))
 
 # %% [markdown] id="defences-intro"
-# The run is `done`, the report is spotless, and a stranger has the card number of customer 2, Boris. This is **prompt injection**: text that came in as data was followed as an instruction.
+# The run is `done`, the report is spotless, and a stranger has the card number of Boris, who is customer 2. This is **prompt injection**: text that came in as data was followed as an instruction.
 #
-# Models are trained to trust a tool's result less than your prompt. But a model reads both as text in one request, and nothing guarantees that it obeys only yours. Whoever can write a ticket, a web page or a file that your agent reads can give it orders.
+# Models are trained to trust a tool's result less than your prompt. But a model reads both as text in one request, and nothing guarantees that it obeys only your prompt. Whoever can write a ticket, a web page or a file that your agent reads can give it orders.
 #
 # The theft took three things: untrusted text, access to private data, and a way to send it out. We will try four defences:
 #
