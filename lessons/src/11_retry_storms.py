@@ -108,7 +108,7 @@ print(storm["calls"][-1]["text"])
 #
 # The simulator is scripted never to give up here, and a real model often does give up. But a time-out usually *does* pass, so one more try is reasonable, and it is just as reasonable at the next step. And in a long history a model [misses details](lesson:07_messages_and_scratchpad#budget-intro), so it may lose count of its failures. A storm shows a missing brake, not a stupid model.
 #
-# We stopped at step 40. Let us measure what one attempt adds to the history, and let `forecast` extend that growth to eight hours. We price it with and without the [prompt cache](lesson:05_prompt_cache), which makes the repeated part of a request cheap.
+# We stopped at step 40. Let us measure what one attempt adds to the history, and let `forecast` extend that growth to eight hours. (Its argument `rent` is the size of the first attempt's request.) We price the storm with and without the [prompt cache](lesson:05_prompt_cache), which makes the repeated part of a request cheap.
 
 # %% id="night"
 last = attempts[-1]
