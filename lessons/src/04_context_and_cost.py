@@ -86,7 +86,7 @@ for step, usage in enumerate(trial, 1):
 #
 # The contents of a request are called the model's **context**. It grows at every step, so the bars above form a staircase, and the bill is the area of all the bars.
 #
-# Say that the first request takes `first` tokens, and each step adds `growth` more (a reply and its result). Then that area is a rectangle, the first term below, plus a triangle, the second:
+# Say that the first request takes `first` tokens, and each step adds `growth` more (a reply and its result). The tokens sent in the whole run are then the sum of two terms:
 #
 # ```text
 # sent = steps × first  +  growth × steps × (steps − 1) / 2
@@ -98,7 +98,7 @@ for step, usage in enumerate(trial, 1):
 #
 # </details>
 #
-# The second term multiplies `steps` by itself, so it grows with the *square* of the steps: twice the steps, about four times the tokens. Let us make the quote again, from the same five-step trial.
+# The first term is what every request starts with. The second is the history, and it multiplies `steps` by itself. So it grows with the *square* of the steps: twice the steps, about four times the tokens. Let us make the quote again, from the same five-step trial.
 
 # %% id="square"
 def total_sent(steps, first, growth):
@@ -123,7 +123,7 @@ plot_bars({_("Thousands of tokens sent in 40 steps"): thousands})
 #
 # ## The context window is the agent's RAM
 #
-# A computer works only on what is in its RAM; a file on disk is of no use until it is loaded. For a model, the RAM is its **context window**: the most tokens that a request and its reply can take. The model can use only what is in the request. Anything else must be fetched by a tool, and then takes up space in the window.
+# A computer works only on what is in its RAM; a file on disk is of no use until it is loaded. For a model, the RAM is its **context window**, in which the request and its reply must fit. The model can use only what is in the request. Anything else must be fetched by a tool, and then takes up space in the window.
 #
 # Our model's window is a million tokens, roughly 700 closely printed pages. The long run sent more than that, and yet the API did not refuse.
 
@@ -137,7 +137,7 @@ print(_(f"largest request: {max(sizes):>8} tokens, {max(sizes) / PRICE.window:.0
 #
 # ## Counting before you send
 #
-# `usage` tells you a request's size only after you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. We use OpenAI's `tiktoken`, with the list of tokens named `o200k_base`. Here is how it cuts one complaint in two languages.
+# `usage` tells you a request's size only after you have paid for it. To know it beforehand, you can cut the text into tokens yourself. The program that does so is a **tokenizer**. We use OpenAI's `tiktoken`, with its encoding `o200k_base`, a fixed list of tokens. Here is how it cuts one complaint in two languages.
 
 # %% id="pieces"
 from course_lib.tokens import encoding
@@ -181,12 +181,12 @@ for name, (text, offered) in cases.items():
     print(f"{name:<26}{ours:>8}{counted:>14}{billed:>7}")
 
 # %% [markdown] id="rent-intro"
-# For the short complaint with a tool: the API counts about forty times as much. The difference has two parts:
+# tiktoken is most wrong for the short complaint with a tool: the API counts about forty times as much. The difference has two parts:
 #
 # - A **factor**. Claude's tokenizer cuts the same text into more pieces.
 # - A **fixed overhead**: tokens that are not in your text at all. These are the tool definitions, the API's own instructions on using tools, and a few tokens that mark where a message starts. A short request is nearly all overhead.
 #
-# The last two columns are simulated: we chose a factor and an overhead that match Claude's counts of real requests. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
+# The last two columns come from the simulator, which we tuned to count about as Claude does. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
 #
 # *Practise: [exercise 04.2](exercise:04_context_and_cost#fit-estimator).*
 #
@@ -240,13 +240,13 @@ print(_(f"Before the first word: {rent} tokens, or ${rent * PRICE.input / 1e6:.3
 plot_bars({_("Tokens in the first request"): weights})
 
 # %% [markdown] id="hundred-intro"
-# The first three bars are this assistant's fixed overhead. Like rent, it is due on every request, whatever the task, so our code calls it `rent`. You pay for a tool's definition even if the tool is never called.
+# The first three bars are this assistant's fixed overhead. It is due on every request, whatever the task, much as rent is due every month. That is why our code calls it `rent`. You pay for a tool's definition even if the tool is never called.
 #
 # We took these sizes from a real assistant, whose trace is published at zinovev.org. That one has 8 to 15 thousand tokens of system prompt, 5 to 10 thousand for twenty or more tools, and 1 to 3 thousand of notes.
 #
 # *Practise: [exercise 04.3](exercise:04_context_and_cost#rent-report).*
 #
-# In our formula the first term is the overhead, and the second is the growing history. Which costs more? Give Vera's assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
+# Which costs more, the overhead or the growing history? Give Vera's assistant a long job in which each step adds 5,000 tokens, the size of a web page or a source file.
 
 # %% id="hundred"
 print(_("steps  last request  sent in all      overhead  cost of sending"))
@@ -279,7 +279,7 @@ bill_widget(rent=rent)
 # - 97
 
 # %% [markdown] id="ledger-intro"
-# Halving the results leaves more than half of the bill. Halving the steps leaves little more than a quarter, because the bill grows with their square. The run outgrows the window once results reach about 9,700 tokens.
+# Halving the results leaves more than half of the bill. Halving the steps leaves little more than a quarter, because the bill grows with the square of the steps. The run outgrows the window once results reach about 9,700 tokens.
 #
 # ## Where did the money go?
 #
@@ -388,7 +388,7 @@ for step in lean_ledger.steps[4::5]:
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. It prints the ledger of a short run, and `plot_context(mine)` will draw that. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. It prints the ledger of a short run, and `plot_context(mine)` draws it. Does the request grow by the same amount at each step? A real model may think at length, or read a ticket twice.
 #
 # `Agent` is the course's ready-made loop. If you have written your own, put it inside the `with` block instead: the ledger works with any loop.
 

@@ -80,7 +80,7 @@ for field in ("input_tokens", "cache_creation_input_tokens", "cache_read_input_t
     print(f"{field:<28} ${PRICE.cost({field: 1_000_000}):.2f}", _("a million"))
 
 # %% [markdown] id="fixed-intro"
-# The discount on a read depends on the model; these are the figures in the course's price table. A write is a bet: you pay a quarter more now, and a single read more than wins it back.
+# The discount on a read depends on the model; these are the figures in the course's price table. A write is a bet: you pay a quarter more now, and a single read saves more than that.
 #
 # ## Where to put the marker
 #
@@ -118,7 +118,7 @@ report(solve(mark_the_task))
 # %% [markdown] id="pile-intro"
 # The cache works: step 1 writes, and each later step reads. But each step reads only the same few hundred tokens. Nearly all the cost is the history, which comes *after* the breakpoint.
 #
-# We asked the wrong question. The history grows, but what is already in it never changes either: the whole of this request will be a prefix of the next. So the marker belongs on the newest block.
+# So the task was the wrong place. The history grows, but what is already in it never changes either: the whole of this request will be a prefix of the next. The marker belongs on the newest block.
 #
 # **Predict:** the next version looks right, yet does not reach step 40. What is piling up?
 
@@ -313,13 +313,13 @@ for lifetime in ("5m", "1h"):
     compare(morning({"type": "ephemeral", "ttl": lifetime}))  # ttl: time to live
 
 # %% [markdown] id="minimum-intro"
-# Minute 12 still reads what minute 0 wrote, because **every read starts the lifetime anew**. A busy agent keeps its entry alive for as long as it works. It is pauses that cost: a slow tool, or a person who has gone for coffee. For Vera's morning, the one-hour lifetime is cheaper. For requests that come hours apart, it is cheapest to use no cache.
+# Minute 12 still reads what minute 0 wrote, because **every read starts the lifetime anew**. A busy agent keeps its entry alive for as long as it works. Pauses are what cost money: a slow tool, or a person who has gone for coffee. For Vera's morning, the one-hour lifetime is cheaper. For requests that come hours apart, it is cheapest to use no cache.
 #
 # *Practise: [exercise 05.3](exercise:05_prompt_cache#best-lifetime).*
 #
 # ## Too small to keep
 #
-# One last trap, and it is usually the first that people meet. You want to see the cache work, so you try it on something tiny: a short system prompt, a marker, the same request twice.
+# One trap is left, and beginners usually meet it first. You want to see the cache work, so you try it on something tiny: a short system prompt, a marker, the same request twice.
 
 # %% id="minimum"
 sim = connect("sim")

@@ -72,11 +72,11 @@ for command in script:
         print("✗", command, "\n   ", str(error).splitlines()[-2])
 
 # %% [markdown] id="loop-intro"
-# One. You could find the key's new name and mend the second line, then mend the third, and meet a fault that is still hidden behind it. At each turn you would read an error, look something up, and try again. That is just what an agent's loop does.
+# One. You could find the key's new name and mend the second line, then mend the third, and only then meet one more fault. At each turn you would read an error, look something up, and try again. That is just what an agent's loop does.
 #
 # ## The same job in a loop
 #
-# So let the model read the errors. When a tool raises an exception, the loop below sends its message to the model as the result. It also keeps a log of the calls.
+# So let the model read the errors. When a tool raises an exception, the loop below sends the error's text to the model as the result. It also keeps a log of the calls.
 #
 # The assistant has many tools, but only two matter today. `shell` runs a command. `load_skill` returns a **skill**: a file of instructions that the model loads when it needs them.
 #
@@ -124,7 +124,7 @@ for number, call in log.items():
 print(_("\nThe critique begins:"), answer.split("\n\n")[1].split(". ", 2)[1] + ". …")
 
 # %% [markdown] id="key-error-intro"
-# It made both of the script's mistakes, and the hidden one as well. And it finished. The agent set out no better informed than the script. The difference is all in what came *after* each ✗.
+# It made both of the script's mistakes, and then a third. And it finished. The agent set out no better informed than the script. The difference is all in what came *after* each ✗.
 #
 # Be clear about what you are watching. We scripted the simulator's choices, and we wrote the critique too. But one rule holds for a real model as well: it can't know a name or an address until it has seen it in its context.
 #
@@ -231,11 +231,11 @@ print(_(f"Tidy errors. Calls: {len(blind)}. The answer:"))
 print(answer)
 
 # %% [markdown] id="steps-intro"
-# New names cost the agent nothing, since it finds each name along the way. But without the text of the error it can't tell a wrong name from a locked store. The simulator is scripted to give up there. A real model might go on, but it would be guessing. When you write a tool, write its errors for the one who must decide what to try next.
+# New names cost the agent nothing, since it finds each name along the way. But without the text of the error it can't tell a wrong name from a locked store. The simulator is scripted to give up there. A real model might go on, but it would be guessing. When you write a tool, write its errors for a model that must decide what to try next.
 #
 # ## What filled the context
 #
-# Our 12 calls took 13 *requests*: one for each call, and one for the answer. The API charges for requests, so those are what we count. The real agent's context grew from 25 to 51 thousand tokens, and we made our skills, manual and draft long enough to match.
+# Our 12 calls took 13 *requests*: one for each call, and one for the answer. Each request is paid for, so we count requests. The real agent's context grew from 25 to 51 thousand tokens, and we made our skills, manual and draft long enough to match.
 #
 # **Predict:** below are the tokens that each call added, and the context after it, which nearly doubles. What share of the growth is the draft, the one thing that Vera asked about?
 
@@ -363,7 +363,7 @@ print(_("The same draft was fetched:"), quiet[12]["result"] == log[12]["result"]
 print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 
 # %% [markdown] id="recap" role="terms"
-# The same route, and the key never left the machine. But this is still only advice: a model with a shell can print the file, and so can a failing program. A firmer guard belongs in your own code, between the tool and the history.
+# The same route, and the key never left the machine. But a skill only gives advice. A model with a shell can still print the key's file, and a program that fails may print the key in its error. A firmer guard belongs in your own code, between the tool and the history.
 #
 # *Practise: [exercise 06.4](exercise:06_anatomy_of_a_task#safe-result).*
 #

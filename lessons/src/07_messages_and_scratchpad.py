@@ -5,7 +5,7 @@
 #
 # It did see the other two. Today we find out where they went, and build an agent that can work through more text than fits in one request.
 #
-# **You need to know** that a model remembers nothing, so each request [carries the whole history](lesson:00_one_call#history-intro) of messages. A request must fit in the [context window](lesson:00_one_call#window-intro). A reply may hold [thinking blocks](lesson:00_one_call#blocks), the model's own reasoning, which go into the history too. A finished reply has the [`stop_reason`](lesson:03_stop_reason#reasons-table) `end_turn`.
+# **You need to know** that a model remembers nothing, so each request [carries the whole history](lesson:00_one_call#history-intro) of messages. A request must fit in the [context window](lesson:00_one_call#window-intro). A reply may hold [thinking blocks](lesson:00_one_call#blocks), the model's own reasoning, which go into the history too. When the model has finished, its reply's [`stop_reason`](lesson:03_stop_reason#reasons-table) is `end_turn`.
 #
 # All the examples but the last use the course's free simulator, `sim`.
 
@@ -58,9 +58,9 @@ except anthropic.BadRequestError as error:
 # %% [markdown] id="budget-intro"
 # The second run knew nothing of the first, and the API refused the oversized request.
 #
-# Trouble starts well before that error. As the context grows, a real model's recall gets worse: it misses details that are still in the request. This is called **context rot**, and our simulator does not imitate it. One real agent, described at zinovev.org, has a window of a million tokens but works well only up to 350 thousand.
+# Trouble starts well before that error. As the context grows, a real model misses more of the details that are still in the request. This is called **context rot**, and our simulator does not imitate it. One real agent, described at zinovev.org, has a window of a million tokens but works well only up to 350 thousand.
 #
-# There are three defences: **shorten the history** (today), **start afresh with memory in files** (lesson 08), and **isolate** heavy reading in another agent's context (lesson 15).
+# Today's defence is to **shorten the history**. Later lessons add two more: [starting afresh](lesson:08_long_term_memory#fresh-intro) from notes kept in files, and [handing long reading to another agent](lesson:15_hub_and_spokes).
 #
 # We will work in miniature, with a **context budget** of 3,500 tokens: our own limit on the size of a request. The function `work` below is an agent loop with one extra step. When the history is over the budget, it goes through a function, `shorten`. For our pictures, `work` also returns what each request held. First, a run with no shortening.
 
@@ -251,7 +251,7 @@ plot_bars({_("Facts kept, of 6"): kept, _("Tokens, in and out"): spent})
 # %% [markdown] id="pad-intro"
 # Each method saves tokens and loses facts.
 #
-# With the [prompt cache](lesson:05_prompt_cache), which these runs don't use, the saving would be smaller. The cache makes the unchanged start of a request cheap, so after an edit you pay in full for all that follows it. Shorten rarely and by a lot, never by one message on every step.
+# With the [prompt cache](lesson:05_prompt_cache), which these runs don't use, the saving would be smaller. The cache makes a request cheap only up to the first change. After an edit you pay in full for all that follows it. Shorten rarely and by a lot, never by one message on every step.
 #
 # ## A scratchpad
 #
@@ -300,7 +300,7 @@ picture(work(trim_and_remind, [read_log, write_note], pad=notes))
 #
 # *Practise: [exercise 07.2](exercise:07_messages_and_scratchpad#hypothesis-pad).*
 #
-# A scratchpad can also be a **structured field**: a required argument in which the model restates its notes on every call. A trim always keeps the newest call, and so the notes in it. The model can't forget to take notes. But it writes them all out at every step, and you pay for those output tokens.
+# A scratchpad can also be a **structured field**: a required argument in which the model restates its notes on every call. A trim always keeps the newest call, so the notes in it survive. The model can't forget to take notes. But it writes them all out at every step, and you pay for those output tokens.
 
 # %% id="field"
 @tool
@@ -317,7 +317,7 @@ print(newest_call["input"])
 #
 # `Trim`, `Clear`, `Compact` and `Scratchpad` are these same ideas, ready-made: you list them in an `Agent`'s `memory`. The first three check that the shortened history really fits the budget. They also keep what the user said last.
 #
-# A long run is compacted many times, and each summary must take in the one before it. We give `Compact` a smaller budget here, so that it runs more than once.
+# A long run is compacted many times, and each summary must include the one before it. We give `Compact` a smaller budget here, so that it runs more than once.
 
 # %% id="library"
 from course_lib.memory import Clear, Compact, Scratchpad, Trim

@@ -81,13 +81,13 @@ after_tuesday = index()
 print(after_tuesday)
 
 # %% [markdown] id="stale-intro"
-# Monday paid one step to save the fact, and every later day gets three back.
+# Monday paid one step to save the fact, and every later day saves three steps.
 #
 # Look at what was saved: the command, and not "12 passed". A fact is worth keeping if it will **still be true** next time and is **costly to find** again, like a test command or the language that a user prefers. A test result is neither. A password never goes in: this file is sent with every request.
 #
 # ## When a memory goes stale
 #
-# On Wednesday the project moves from `make test` to `pytest`. Its documents are updated. Nobody tells the agent's file.
+# On Wednesday the project moves from `make test` to `pytest`. Its documents are updated. The agent's file is not.
 #
 # **Predict:** Wednesday will go badly, but the agent will save the new command. How many steps will Thursday take?
 
@@ -110,7 +110,7 @@ show(wednesday.messages[:3])
 #
 # On Thursday the memory was **contradictory**: the correction lay beside the mistake, and nothing said which to believe. The simulator is scripted to take the first line. A real model might take either, and not the same one each day.
 #
-# The cure is to give each fact a **name**. A write under a known name replaces the fact, so one name never has two answers.
+# The cure is to give each fact a **name**. Saving under an existing name replaces the old fact, so one name never has two answers.
 
 # %% id="names"
 def remember(name: str, text: str):
@@ -234,7 +234,7 @@ print(any_of(words(QUESTION)))
 print(db.execute(SEARCH, [any_of(words(QUESTION))]).fetchall())
 
 # %% [markdown] id="stem-intro"
-# No crash, and no note: to FTS5, "backup" and "backups" are different words. In a language with many word forms, such as Russian, most searches would miss like this.
+# No crash, and no note: to FTS5, "backup" and "backups" are different words. Different forms of one word do not match.
 #
 # A **stemmer** cuts off a word's ending and leaves its stem. Each language has its own rules; our code handles English and Russian. We store each note's stems beside its text, and cut the question in the same way.
 
@@ -279,7 +279,7 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 # best = facts[closeness.argmax()]
 # ```
 #
-# We wrote a set of questions, and gave each to two searches: one with a real embedding model, and one by full text. We recorded the first fact that each search returned.
+# We took a set of facts and questions, and gave each question to two searches: one with a real embedding model, and one by full text. We recorded the first fact that each search returned.
 #
 # **Predict:** a question may use the fact's words, other words, another language, or an exact code such as `E4012`. Where do embeddings lose?
 
@@ -412,7 +412,7 @@ plot_facts(FACTS, {
 # %% [markdown] id="handover-intro"
 # Only what was written down survives. The test command was pinned, so every run has it in the system prompt. The port waits on disk, and enters the history only when it is recalled.
 #
-# The worst loss is the task. The new agent knows how to run the tests, but not that anybody wants them run. So before a fresh start, write a **hand-over note**, and remove it when the work is done, or it will be tomorrow's stale fact.
+# The worst loss is the task. The new agent knows how to run the tests, but not that anybody wants them run. So before a fresh start, write a **hand-over note**, a pinned fact that holds the task. Remove it when the work is done, or it will be tomorrow's stale fact.
 
 # %% id="handover"
 memory = Memory(left_behind)
