@@ -143,7 +143,7 @@ plot_bars({
 # %% [markdown] id="attention"
 # Only about twice. The index and the tool's definition are overhead too. Loading a skill takes a second request, which sends them again.
 #
-# Longer skills and longer runs save more. The [prompt cache](lesson:05_prompt_cache) makes repeated text cheap, so with it you save less money. With three short procedures, just paste them in.
+# The saving grows with longer skills and longer runs. It shrinks if you use the [prompt cache](lesson:05_prompt_cache), which makes repeated text cheap anyway. With three short procedures, just paste them in.
 #
 # **Accuracy may matter more than tokens.** The less irrelevant text a model reads, the better it follows the right instruction. So says the author of the agent at zinovev.org. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
 #
@@ -151,7 +151,7 @@ plot_bars({
 #
 # ## A skill is chosen by its description
 #
-# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body as it is, and give it the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
+# Until a skill is loaded, its line in the index is all that the model knows of it. Let us keep the body of `damaged-book` as it is, and give that skill the sort of description that gets written on a Friday evening. (For dicts, `a | b` is a copy of `a` with the entries of `b` put over it.)
 #
 # **Predict:** will the agent say that it can't find a procedure?
 
@@ -294,7 +294,9 @@ facts = {
 plot_facts(facts, moments)
 
 # %% [markdown] id="recap" role="terms"
-# The rule and the description are in every request. A body enters the request when it is asked for, and **stays until the conversation ends**, like any tool result: the follow-up needed no load, and every later request pays for it. If you [shorten the history](lesson:07_messages_and_scratchpad#trim-intro) and drop a body, the model can load it again from the folder. In the new run only the order number is lost, because nobody wrote it down.
+# The rule and the description are in every request. A body enters the request when it is asked for, and **stays until the conversation ends**, like any tool result. So the follow-up needed no new load, but every later request pays for the body.
+#
+# If you [shorten the history](lesson:07_messages_and_scratchpad#trim-intro) and drop a body, the model can load it again from the folder. In the new run only the order number is lost, because nobody wrote it down.
 #
 # *Practise: [exercise 09.4](exercise:09_skills#desk-chat).*
 #

@@ -5,7 +5,7 @@
 #
 # The model can't help: it remembers nothing between requests. But that is also the good news. If the whole conversation is a list of messages, we can put the list in a file and carry on tomorrow, or copy it and carry on in three directions. One thing will not fit in the file, and most of this lesson is about it: **what the tools did to the world**.
 #
-# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tools that it calls, and add the results to the history. A reply is a list of [blocks](lesson:00_one_call#blocks): text, tool calls, and *thinking*, the model's own reasoning. Every call [needs a result](lesson:02_tools#parallel-intro) in the next message.
+# **You need to know** that an agent is [a loop](lesson:01_the_loop#pseudocode): ask the model, run the tools that it calls, and add the results to the history. A reply is a list of [blocks](lesson:00_one_call#blocks): text, tool calls, and *thinking*, the model's own reasoning. Every call [needs a result](lesson:02_tools#parallel-fix-intro) in the next message.
 #
 # All the examples but the last use the course's free simulator, `sim`. Our files go to a temporary folder.
 
@@ -206,7 +206,7 @@ for mend in (repeat, assume, admit):
 # %% [markdown] id="key-intro"
 # None of the three does. `repeat` sends *at least* once, so it may send twice. `assume` and `admit` send *at most* once, so they may send nothing.
 #
-# But look at the reports. `assume` loses a letter and says that all is well. `admit` loses the same letter, but says so, and a person can look in the outbox. That makes `admit` the safe default for a tool with side effects. A tool that only reads can simply be repeated.
+# But look at the reports. `assume` loses a letter and says that all is well. `admit` loses the same letter, but reports a problem, so a person can look in the outbox. That makes `admit` the safe default for a tool with side effects. A tool that only reads can simply be repeated.
 #
 # What happens after `admit` is up to the model. Our simulator reports the error and moves on. A real model may check, if it has a tool for that, or may decide to send again.
 #
@@ -234,7 +234,7 @@ def repeat_with_key(desk, call):
 try_every_cut(repeat_with_key, act_with_key)
 
 # %% [markdown] id="library-intro"
-# Exactly one letter, wherever the cut falls. It took two things: we saved the key before acting, and the *service* checked it. In our example `receipts` plays the service's records. If the agent kept them itself, the power could still fail between sending a letter and recording it.
+# Exactly one letter, wherever the cut falls. It took two things: we saved the key before acting, and the *service* checked it. In our example `receipts` stands for the service's records. If the agent kept them itself, the power could still fail between sending a letter and recording it.
 #
 # A call's `id` protects only that call. If the model asks again, the new call has a new `id`. A stronger key names the action itself, such as "the fix for ticket 105".
 #
@@ -244,7 +244,7 @@ try_every_cut(repeat_with_key, act_with_key)
 #
 # Our `save` has a weak spot too. `write_text` empties the file and then fills it, and a cut between the two destroys the whole history. The course's `Conversation` class never rewrites what it has saved. Each save adds a line with what changed, so the worst that a cut can leave is half a last line, which is dropped.
 #
-# `Agent`, the course's ready-made loop, saves before and after every call, and answers an open call as `admit` does.
+# `Agent`, the course's ready-made loop, saves the history before and after every call, and answers an open call as `admit` does.
 #
 # Here the power fails after the letter on 105 once more, and then a new agent opens the file. Each agent also has a [scratchpad](lesson:07_messages_and_scratchpad#pad-intro): notes kept outside the history. We will see at the end whether they survive.
 
@@ -360,7 +360,7 @@ plot_bars({
 # %% [markdown] id="undo-intro"
 # None. The system prompt comes before the messages, so changing it changes the prefix. **Put what differs between branches in the last message**, and run them soon, before the cache expires.
 #
-# A new system prompt also costs the branch its old thinking blocks. The API would reject them, because they were written under another prompt, so `Conversation` leaves them out. The same happens if the tools change.
+# With a new system prompt, the branch also loses the trunk's thinking blocks. The API would reject them, because they were written under another prompt, so `Conversation` leaves them out. The same happens if the tools change.
 #
 # ## A fork does not undo anything
 #

@@ -101,7 +101,7 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 #
 # In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
 #
-# Neither failure is random. Both faults were in the agent during the demonstration, but they show only when a fix has a long text or two tickets have similar titles. (The simulator is scripted to copy the fix as it sees it, and to act on every match. A real one may be warier, and you would find that out in just this way.)
+# Neither failure is random. Both faults were in the agent during the demonstration, but they show only when a fix has a long text or two tickets have similar subject lines. (The simulator is scripted to copy the fix as it sees it, and to act on every match. A real one may be warier, and you would find that out in just this way.)
 #
 # ## How sure is 57%?
 #
@@ -121,7 +121,7 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 plot_shares(_("The first agent (simulated model)"), {_(f"first {n}"): first[:n] for n in (2, 10, 30)})
 
 # %% [markdown] id="mend-intro"
-# About one in three: even so poor an agent sometimes passes twice in a row. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
+# As low as 34%. An agent that works one time in three will sometimes pass twice in a row. That is all a demonstration is worth. Even 30 trials place the rate only between 39% and 73%, and to halve an interval takes about four times as many.
 #
 # The interval covers the luck of the draw and nothing else. We chose what these worlds contain. If Monday brings a kind of ticket that none of them has, no number of trials will warn us, which is why the best worlds are copied from real work.
 #
@@ -179,7 +179,7 @@ plot_trials(unseen.by_seed)
 # %% [markdown] id="namesake-intro"
 # Thirteen of the 20. The same 60 trials support "it can solve every task", "it passes 83% of the time" and "only 65% of tasks come out right every time". With *k* tries of each task, the share of tasks solved at least once is called **pass@k**, and the share solved every time **pass^k**.
 #
-# Passing once is enough when you can check the attempts and throw away the bad ones, as when tests pick a working patch out of five. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, ten passes in a row would have a chance of 0.83¹⁰, about one in six.
+# Passing once is enough when you can check the attempts and throw away the bad ones, as when you try five patches and keep the one that passes the tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, ten passes in a row would have a chance of 0.83¹⁰, about one in six.
 #
 # Three tries of one task tell you less than three different tasks. So `evaluate` bases its interval on the 20 tasks and not on the 60 trials, which makes it wider.
 #
