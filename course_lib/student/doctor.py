@@ -1,5 +1,6 @@
 """What is wrong with the set-up, and how to mend it."""
 
+import shutil
 import sys
 from collections.abc import Callable
 from importlib import metadata
@@ -23,7 +24,15 @@ def examine() -> bool:
             sound = False
             again = tr(". Install the course again.")
             print("✗", f"{error}{again if isinstance(error, ImportError) else ''}")
+    print(_git())
     return sound
+
+
+def _git() -> str:
+    """Only one lesson needs it, so a set-up without it is still sound."""
+    if shutil.which("git"):
+        return "✓ " + tr("Git is installed, for lesson 20")
+    return "○ " + tr("Git is not found. Only lesson 20 needs it: install it from git-scm.com.")
 
 
 def _packages() -> str:
