@@ -93,7 +93,9 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, facts: 
     for parameter, mention in chosen.items():
         score = scores[parameter, mention]
         rivals = [scores.get((parameter, each), -9) for each in mentions if tokens[each.start] not in taken]
-        vacant = any(p.name not in row and scores.get((p, mention), 0) > score - 0.05 for p in tool.parameters)
+        vacant = any(
+            p.name not in row and m.start == mention.start and s > score - 0.05 for (p, m), s in scores.items()
+        )
         crossed = any(
             _gain(scores, chosen, parameter, other) > -0.05 and not _in_order(parameter, other, chosen, tokens)
             for other in chosen
@@ -187,6 +189,8 @@ def _cue(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[To
     lead = next((each for each in tokens[: mention.start][::-1] if not each.has("article", "sign")), None)
     if lead and lead.roles & parameter.roles - {"date", "time"}:
         cue += CUED if not lead.has("place") or "place" in parameter.roles or not lead.text.isascii() else 0.5
+    elif lead and lead.has("place") and mention.owner and "target" in parameter.roles:  # "And in euros?"
+        cue += CUED
     elif lead and "source" in parameter.roles and lead.kind == "number":
         cue += CUED + 0.1
     elif lead and "reads.minus" in tool.verbs and lead.has("source") and parameter is tool.parameters[0]:

@@ -191,7 +191,7 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
         return value.kind == "words" and bool(before.keys & (tool.subject | parameter.keys))
     if value.kind == "text":  # "Send a poem" and "the words in my essay" describe a text, and don't give it
         led = before.has("topic", "of", "place") and (step.writes or len(words) > 1)
-        described = led or before.has("article") or any(each.has("about") for each in words)
+        described = led or before.has("article", "question") or any(each.has("about") for each in words)
         searches = "topic" in parameter.roles and not step.writes
         return named and (searches or not (described or clause.question or after.keys & tool.subject))
     if words[0].has("of") or (len(words) == 1 and measure(words[0].keys, units=True)):
@@ -201,7 +201,7 @@ def _is_clean(value: Value, parameter: Parameter, step: Step, tools: Sequence[To
     if (before.has("one") and after.keys & parameter.keys) or (before.has("yes_no") and " " in before.text):
         return False  # "a long word", "do I cast"
     if parameter.kind == "place" and value.cue < CUED and not before.has("article", "topic", "of", "target"):
-        return False
+        return step.again and clause.question and len(clause.tokens) == len(words)  # "and prague?"
     return named and not measure(keys_in(words), units=True) and not (step.writes and value.lead < 0.55)
 
 

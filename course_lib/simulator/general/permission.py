@@ -107,7 +107,8 @@ def _may_write(step: Step, tools: Sequence[Tool]) -> bool:
     asked = clause.verb.keys
     if GET in asked and not clause.verb.has("wish") and clause.has("addressee") and not asked & tool.verbs - _LOOSE:
         return False  # "Tell me", "Show me"
-    if step.again and clause.has("it") and values and not step.links and "set" not in words_of(tool.name):
+    mends = clause.has("it") and values and (not step.links or "writes.set" in asked)
+    if step.again and mends and "set" not in words_of(tool.name):
         return False  # "Make it 30" mends the last call, and asks for no second one
     if asked & tool.verbs:
         return True

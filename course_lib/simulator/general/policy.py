@@ -32,6 +32,8 @@ def respond(context: Context) -> Reply:
         return Reply(calls=run.calls.pending, thought=thought)
     if context.schema is not None:
         return _typed(context, done)
+    if opening and not run.plan.clauses and any(each.has("polite") for each in opening):
+        return Reply(context.say("I see no task in that. I am the course's simulator: give me one for your tools."))
     if not done and (run.gaps or not run.notes):
         return _decline(context, [*run.notes, *run.gaps])
     lines = [*(_report(context, call) for call in done), *dict.fromkeys(run.notes)]

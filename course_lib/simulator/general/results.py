@@ -67,6 +67,7 @@ def corrected(call: Call, tool: Tool) -> Json | None:
     named = [(i, each) for i, each in enumerate(tokens) if each.content or each.text.isupper()]
     offered = [(str(each.value), i) for i, each in named if i > start or each.literal]
     offered += [(f"{a} {b}", i) for (a, i), (b, j) in zip(offered, offered[1:], strict=False) if j == i + 1]
+    several = sum(each.kind == "quote" for each in tokens[start:]) > 1
     best: tuple[float, Json | None] = (0.79 if writes else 0.59, None)
     blamed = [each for each in tool.parameters if str(call.input.get(each.name)) in call.result]
     blamed = [each for each in blamed if isinstance(call.input.get(each.name), str)]
@@ -77,7 +78,9 @@ def corrected(call: Call, tool: Tool) -> Json | None:
             if old in new.split(" ", 1) and new != old or new == old or (tokens[i].has("failure")):
                 continue
             suggested = any(each.has("suggestion") for each in tokens[max(i - 1 - (tokens[i - 1].text == ","), 0) : i])
-            score = _likeness(old, new)
+            suggested &= not several
+            labelled = tokens[i].kind == "quote" and i > start and old in (each.text for each in tokens[i + 1 : i + 3])
+            score = 1.0 if labelled else _likeness(old, new)  # "Use 'de' for German"
             if suggested and not writes and (len(call.input) == 1 or old in call.result):
                 score += (
                     0.6 * (" " not in new and (tokens[i].literal or not new.islower() or i == named[-1][0])) or 0.15

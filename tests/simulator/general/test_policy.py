@@ -232,6 +232,8 @@ POST = [
     tool_like("lookup_email(name: str)", "Find someone's email address.", "ida@example.org"),
     tool_like("send_email(address: str, text: str)", "Send an email to an address."),
 ]
+EVENTS = [tool_like("add_event(title: str, date: str, time: str)", "Add an event to the calendar.")]
+NOTES = [tool_like("save_note(text: str)", "Save a note.")]
 WIKI = [tool_like("wikipedia(topic: str)", "Short summary of a topic.")]
 DAYS = [tool_like("get_schedule(day: str)", "Расписание пар на день недели.")]
 
@@ -254,12 +256,30 @@ DAYS = [tool_like("get_schedule(day: str)", "Расписание пар на д
         (HOME, "Book a haircut", ""),
         (MATHS, "What's 6 times 7? | Now double that", "multiply(42, 2)"),
         (FILES, "Count the sheep", ""),
+        (WEATHER, "Weather in Oslo? | and prague?", "get_weather(prague)"),
+        (BANK, "What's 20 dollars in yen? | And in euros?", "convert_currency(20, USD, EUR)"),
+        (EVENTS, "Add an event 'Gym' on 2027-03-09 at 2pm | Actually make it 4pm.", ""),
+        (NOTES, "Save what you think as a note", ""),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_everyday_wording_causes_these_calls(tools, tasks, calls):
     made, answer = talk(tools, *tasks.split(" | "))
     assert made == calls, answer
+
+
+@pytest.mark.parametrize(("language", "codes"), [("German", ["de"]), ("Italian", ["it"]), ("French", [])])
+def test_of_several_values_in_an_error_it_takes_the_one_for_its_own(language, codes):
+    def translate(text: str, language: str):
+        if len(language) > 2:
+            raise ValueError(f"Unknown language '{language}'. Use 'it' for Italian or 'de' for German.")
+
+    made, _ = talk([translate], f"Translate 'hi' into {language}")
+    assert made == " ".join(f"translate(hi, {each})" for each in [language, *codes])
+
+
+def test_thanks_are_no_task():
+    assert talk(WEATHER, "Weather in Oslo?", "great, thanks!")[1].startswith("I see no task")
 
 
 def test_a_read_names_the_words_that_it_passed_over_and_a_write_passes_over_none():
