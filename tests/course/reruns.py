@@ -1,7 +1,8 @@
 """Runs lessons' cells as a restless student does: python reruns.py SOURCE... LANGUAGE
 
 Each cell runs twice in a row, then all run from the last to the first, and then all from the top again.
-It prints each output that differs from the cell's first, and then exits with 1.
+Then the cells that follow the chosen backend meet models with odd habits, and must not raise.
+It prints each output that differs from the cell's first, and each exception, and then exits with 1.
 """
 
 import difflib
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from odd_model import HABITS, as_the_backend
 from traitlets.config import Config
 
 import course_lib.student.preload  # noqa: F401  (the slow imports, once for all lessons)
@@ -44,6 +46,12 @@ def differences(source, language):
             elif text != first.setdefault(cell.id, text):
                 lines = difflib.unified_diff(first[cell.id].splitlines(), text.splitlines(), n=0, lineterm="")
                 yield "\n".join([place, *(line[:160] for line in list(lines)[3:10])])
+    chosen = [cell for cell in cells if re.search(r"connect\(\)|backend=None", cell.text)]
+    for how, habit in HABITS.items():
+        with as_the_backend(habit):
+            for cell in cells if chosen[:1] == cells[:1] else chosen:  # a client made at the top serves them all
+                if (text := output_of(shell, cell)).startswith("raised "):
+                    yield f"{Path(source).stem}, {cell.id}, with a model that {how}: {text}"
 
 
 def report(source, language):

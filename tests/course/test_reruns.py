@@ -27,6 +27,14 @@ def test_a_lesson_holds_where_a_cell_that_counts_its_runs_does_not(tmp_path):
     assert found == "careless, b, run twice:\n-1\n+2\ncareless, b, gone back to:\n-1\n+3"
 
 
+def test_a_cell_that_trusts_the_model_is_found_out(tmp_path):
+    trusting = tmp_path / "trusting.py"
+    ask = 'connect().messages.create(model=model_id(), max_tokens=999, messages=[{"role": "user", "content": "Hi"}])'
+    source = f'# %% id="a"\nfrom course_lib import connect, model_id\n\nlast = {ask}.content[-1]\n'
+    trusting.write_text(source, encoding="utf-8")
+    assert "trusting, a, with a model that says nothing: raised IndexError" in rerun([trusting], tmp_path)
+
+
 @pytest.mark.slow
 def test_every_lesson_holds(tmp_path):
     assert rerun(LESSONS, tmp_path) == ""
