@@ -6,6 +6,7 @@ from ..blocks import of_type
 from ..context import Call, Context
 from ..wire import Json, compact
 from . import results
+from .tokens import tokenize
 from .tools import Tool
 from .vocabulary import other_forms
 
@@ -55,10 +56,11 @@ class Calls:
         if first not in self.corrected and (better := results.corrected(last, tool)):
             self.corrected.append(first)
             return [better]
+        quoted = [each.value for each in tokenize(self.context.task) if each.kind == "quote"]
         unknown = [
             key
             for key, each in first.input.items()
-            if isinstance(each, str) and f"error: {each!r}".lower() in first.result.lower()
+            if isinstance(each, str) and each not in quoted and f"error: {each!r}".lower() in first.result.lower()
         ]
         forms = [first.input | {key: form} for key in unknown[:1] for form in other_forms(str(first.input[key]))]
         return [each for each in forms if all(each != call.input for call in tried)] if tool.effect == "reads" else []

@@ -67,7 +67,7 @@ def _pattern() -> re.Pattern[str]:
     month, operator = _any_of(counted("months", 1)), _any_of(index("operators").keys() - {"-"})
     day, year = r"\d\d?(?:st|nd|rd|th)?", r"(?:,? \d{4})?"
     kinds = {
-        "quote": r"""\"[^"]*"|“[^”]*”|«[^»]*»|`[^`]*`|(?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w))+['’](?!\w)""",
+        "quote": r"""\"[^"]*"|[“„][^“”]*[“”]|«[^»]*»|`[^`]*`|(?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w))+['’](?!\w)""",
         "email": r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
         "url": r"(?:https?://|www\.)[^\s\"'»]*[\w/=]|(?:[a-z\d-]{1,63}\.){1,4}(?:com|org|net|ru|io|edu)\b(?:/\S*[\w/])?",
         "date": rf"(?:\d{{4}}-\d\d-\d\d(?:T[\d:]+)?|\d\d?[./]\d\d?[./]\d{{4}}|{day} (?:of )?{month}{year}"

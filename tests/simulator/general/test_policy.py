@@ -451,3 +451,16 @@ def test_a_question_is_not_passed_on_to_a_tool_of_unknown_effect(ban):
 
     run = Agent(connect("sim"), tools=[days_left, request_vacation]).run("Сколько у меня осталось отпуска?" + ban)
     assert [each.name for calls in run.rounds for each in calls] == ["days_left"]
+
+
+@pytest.mark.parametrize("quoted", ["«Нос»", '"Нос"', "„Нос“", "“Нос”", "«Мёртвые души»"])
+def test_a_quoted_value_is_not_respelled_when_the_tool_does_not_know_it(quoted):
+    asked = []
+
+    def book_price(title: str) -> int:
+        """Узнать цену книги по названию."""
+        asked.append(title)
+        raise KeyError(title)
+
+    Agent(connect("sim"), tools=[book_price]).run(f"Цена книги {quoted}?")
+    assert asked == [quoted[1:-1]]
