@@ -155,7 +155,7 @@ class Job:
             if values and isinstance(values[-1], str) and values[-1][:1000].strip() not in got:
                 fail(
                     "observation-lost",
-                    tr("the result that you sent for {text} is not what `run_tool` returned.", text=text),
+                    tr("the result of {text} is not what `run_tool` returned. Send a string as it is.", text=text),
                 )
 
     def require_ran(self, calls: list[Json]) -> None:

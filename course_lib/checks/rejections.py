@@ -56,6 +56,7 @@ _CAUSES = [
         "open-schema",
         N_('the schema allows keys that it does not list. Add `"additionalProperties": False` to each object in it.'),
     ),
+    ("is no type", "python-type", N_("a schema's types are string, integer, number, boolean, array, object and null.")),
     ("Extra inputs", "extra-field", N_("the request has a field that the API does not know.")),
 ]
 

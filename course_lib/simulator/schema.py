@@ -26,32 +26,21 @@ def variants(schema: Any, root: Json) -> list[Json]:
     return [schema | {"enum": [schema["const"]]} if "const" in schema else schema]
 
 
-def unknown_types(schema: Any, root: Json) -> list[Any]:
-    """Names given as a `type` that JSON Schema does not have, such as Python's "str"."""
-    found = []
-    for variant in variants(schema, root):
-        if "type" in variant and str(variant["type"]) not in _TYPES:
-            found.append(variant["type"])
-        for child in [*(variant.get("properties") or {}).values(), variant.get("items")]:
-            if isinstance(child, dict) and "$ref" not in child:
-                found += unknown_types(child, root)
-    return found
-
-
-def malformed_keyword(schema: Any) -> str | None:
-    """The first keyword, at any depth, whose value has a type that JSON Schema forbids, as in `"required": True`."""
+def first_fault(schema: Any) -> str | None:
+    """What JSON Schema forbids, at any depth: `"required": True`, or Python's name for a type."""
     if not isinstance(schema, dict):
         return None
-    for key, kind in _KEYWORDS.items():
-        if key in schema and not isinstance(schema[key], kind):
-            return key
-    if not all(isinstance(name, str) for name in schema.get("required") or []):
-        return "required"
-    if schema.get("type") == []:
-        return "type"
+    wrong = [key for key, kind in _KEYWORDS.items() if key in schema and not isinstance(schema[key], kind)]
+    if wrong or not all(isinstance(name, str) for name in schema.get("required") or []):
+        return f"`{[*wrong, 'required'][0]}` has a value of the wrong type"
+    if (types := schema.get("type", "object")) == []:
+        return "`type` has a value of the wrong type"
+    for name in types if isinstance(types, list) else [types]:
+        if str(name) not in _TYPES:
+            return f"there is no type {name!r}"
     named = [each for key in ("properties", "$defs") for each in (schema.get(key) or {}).values()]
     inner = [*named, schema.get("items"), *schema.get("anyOf", []), *schema.get("oneOf", [])]
-    return next(filter(None, map(malformed_keyword, inner)), None)
+    return next(filter(None, map(first_fault, inner)), None)
 
 
 def has_open_object(schema: Any) -> bool:

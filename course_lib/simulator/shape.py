@@ -5,7 +5,7 @@ from typing import Any
 
 from .blocks import MEDIA, SERVER_CALLS, SERVER_RESULTS, THINKING, is_custom
 from .fields import MARKER, Kinds, Rules, Unsimulated, check, check_fields
-from .schema import has_open_object, malformed_keyword
+from .schema import first_fault, has_open_object
 from .wire import ApiError, Json
 
 EFFORTS = {"low", "medium", "high", "xhigh", "max"}
@@ -109,8 +109,8 @@ def _check_settings(request: Json) -> None:
 
 
 def _check_schema(path: str, schema: Any) -> None:
-    if keyword := malformed_keyword(schema):
-        raise ApiError(f"{path}: JSON schema is invalid: `{keyword}` has a value of the wrong type")
+    if fault := first_fault(schema):
+        raise ApiError(f"{path}: JSON schema is invalid: {fault}")
 
 
 def _check_messages(messages: list[Any], known: int) -> None:

@@ -139,6 +139,14 @@ def test_a_malformed_schema_is_a_bad_request(field):
             ask("Billing or delivery?", **options)
 
 
+@pytest.mark.parametrize("field", [{"type": "int"}, {"type": ["int", "null"]}, {"items": {"type": "int"}}])
+def test_pythons_name_for_a_type_is_rejected_even_when_tokens_are_only_counted(field):
+    tool = {"name": "book", "input_schema": {"type": "object", "properties": {"ticket_id": field}}}
+    messages = [{"role": "user", "content": "Hi"}]
+    with pytest.raises(anthropic.BadRequestError, match="there is no type 'int'"):
+        connect("sim").messages.count_tokens(model=model_id(), messages=messages, tools=[tool])
+
+
 @pytest.mark.parametrize(
     ("messages", "error"),
     [

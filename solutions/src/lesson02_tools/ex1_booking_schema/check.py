@@ -30,14 +30,6 @@ def booking_schema(bench: Bench) -> None:
 
 
 def _judge_arguments(bench: Bench, shape: Json) -> None:
-    if unknown := schema.unknown_types(shape, shape):
-        bench.fail(
-            "python-type",
-            tr(
-                "JSON Schema has no type {unknown!r}. It has string, integer, number, boolean, array and object.",
-                unknown=unknown[0],
-            ),
-        )
     usual = {"ticket_id": 103, "slot": "morning", "topics": ["parcel", "refund"]}
     names = [*usual, "note"]
     if sorted(shape.get("properties") or {}) != sorted(names):
