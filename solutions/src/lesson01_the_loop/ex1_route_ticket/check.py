@@ -24,11 +24,12 @@ def route_by_pattern(bench: Bench) -> None:
 
 
 def route_by_model(bench: Bench) -> None:
-    order = bench.random.randrange(10000, 99999)
+    order, code = bench.random.randrange(10000, 99999), bench.random.randrange(1000, 9999)
     for text, team in [
         (tr("Order {order} is still not here.", order=order), "delivery"),
         (tr("You took 40 twice."), "billing"),
         (tr("The INV- tab is blank."), "technical"),
+        (tr("Order {order} opens with the error INV-{code}.", order=order, code=code), "technical"),
         (tr("Are you hiring?"), None),
     ]:
         result, session = _route(bench, text, team)

@@ -62,7 +62,7 @@ def _let_out(error: BaseException) -> None:
 
 def read_page_out_of_range(bench: Bench) -> None:
     length = bench.random.randrange(120, 190)
-    for offset in (length + 500, -5):
+    for offset in (length + 500, -5, length + 1, -1):
         bench.given = f"read_page(text, {offset}, 50), len(text) == {length}"
         try:
             outcome: Any = bench.call("x" * length, offset, 50, explain=_let_out)
@@ -70,7 +70,7 @@ def read_page_out_of_range(bench: Bench) -> None:
                 bench.fail("error-returned", tr("You return the exception. Raise it."))
         except Exception as error:
             outcome = error
-        if not isinstance(outcome, ValueError) or not re.search(f"{length}|{length - 1}", str(outcome)):
+        if not isinstance(outcome, ValueError) or str(length) not in str(outcome):
             bench.fail(
                 "bad-offset-unexplained",
                 tr(
@@ -81,4 +81,19 @@ def read_page_out_of_range(bench: Bench) -> None:
             )
 
 
-CASES: list[Case] = [read_page, read_page_out_of_range]
+def read_page_at_the_end(bench: Bench) -> None:
+    def explain(error: BaseException) -> None:
+        if isinstance(error, ValueError):
+            bench.fail(
+                "end-refused",
+                tr("An offset equal to the text's length is allowed: nothing is left, so the page is an empty string."),
+            )
+
+    for text in ("x" * bench.random.randrange(120, 190), ""):
+        bench.given = f"read_page(text, {len(text)}, 50), len(text) == {len(text)}"
+        page = bench.call(text, len(text), 50, explain=explain)
+        if page != "":
+            bench.wrong_result(page, "")
+
+
+CASES: list[Case] = [read_page, read_page_out_of_range, read_page_at_the_end]
