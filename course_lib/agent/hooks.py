@@ -55,7 +55,7 @@ class Hook:
             if name not in known:
                 raise ValueError(
                     tr(
-                        "A hook names {name!r}, which is no tool that this agent or its spokes run.{advice} Give a "
+                        "A hook names {name!r}, which is no tool that this agent or its subagents run.{advice} Give a "
                         "name or a list of them, or leave `tools` out for all. "
                         "If a tool starts an agent by itself, declare that with @tool(spoke_tools=[...]).",
                         name=name,

@@ -44,7 +44,7 @@ def task_tool(client: anthropic.Anthropic, spokes: Iterable[AgentDefinition], *,
     spokes = list(spokes)
     by_name = {spoke.name: spoke for spoke in spokes}
     if not spokes or len(by_name) < len(spokes):
-        raise ValueError(tr("A Task tool needs at least one spoke, and each needs a name of its own."))
+        raise ValueError(tr("A Task tool needs at least one subagent, and each needs a name of its own."))
 
     def built(spoke: AgentDefinition) -> Agent:
         rest: dict[str, Any] = {
