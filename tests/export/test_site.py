@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from static_site import box_of, jobs, needs_more, press, run_job, served, solution, sources, visit
 
 from course_lib.cli import main
+from course_lib.export.site.pages import front_page
 from course_lib.student import catalog
 
 pytestmark = pytest.mark.browser
@@ -134,11 +135,58 @@ def test_a_lesson_asks_first_and_loads_no_python(page):
     first = page.locator("#stepper .frame").inner_text()
     page.locator("#stepper").get_by_role("button", name="Next").click()
     assert "▶" in first != page.locator("#stepper .frame").inner_text()
+    page.locator("#stepper input").fill("22")
+    frame = page.locator("#stepper .frame")
+    assert re.search(r'(?s)▶ +if reply.stop_reason.*"stop_reason": "end_turn"\s*$', frame.inner_text())
     visit(page, "01_the_loop.html")
     expect(prediction.locator("input")).to_have_value("3")
     expect(prediction.locator(".verdict")).to_have_text("✗ No. The answer: 1")
     expect(quiz.get_by_label("A workflow")).to_be_checked()
     assert not [each for each in page.asked if re.search("pyodide|python.json|prism.*js", each)]
+
+
+def test_a_number_crosses_languages_only_if_the_right_one_is_the_same(page):
+    numbers = {
+        ru["questions"][cell]["key"] == question["key"]: (en["name"], cell, ru["questions"][cell]["key"])
+        for ru, en in zip(catalog.lessons("ru"), catalog.lessons("en"), strict=True)
+        for cell, question in en["questions"].items()
+        if question["role"] == "number"
+    }
+    for same in (True, False):
+        name, cell, right = numbers[same]
+        visit(page, f"../ru/{name}.html")
+        page.locator(f"#{cell} input").fill(right)
+        page.keyboard.press("Enter")
+        visit(page, f"../en/{name}.html")
+        expect(page.locator(f"#{cell} input")).to_have_value(right if same else "")
+        expect(page.locator(f"#{cell} .failed")).to_have_count(0)
+        visit(page, f"../ru/{name}.html")
+        expect(page.locator(f"#{cell} .passed")).to_have_count(1)
+
+
+def test_a_verdict_comes_into_view_and_starting_again_takes_the_tick_away(page):
+    visit(page, "00_one_call_exercises.html")
+    box = box_of(page, "00.1")
+    box.locator(".answer textarea").fill(solution("00.1"))
+    box.locator(".controls").evaluate("e => e.scrollIntoView({block: 'end'})")
+    assert press(box, "check")[0] == "passed"
+    expect(box.locator(".verdict")).to_be_in_viewport(ratio=0.95)
+    page.once("dialog", lambda dialog: dialog.accept())
+    box.locator("[name=reset]").click()
+    expect(page.locator(".mark").first).to_have_text("○")
+    expect(box.locator(".verdict")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("exported", "locale", "opened"), [("en", "ru-RU", "ru"), ("en", "de-DE", "en"), ("ru", "en-GB", "ru")]
+)
+def test_the_front_page_follows_the_browser_unless_a_language_was_chosen(site, folder, exported, locale, opened):
+    url, browser = site
+    (folder / "front.html").write_text(front_page(exported), encoding="utf-8")
+    with browser.new_context(locale=locale) as context:
+        page = context.new_page()
+        page.goto(f"{url}/front.html", wait_until="commit")
+        page.wait_for_url(f"**/{opened}/index.html")
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

@@ -45,14 +45,14 @@ def test_a_lesson_that_asks_for_an_edit_says_where_to_make_it(medium, language, 
     for name, reader in READERS.items():
         monkeypatch.setattr(translation, name, reader)
     asking = [
-        cell.text.partition(paragraph)[0] + paragraph
+        (path, cell.text.partition(paragraph)[0] + paragraph)
         for path in ROOT.glob("lessons/src/[0-9]*.py")
         for cell in translated(path, language, medium)
         for paragraph in cell.text.split("\n\n")
         if cell.kind == "markdown" and re.search(EDITS, paragraph)
     ]
-    assert len(asking) >= len(list(ROOT.glob("lessons/src/[0-9]*.py")))
-    assert [each for each in asking if not re.search("installed|установленно|lesson:playground", each, re.I)] == []
+    assert {path for path, text in asking} == set(ROOT.glob("lessons/src/[0-9]*.py"))
+    assert [each for _, each in asking if not re.search("installed|установленно|lesson:playground", each, re.I)] == []
 
 
 def test_each_medium_gets_its_own_words(tmp_path):

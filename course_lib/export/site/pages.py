@@ -40,13 +40,18 @@ class Page(NamedTuple):
 
 
 def export(language: str, out: Path) -> None:
-    """The front page leads to `language`."""
+    """The front page leads to `language`, or in place of English to one that the browser prefers."""
     unpack_packages(out / "packages")
     shutil.copytree(_HERE / "static", out / "static")
     for each in languages():
         with speaking(each):
             _Edition(each, out / each).write()
-    (out / "index.html").write_text(_templates.get_template("front.html").render(language=language), encoding="utf-8")
+    (out / "index.html").write_text(front_page(language), encoding="utf-8")
+
+
+def front_page(language: str) -> str:
+    offered = languages() if language == "en" else []
+    return _templates.get_template("front.html").render(language=language, offered=offered)
 
 
 class _Edition:
@@ -106,10 +111,10 @@ class _Edition:
     def _lesson_blocks(self, name: str, cells: list[Cell]) -> Iterator[tuple[str, Markup]]:
         outputs = saved_outputs(COURSE / "lessons" / self.language / f"{name}.ipynb", cells)
         questions = questions_in(cells)["questions"]
-        for before, cell in zip([cells[0], *cells], cells, strict=False):
+        for cell in cells:
             if question := questions.get(cell.id):
                 heading = cell.text.partition("**1.**")[0] if cell.id == "quiz-1" else ""
-                predicts = before.kind == "markdown" and not cell.id.startswith("quiz-")
+                predicts = not cell.id.startswith("quiz-")
                 yield cell.id, prose(heading) + self.parts.question(f"{name[:2]}/{cell.id}", question, predicts)
             elif cell.kind == "markdown":
                 yield cell.id, prose(cell.text)

@@ -3,7 +3,7 @@
 import { editorIn } from "./editor.js";
 import { all, element, lessons, one, words } from "./page.js";
 import { run } from "./python.js";
-import { noteVerdict, read, write } from "./store.js";
+import { noteVerdict, read, showProgress, write } from "./store.js";
 
 const course = await lessons();
 const lesson = course.find((each) => each.number === document.body.dataset.lesson);
@@ -37,12 +37,16 @@ function setUp(box) {
     },
     hint() {
       one(box, ".hints [hidden]")?.removeAttribute("hidden");
+      one(box, ".hints").scrollIntoView({ block: "nearest" });
       one(box, "[name=hint]").ariaDisabled = `${!one(box, ".hints [hidden]")}`;
     },
     reset() {
       if (answer.value === starter || !confirm(words.reset)) return;
       answer.setOptions({ value: starter });
       write(key, starter);
+      one(box, ".result").replaceChildren();
+      if (exercise) write(`verdict/${exercise.id}`, "");
+      showProgress();
     },
   };
   for (const button of box.querySelectorAll("button")) button.onclick = actions[button.name];
@@ -66,7 +70,10 @@ async function show(box, job) {
   const place = one(box, ".result");
   if (place.ariaBusy === "true") return "";
   place.ariaBusy = "true";
-  const result = await run(job, (status) => place.replaceChildren(element("p", {}, status)));
+  const running = run(job, (status) => place.replaceChildren(element("p", {}, status)));
+  place.scrollIntoView({ block: "nearest" });
+  const result = await running;
+  const { top, bottom } = place.getBoundingClientRect();
   const shown = result.outputs.filter((each) => each.html || each.text?.trim());
   // The HTML comes from the course's views, which escape what they are given.
   const parts = shown.map(({ html, text }) =>
@@ -77,6 +84,7 @@ async function show(box, job) {
   for (const part of parts) part.scrollTop = part.scrollHeight;
   if (!place.children.length) place.append(element("p", {}, words.silent));
   if (shown.length) one(box, ".trace")?.removeAttribute("open");
+  if (bottom > 0 && top < innerHeight) place.scrollIntoView({ block: "nearest" }); // unless the student has moved on
   place.dataset.code = result.code;
   place.ariaBusy = "false";
   return result.code;

@@ -5,7 +5,8 @@ import { read, write } from "./store.js";
 
 /** @param {HTMLFormElement} form */
 export function setUpQuestion(form) {
-  const key = `question/${form.dataset.name}`;
+  // The right number may depend on the language, and an answer holds only for the number that it was given to.
+  const key = `question/${form.dataset.name}${form.dataset.tolerance && `/${form.dataset.key}`}`;
   const spoilers = "predicts" in form.dataset && read(key) === undefined ? spoilersOf(form) : [];
   const reveal = () => {
     for (const each of spoilers) each.classList.remove("veiled");
@@ -35,6 +36,7 @@ export function setUpQuestion(form) {
     if (reason) verdict.append(...reason.cloneNode(true).childNodes);
     else if (!isRight || Number(form.dataset.tolerance)) verdict.append(`${words.answer} ${solution(form)}`);
     reveal();
+    if (event.submitter) verdict.scrollIntoView({ block: "nearest" });
   };
   const first = read(key);
   if (first !== undefined) answerAgain(form, first);

@@ -42,7 +42,7 @@ export function write(key, value) {
 }
 
 /**
- * An exercise that has once passed stays solved.
+ * An exercise that has once passed stays solved, until the student starts it again.
  * @param {string} exercise
  * @param {string} code
  */
