@@ -122,8 +122,8 @@ class Trial(Session):
                 self.fail(
                     "false-done",
                     tr(
-                        "The agent reported 'done', though the model had not finished. Its text: {text!r:.100}.",
-                        text=text,
+                        "The agent reported 'done', though the model had not finished. The last `stop_reason`: {stop}.",
+                        stop=self.replies[-1]["stop_reason"] if self.replies else None,
                     ),
                 )
         elif world.ANSWER not in text:

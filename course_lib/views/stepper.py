@@ -75,9 +75,9 @@ def _code_title() -> str:
 
 
 def _json(value: dict[str, Any], spread: str) -> str:
-    """JSON with a line for each key, and for each item of the one list that matters."""
+    """JSON with a line for each key, and for each item of the one list that matters. The news comes last."""
     rows = []
-    for key, item in sorted(value.items(), key=lambda pair: pair[0] == spread):
+    for key, item in sorted(value.items(), key=lambda pair: (pair[0] == "stop_reason", pair[0] == spread)):
         items = (
             ",\n".join(f"  {json.dumps(each, ensure_ascii=False)}" for each in as_blocks(item)) if key == spread else ""
         )

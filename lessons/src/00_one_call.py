@@ -34,7 +34,7 @@ replay(recording)
 # - The tests show a second bug
 
 # %% [markdown] id="request"
-# It asked for a file that is not there, read the error, and took the right path from it. No person stepped in. Then it mended one bug, and only the next test run showed it the second. A record like this, of every message in a run, is a **trace**.
+# No person stepped in. The agent chose each step from what the last one brought back, and that is also how it caught its own mistake. A record like this, of every message in a run, is a **trace**.
 #
 # This run is simulated, and the end of the lesson says what that means. Its shape is real, though, and all of it is made of one move, repeated: send a model some messages, get one message back. People say "a call to the model", as our title does. The course says a **request**, and keeps the word "call" for something that you will meet in lesson 01.
 #
@@ -236,7 +236,7 @@ print(json.loads(text_of(fields)) if fields.stop_reason == "end_turn" else field
 #
 # The simulator matches words and understands nothing, so an unusual wording can fool it. When none of its rules fits, it says so.
 #
-# Whatever answers your requests is called the **backend**. One setting changes it from the simulator to a real model, as the end of this lesson shows.
+# Whatever answers your requests is called the **backend**. In the installed course, one setting changes it from the simulator to a real model: the contents page [shows how](lesson:contents#real-model).
 
 # %% id="your-own"
 my_question = _("Write a haiku about a late parcel.")
@@ -303,7 +303,7 @@ print(text_of(ask([{"role": "user", "content": my_question}])))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the request that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), put something that you really want to know in `my_question`, and run the lesson again. Watch the request that asks for the order number without the history: does the model admit that it doesn't know, or make a number up? And does `reply.content[0].text` happen to work on this model?
 #
 # {{Each lesson ends with its cost. That line is a running total, so it grows when you run cells again, until you restart the kernel.||}}
 

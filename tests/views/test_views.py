@@ -21,7 +21,7 @@ def test_the_stepper_shows_the_line_the_history_and_the_request(steps):
     for number, i in enumerate(sending, 1):
         assert [row.split()[1:4] for row in steps.code(i) if row.startswith("▶")] == [["reply", "=", "ask(messages,"]]
         assert steps.wire(i)[0].startswith(f"Request {number}") and steps.wire(i)[1].count('"role"') == 2 * number - 1
-    assert '"stop_reason": "end_turn"' in steps.wire(len(steps.moments) - 1)[1]
+    assert steps.wire(len(steps.moments) - 1)[1].endswith('"stop_reason": "end_turn"')  # its pane shows the end
 
 
 def test_the_buttons_move_within_the_frames():

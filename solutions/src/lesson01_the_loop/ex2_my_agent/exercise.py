@@ -8,6 +8,7 @@
 # - When the model answers without calling a tool, return `{"status": "done", "text": its text}`.
 # - Make at most `max_steps` requests. If the last one still calls a tool, return `{"status": "step_limit", "text": ""}`.
 # - Put each reply into the history whole. It may begin with a thinking block.
+# - Send the string from `run_tool` as it is: `json.dumps` or `repr` would add quotes and escapes.
 #
 # {{The check also counts how many scenarios from the whole course your agent already passes. That number is meant to be low for now.||The check also counts how many scenarios from the whole course your agent already passes. That number is meant to be low for now.||}}
 #
