@@ -514,7 +514,7 @@ plot_bars({_("Cents per run (simulated)"): per_run, _("Cents per solved task"): 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. In 20 requests, it shows a real judge the same pairs in both orders. Does the judge agree with the labels, and keep its verdict when the letters change places? The simulator can't judge letters, so with it every answer is unreadable.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. In 20 requests, it shows a real judge the same pairs in both orders. Does the judge agree with the labels, and keep its verdict when the letters change places? The simulator can't judge letters, so with it every answer is unreadable.
 
 # %% id="cost"
 client = connect()

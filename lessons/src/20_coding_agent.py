@@ -551,7 +551,7 @@ print(_("Ready:"), script.name)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model): the code below follows it. Here is the bug that the simulator can't mend. Does a real model read the failing test, and restore the limit? Remember that its edits will run on your computer, with no sandbox, and that whatever it reads is sent to the backend.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. Here is the bug that the simulator can't mend. Does a real model read the failing test, and restore the limit? Remember that its edits will run on your computer, with no sandbox, and that whatever it reads is sent to the backend.
 
 # %% id="cost"
 folder = fresh(NO_LIMIT)
