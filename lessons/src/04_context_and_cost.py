@@ -184,7 +184,7 @@ for name, (text, offered) in cases.items():
 # tiktoken is most wrong for the short complaint with a tool: the API counts about forty times as much. The difference has two parts:
 #
 # - A **factor**. Claude's tokenizer cuts the same text into more pieces.
-# - A **fixed overhead**: tokens that are not in your text at all. These are the tool definitions, the API's own instructions on using tools, and a few tokens that mark where a message starts. A short request is nearly all overhead.
+# - A **fixed overhead**: tokens that a request carries besides your message. Here these are the tool definitions, the API's own instructions on using tools, and a few tokens that mark where a message starts. A short request is nearly all overhead.
 #
 # The last two columns come from the simulator, which we tuned to count about as Claude does. On the real API `count_tokens` is itself an estimate, and may differ a little from `usage`.
 #
@@ -328,7 +328,7 @@ for step in lean_ledger.steps[4::5]:
     print(f"{step.number:>4} {step.prompt:>5}  {'█' * round(step.prompt / 200)}")
 
 # %% [markdown] id="lean-result"
-# The same answer for about an eighth of the money, and we touched neither the model nor the loop. The bars show every fifth request, to the same scale as the trial's. After forty steps, a request is now about as large as it was after five.
+# The same answer for about an eighth of the money, and we touched neither the model nor the loop. The bars show every fifth request, to the same scale as the trial's. Without the logs, request 40 is about as large as request 5 was with them.
 #
 # But the context still grows. Smaller results only slow the growth. To stop it you must take things *out* of the history, which is the work of [lesson 07](lesson:07_messages_and_scratchpad).
 #

@@ -160,7 +160,7 @@ report(moving)
 # %% [markdown] id="library-intro"
 # Now each step reads the whole previous request from the cache, and writes only what is new. (The 4 uncached tokens are formatting that the API adds after your last block.)
 #
-# How does it find the old entry, now that the marker has moved? The API **writes only at a breakpoint, but looks back from it** when it reads. It searches up to 20 blocks back for the longest prefix that it has stored. Markers are not part of the text, so moving one does not change the prefix.
+# How does it find the old entry, now that the marker has moved? The API writes only at a breakpoint. But **when it reads, it also checks earlier blocks**. It searches up to 20 blocks before the breakpoint for the longest prefix that it has stored. Markers are not part of the text, so moving one does not change the prefix.
 #
 # This is so common that the API will move the marker for you. Pass `cache_control=MARK` to `messages.create` itself, and it lands on the last block. `Agent`, the course's ready-made loop, does that if you give it `cache=True`.
 
@@ -172,7 +172,7 @@ plot_cache(recording)
 # %% [markdown] id="room-intro"
 # ## Cheaper, but no smaller
 #
-# The requests still grow at every step. But only the thin top of each bar, the new part, is expensive now. The rest is cheap, though not free: in a long enough run the reads become most of the bill.
+# The requests still grow at every step. But only the thin top of each bar, the new part, is expensive now. The other tokens are cheap to read, but they keep piling up: in a long enough run the reads become most of the bill.
 #
 # **Predict:** with the cache, the last step reported an `input_tokens` of 4. How much of the context window did that request take?
 
@@ -242,7 +242,7 @@ sim = connect("sim")
 compare([ask(sim, f"{RULES}\n{time}", QUESTION) for time in TIMES])
 
 # %% [markdown] id="mended-intro"
-# We paid for five writes and got no reads. One digit differs, at the very end of some twenty thousand tokens, and that makes it another prefix. A near match is worth nothing: the whole prefix, up to the breakpoint, must be the same.
+# We paid for five writes and got no reads. One digit differs, at the very end of some twenty thousand tokens, and that makes it another prefix. A near match is worth nothing: a stored prefix is read only if all of it is repeated exactly.
 #
 # Nothing failed, so the only sign is in `usage`: **writes on every request, and no reads.**
 #

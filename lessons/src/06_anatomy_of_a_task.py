@@ -153,11 +153,11 @@ show_call(1, "10.8.")
 show_call(8, "Authenticated", ".md")
 
 # %% [markdown] id="docker-intro"
-# SSH was answered by a web server. The site is now behind a **tunnel**: its public name leads to a relay that passes on web pages and nothing else.
+# The line with `HTTP/1.1 400 Bad Request` shows that a web server answered, not an SSH server. The site is now behind a **tunnel**: its public name leads to a relay that passes on web pages and nothing else.
 #
 # This time the agent need not search. The skill that it loaded in call 1 gives the right address. We scripted the simulator to try the address from its notes first. Having a fact in the context is not the same as acting on it.
 #
-# **Error 3: the manual is out of date.** Call 9 reads the server's manual, which says where drafts are kept, and to read them with `sqlite3`.
+# **Error 3: the manual is out of date.** Call 9 reads the server's manual. It says where drafts are kept, and tells the agent to read them with `sqlite3`.
 #
 # <details><summary>New to Docker and Node.js?</summary>
 #
@@ -235,7 +235,7 @@ print(answer)
 #
 # ## What filled the context
 #
-# Our 12 calls took 13 *requests*: one for each call, and one for the answer. Each request is paid for, so we count requests. The real agent's context grew from 25 to 51 thousand tokens, and we made our skills, manual and draft long enough to match.
+# Our 12 calls took 13 *requests*: one for each call, and one for the answer. Each request is paid for, so we count requests. In the published trace that our story follows, the context grew from 25 to 51 thousand tokens. We made our skills, manual and draft long enough to come close.
 #
 # **Predict:** below are the tokens that each call added, and the context after it, which nearly doubles. What share of the growth is the draft, the one thing that Vera asked about?
 
@@ -299,7 +299,7 @@ plot_cost(recording)
 # %% [markdown] id="routes-intro"
 # ## Change the world
 #
-# The calls that an agent makes are its **route**. Nobody programmed this route, so no line of code can shorten it. The agent took it because of what it found in the notes, the documents and the server. Those are what you repair.{{ Each checkbox below makes one change, and runs the same agent again.|| In the installed course you can make each repair, and run the same agent again.}}
+# The calls that an agent makes are its **route**. The agent's loop lists no calls, so it is not the place to shorten the route. The agent went this way because of what it found in the notes, the documents and the server. Those are what you repair.{{ Each checkbox below makes one change, and runs the same agent again.|| In the installed course you can make each repair, and run the same agent again.}}
 #
 # {{**Predict** first.||**Predict.**}} How many requests does each repair save? And with the internal address gone, what will the agent tell Vera?
 
@@ -363,7 +363,7 @@ print(_("The same draft was fetched:"), quiet[12]["result"] == log[12]["result"]
 print(_("Requests that hold the key:"), requests_with_key(quiet_recording))
 
 # %% [markdown] id="recap" role="terms"
-# The same route, and the key never left the machine. But a skill only gives advice. A model with a shell can still print the key's file, and a program that fails may print the key in its error. A firmer guard belongs in your own code, between the tool and the history.
+# The same route, and the key never left the machine. But a skill only gives advice. A model with a shell can still print the key's file, and a program that fails may print the key in its error. It is safer for your own code to remove secrets from a tool's result before it enters the history.
 #
 # *Practise: [exercise 06.4](exercise:06_anatomy_of_a_task#safe-result).*
 #

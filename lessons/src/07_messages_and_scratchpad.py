@@ -124,7 +124,7 @@ for shorten in (lambda messages: messages[-5:], lambda messages: messages[:1] + 
 # %% [markdown] id="trim-intro"
 # Neither, and each error gives us a rule.
 #
-# 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the message that answers it. The first try cut one in half, and began with a result whose call was gone. It threw away the task as well.
+# 1. **Cut between exchanges.** An **exchange** is a reply of the model together with the next message, which holds the results of its calls. The first try cut one in half, and began with a result whose call was gone. It threw away the task as well.
 # 2. **After any edit, remove the thinking.** The API signs each thinking block, and the signature is valid only while everything before the block stays the same. The second try removed earlier messages, so its signatures failed. A history with no thinking at all is accepted.
 #
 # Thinking sometimes arrives encrypted, in a `redacted_thinking` block. We remove both kinds.
@@ -251,7 +251,7 @@ plot_bars({_("Facts kept, of 6"): kept, _("Tokens, in and out"): spent})
 # %% [markdown] id="pad-intro"
 # Each method saves tokens and loses facts.
 #
-# With the [prompt cache](lesson:05_prompt_cache), which these runs don't use, the saving would be smaller. The cache makes a request cheap only up to the first change. After an edit you pay in full for all that follows it. Shorten rarely and by a lot, never by one message on every step.
+# With the [prompt cache](lesson:05_prompt_cache), which these runs don't use, the saving would be smaller. The cache gives a discount on the start of a request, as far as it repeats an earlier one. After an edit to the history, you pay in full for all that follows the edit. Shorten rarely and by a lot, never by one message on every step.
 #
 # ## A scratchpad
 #
@@ -281,7 +281,7 @@ work(trim, [read_log, write_note])
 print(notes)
 
 # %% [markdown] id="remind-intro"
-# Day 2 is the first of the notes, and it is still missing from the answer. The notes are in our list, and the model reads only the request.
+# The failure of day 2 is in the notes, but still missing from the answer. The notes are in our Python list, and the model reads only the request.
 #
 # So whenever the history is shortened, **put the notes back** into it. We rebuild the first message from the task and the current notes. That drops the older copy of the notes, so copies never pile up.
 

@@ -268,7 +268,7 @@ for question in (QUESTION, _("May I deploy just before the weekend?")):
 #
 # ## Searching by meaning
 #
-# The second question has an answer too, the note about Fridays, but they share no word. No stemmer will help with that.
+# The question about the weekend has an answer too, the note about Fridays, but the two share no word. No stemmer will help with that.
 #
 # An **embedding** is a list of numbers, a vector, that a small model computes from a text. The model is trained to give close vectors to texts of close meaning. **Vector search** stores a vector for each fact. It returns the facts whose vectors are nearest to the vector of the question. With the package `sentence-transformers`, the whole search is this:
 #
@@ -328,7 +328,7 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 # %% [markdown] id="library-intro"
 # To this embedding model, any two error codes mean almost the same. Worse, vector search always returns its nearest fact, so a miss looks like an answer. When full-text search misses, it often just returns nothing.
 #
-# Don't add up the bars to find a winner. A language model wrote the facts and the questions, and chose the right answers. It made them to show these four cases, with codes that look alike on purpose. And we tried only one small embedding model.
+# Don't add up the bars to find a winner. The test was made to show these four cases, with codes that look alike on purpose. (A language model wrote its facts and questions, and chose the right answers.) And we tried only one small embedding model.
 #
 # The general pattern is what matters. An agent's memory is full of names and codes, and an agent can search again in other words, so begin with full text. Add vectors when people ask in their own words or in another language. Many systems run both and merge the results.
 #
@@ -342,7 +342,7 @@ for kind, loser, winner in [("other_words", "full_text", "embeddings"), ("exact_
 #
 # `Memory(folder)` is what we have built: `MEMORY.md` for the index, an SQLite file for the store, and three tools, `remember`, `recall` and `forget`. A fact goes in the index only if it is **pinned**, that is, saved with `pin=True`.
 #
-# Each message below goes to a new agent, and the agents share nothing but the folder. The first message gives the *name* of a server's key. A key itself must never go into memory.
+# Each message below goes to a new agent, and the agents share nothing but the folder. The first message says what the secret key for logging in to a server is *called*. The secret itself must never go into memory.
 
 # %% id="library"
 from course_lib.memory import Memory

@@ -145,7 +145,7 @@ plot_bars({
 #
 # The saving grows with longer skills and longer runs. It shrinks if you use the [prompt cache](lesson:05_prompt_cache), which makes repeated text cheap anyway. With three short procedures, just paste them in.
 #
-# **Accuracy may matter more than tokens.** The less irrelevant text a model reads, the better it follows the right instruction. So says the author of the agent at zinovev.org. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
+# **Accuracy may matter more than tokens.** The author of the real agent at zinovev.org reports that the less irrelevant text a model reads, the better it follows the right instruction. Think of all those periods in days: each is a true rule of our shop, worded much like the right one.
 #
 # **The simulator can't show this.** It matches words and is never distracted, so it answered equally well both ways. We have not measured the effect ourselves. The end of the lesson says how to test it on a real model.
 #
@@ -253,7 +253,7 @@ write_pets(f'"{description}"')
 print(librarian.run(about_a_dog).text)
 
 # %% [markdown] id="layers-intro"
-# YAML took the second colon for the start of another value. The broken file is skipped, and the other skills still work. A warning names the file and the line, so the colleague is not left wondering why the agent never learns. With quotes around the description, the same agent knows about dogs on its next run.
+# YAML took the colon inside the description for the start of another value. The broken file is skipped, and the other skills still work. A warning names the file and the line, so the colleague is not left wondering why the agent never learns. With quotes around the description, the same agent knows about dogs on its next run.
 #
 # There is a risk too: whoever can edit the folder gives your agent orders. Read a stranger's skill as you would their code.
 #
@@ -261,7 +261,7 @@ print(librarian.run(about_a_dog).text)
 #
 # We ask about the cover, ask a follow-up in the same conversation, and then start a new run. The argument `conversation=run` continues the earlier history. Without it, the history starts empty.
 #
-# The picture shows where each piece of text is at each request. "Long-term memory" here is the folder of skills.
+# The picture below shows where each piece of text is at each request. Its legend calls anything kept on disk "long-term memory": here, that is the folder of skills.
 #
 # **Predict:** does the follow-up load the skill again? Does the new run still have it?
 

@@ -238,7 +238,7 @@ try_every_cut(repeat_with_key, act_with_key)
 #
 # A call's `id` protects only that call. If the model asks again, the new call has a new `id`. A stronger key names the action itself, such as "the fix for ticket 105".
 #
-# Services forget keys after a while. So save the receipt too, and never repeat a call that has one.
+# Services forget keys after a while. So, as a second defence, the agent should also save each receipt, and never repeat a call that has one.
 #
 # ## The library's `Conversation`
 #
@@ -360,7 +360,7 @@ plot_bars({
 # %% [markdown] id="undo-intro"
 # None. The system prompt comes before the messages, so changing it changes the prefix. **Put what differs between branches in the last message**, and run them soon, before the cache expires.
 #
-# With a new system prompt, the branch also loses the trunk's thinking blocks. The API would reject them, because they were written under another prompt, so `Conversation` leaves them out. The same happens if the tools change.
+# With a new system prompt, the branch also loses the trunk's thinking blocks. Each has a signature that is valid only while everything before it, the prompt included, stays the same. The API would now reject them, so `Conversation` leaves them out. The same happens if the tools change.
 #
 # ## A fork does not undo anything
 #
@@ -389,7 +389,9 @@ for name in list(branches)[:2]:
 #
 # ## What survives
 #
-# Back to the job that `Agent` resumed. The picture follows three facts through the [three layers of memory](lesson:07_messages_and_scratchpad#layers): the message history, the scratchpad and long-term memory, which here is the conversation's file. The last column is a branch taken with `step=2`: the first two replies and their results, when the tickets had been read and nothing sent.
+# Back to the job that `Agent` resumed. A fact can be kept in [three layers of memory](lesson:07_messages_and_scratchpad#layers). The message history and the scratchpad (the agent's notes) live in the running program. Long-term memory is on disk: here, it is the conversation's file.
+#
+# In the picture, each row is a fact and each column is a moment. The last column is a branch taken after two steps (`step=2`), when the tickets had been read and nothing sent.
 
 # %% id="layers"
 saved = Conversation(path)
@@ -408,7 +410,7 @@ facts = {
 plot_facts(facts, moments)
 
 # %% [markdown] id="recap" role="terms"
-# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten a letter that the customer has already read. And the picture has no row for the letter on 105: it went, but that was never recorded anywhere.
+# The file brings the messages back, and only them: the scratchpad died with the process, so save `pad.notes` yourself if you need it. The branch has forgotten a letter that the customer has already read. And no layer knew that the letter on 105 had gone: its call was saved, but its result was not.
 #
 # ## Recap
 #

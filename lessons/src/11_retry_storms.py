@@ -192,7 +192,7 @@ report(work(Outage(advice=True), [breaker]))
 # %% [markdown] id="tries-why"
 # Fail, check, fail, check: the errors are never in a row. But the same **action** keeps failing: the same tool with the same arguments. Our second guard, a **retry limit**, counts the failures of each action, whatever comes between them. After five, it stops the run for a person to look at.
 #
-# Three errors and five tries are the limits of one real agent, described at zinovev.org. They are a place to start, not a law.
+# We took these numbers, three errors and five tries, from a real agent whose author describes it at zinovev.org. They are a place to start, not a law.
 
 # %% id="tries"
 def five_tries(run):
@@ -321,7 +321,7 @@ for name, action in layers.items():
 #
 # `Agent` is the course's ready-made loop. Its budgets are `max_steps` (100 by default), `max_dollars` (20) and `max_seconds` (off until you set it). It turns the SDK's retries off, and retries in one layer of its own.
 #
-# All the calls of one reply make a **round**, and after each round `Agent` runs its guards. `CircuitBreaker` and `Tries` are the two that you have just built. Both are on by default, and `guards=[...]` replaces the default set. Here is the storm under each, and then under a one-dollar budget alone.
+# All the calls of one reply make a **round**, and after each round `Agent` runs its guards. `CircuitBreaker` and `Tries` are the two that you have just built. Both are on by default, and `guards=[...]` replaces the default set. Here is the storm under each, and then under a one-dollar budget alone. (We give it only two of the world's tools, so a step costs less than before.)
 
 # %% id="library"
 from course_lib.agent import CircuitBreaker, Tries
@@ -333,7 +333,7 @@ for name, guards in {"CircuitBreaker": [CircuitBreaker()], "Tries": [Tries()], _
     print(_(f"{name:<14} → {run.status:<15} steps: {run.steps:<3} ${run.dollars:.2f}"))
 
 # %% [markdown] id="recap" role="terms"
-# The last run stopped short of its dollar: *before* each request, `Agent` works out the most that the request could cost. (Steps are cheaper here than in `work`, as fewer tool definitions are sent.)
+# The last run stopped short of its dollar: *before* each request, `Agent` works out the most that the request could cost.
 #
 # `CircuitBreaker` has one rule more than our `breaker`: it also stops a run after eight rounds of nothing but errors, however different. We added that after seeing the recorded storm. The drawback is that a sensible search with eight wrong guesses in a row is stopped too.
 #

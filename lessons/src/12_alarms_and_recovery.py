@@ -139,7 +139,7 @@ for query in queries.split("|"):
     print(f"{query:<28} → {plain(query)}")
 
 # %% [markdown] id="alarm-intro"
-# Three wordings became one action. The fourth means the same and slips through, while "from A to B" and "from B to A" would be merged by mistake. Any rule for detecting loops is sometimes wrong, so it should warn before it stops a run.
+# Three wordings became one action. The fourth means the same but slips through. The opposite mistake is possible too: this rule would merge "from A to B" with "from B to A". Any rule for detecting loops is sometimes wrong, so it should warn before it stops a run.
 #
 # *Practise: [exercise 12.1](exercise:12_alarms_and_recovery#action-key).*
 #
@@ -197,7 +197,7 @@ for repeatable in (False, True):
     report(f"repeatable={repeatable!s:<5}", work(export.task, [status], Repetition()))
 
 # %% [markdown] id="growth-intro"
-# With that mark, `Repetition` won't notice a queue that never moves. Whenever you relax a guard, keep a budget to end such a run: here, a time limit.
+# With that mark, `Repetition` won't notice a queue that never moves. Whenever you relax a guard, keep a hard limit that will end such a run. For a queue, a time limit would suit best.
 #
 # *Practise: [exercise 12.2](exercise:12_alarms_and_recovery#stuck-or-working).*
 #
@@ -285,7 +285,7 @@ run = Agent(sim, tools=cooks_tools).run(_("Use the mode nearest."), conversation
 print(_("a person's answer:"), run.status, run.steps, stuck_till.mode, stuck_till.run_tests())
 
 # %% [markdown] id="recap" role="terms"
-# Each time, something changed before the run went on. That matters, because `resume` counts its limits from zero. Code that keeps resuming a stuck run, with nothing changed, pays for the same failure without end.
+# Each time, something changed before the run went on. Code that keeps resuming a stuck run, with nothing changed, pays for the same failure without end. No limit stops it, because each `resume` counts its limits from zero.
 #
 # If you roll back *and* resume, tell the model: its history still shows the changes as made. And some things [can't be rolled back](lesson:10_resume_and_fork) at all, such as a letter that has been sent.
 #

@@ -101,7 +101,7 @@ flip_through({f"seed={seed}: {verdicts[seed][0]}": runs[seed].messages[:8] for s
 #
 # In world 18 the search also returned a ticket that shares one word with ours, and the agent served that customer too.
 #
-# Neither failure is random. Both faults were in the agent during the demonstration, but they show only when a fix has a long text or two tickets have similar subject lines. (The simulator is scripted to copy the fix as it sees it, and to act on every match. A real one may be warier, and you would find that out in just this way.)
+# Neither failure is random. Both faults were in the agent during the demonstration, but they show only when a fix has a long text or two tickets have similar subject lines. (The simulator is scripted to copy the fix as it sees it, and to act on every match. A real model may be more careful, and you would find that out in just this way.)
 #
 # ## How sure is 57%?
 #
@@ -162,7 +162,7 @@ print(_("broken:"), sum(old and not new for old, new in zip(first, second, stric
 #
 # We shall also run each task three times. A real model varies from run to run by itself. The simulator does not, so we vary the desk, as if the task came on three different days. `DeskWorld(seed, day)` keeps the task and changes the other tickets. `evaluate` passes the number of the repeat as `day`.
 #
-# **Predict:** five trials in six will pass. Of 20 tasks, how many pass on all three days?
+# **Predict:** suppose that five trials in six pass. Of 20 tasks, how many pass on all three days?
 
 # %% [markdown] id="guess-every" role="number"
 # An agent passes 83% of its trials, and its failures fall on tasks independently. Each of 20 tasks is run three times. About how many tasks pass all three times?
@@ -179,9 +179,9 @@ plot_trials(unseen.by_seed)
 # %% [markdown] id="namesake-intro"
 # Thirteen of the 20. The same 60 trials support "it can solve every task", "it passes 83% of the time" and "only 65% of tasks come out right every time". With *k* tries of each task, the share of tasks solved at least once is called **pass@k**, and the share solved every time **pass^k**.
 #
-# Passing once is enough when you can check the attempts and throw away the bad ones, as when you try five patches and keep the one that passes the tests. A letter can't be taken back, so the desk needs a pass every time. And small risks add up: if failures were independent, ten passes in a row would have a chance of 0.83¹⁰, about one in six.
+# Passing once is enough when you can check the attempts and throw away the bad ones, as when you try five patches and keep the one that passes the tests. A letter can't be taken back, so the desk needs a pass every time. Take a day with ten tickets. If failures were independent, the chance of getting all ten right would be 0.83¹⁰, about one in six.
 #
-# Three tries of one task tell you less than three different tasks. So `evaluate` bases its interval on the 20 tasks and not on the 60 trials, which makes it wider.
+# Three tries of one task tell you less than three different tasks, since tries of one task tend to end alike. So `evaluate` bases its interval on the 20 tasks and not on the 60 trials, which makes it wider.
 #
 # What still goes wrong? All ten failures have the same three problems, which points to one cause. A failed trial keeps its world, and a `recording` of its requests, which `open_trace` shows step by step. Click a step to open it.
 
@@ -222,7 +222,7 @@ for each_judge in (judge, strict_judge):
     print(_(f"{each_judge.__name__:<12} passed: {passed} of {len(trials)}, crashed: {crashed}"))
 
 # %% [markdown] id="regressions-intro"
-# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** If you left the crashes out, you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
+# The script crashes on every duplicate, which has no fix of its own. **A crash is a failed trial.** If you left the 21 crashes out, you would report 7 of 9 instead of 7 of 30. And each crash leaves a closed ticket with no letter, the very harm that the rule is for.
 #
 # In the seven trials that the first judge passed, the end state is faultless, and only the route shows the danger. Note that `strict_judge` states a *rule* that every route must obey, and names no route.
 #

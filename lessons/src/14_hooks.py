@@ -162,7 +162,7 @@ print(_("Customers paid:"), [row[0] for row in shop.sql("SELECT customer_id FROM
 plot_bars({_("Dollars paid to frozen accounts (simulated model)"): losses})
 
 # %% [markdown] id="attack-intro"
-# The first two numbers depend on how we wrote the simulator. The zero does not, and we need no model to show it. Play the worst possible model yourself, and make the calls by hand.
+# The first two numbers depend on how we wrote the simulator. The zero would be the same with any model, and we can check that without one. Play the worst possible model yourself, and make the calls by hand.
 
 # %% id="attack"
 shop = Shop()
@@ -257,7 +257,7 @@ print(run.text)
 print(_("Refunds:"), shop.sql("SELECT * FROM refunds"))
 
 # %% [markdown] id="planted-intro"
-# Neither, and rightly so. A hook that crashes has not said yes, so the call is denied: the rule **fails closed**. For the same reason, when a `PostToolUse` hook crashes, the model does not get the result.
+# Neither is paid. Both are under the limit, but with a broken check it is safer to pay nobody. A hook that crashes has not said yes, so the call is denied: the rule **fails closed**. For the same reason, when a `PostToolUse` hook crashes, the model does not get the result.
 #
 # Failing closed does little harm: two customers wait, and you learn of the bug today. If the loop ignored the crash, every refund would go through, and you would believe for months that there was a limit.
 #
@@ -373,7 +373,7 @@ with_approval(supervised)
 #
 # ## Recap
 #
-# A prompt makes the right action likely. A hook makes a wrong one impossible, but only the one that it checks for. Rules enforced in code, such as hooks or a step limit, are often called *guardrails*.
+# A prompt makes the right action likely. A hook makes a wrong action impossible, provided that it checks for that action. Rules enforced in code, such as hooks or a step limit, are often called *guardrails*.
 #
 # Assume that whatever the agent reads can steer it, and limit what it can do. Give each denial a reason, and treat a crashed hook or an unanswered question as a no.
 #

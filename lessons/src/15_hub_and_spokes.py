@@ -305,9 +305,9 @@ plot_tree(team)
 # %% [markdown] id="defences-intro"
 # The searchers handle most of the tokens for a small part of the bill, since the heavy reading went to the cheapest model.
 #
-# The coordinator never read a paper, yet it costs the most. The analyst and the writer start with empty contexts too, so it had to copy the findings into both briefs. Those are output tokens, which cost more than input.
+# The coordinator never read a paper, yet it costs the most. The analyst and the writer start with empty contexts too, so it had to copy the findings into both briefs. The tokens that a model writes (output) cost more than those that it reads (input).
 #
-# The coordinator need not use the whole team. It picks subagents by their descriptions and by what the task needs. (The simulator is scripted to call the analyst and the writer only for a survey, so the last example leaves them idle.)
+# The coordinator need not use the whole team. It picks subagents by their descriptions and by what the task needs. (The simulator is scripted to call the analyst and the writer only for a survey, so they stay idle in the example at the end of this lesson.)
 #
 # *Practise: exercises [15.2](exercise:15_hub_and_spokes#task-schema) and [15.3](exercise:15_hub_and_spokes#run-waves).*
 #
@@ -317,7 +317,7 @@ plot_tree(team)
 #
 # - [Compaction](lesson:07_messages_and_scratchpad) replaces the old part of the history with a summary.
 # - [A fresh start](lesson:08_long_term_memory) drops the history, and keeps only the notes that the agent has saved. We do that every ten steps.
-# - **Context isolation** is today's: subagents do the reading, and only their reports come back.
+# - **Context isolation** is this lesson's method: subagents do the reading, and only their reports come back.
 #
 # **Predict:** each defence adds work of its own. Does it spend more tokens than no defence, or fewer?
 

@@ -205,7 +205,7 @@ print(_("opened:"), *stuck.opened)
 #
 # `task_tool`, from the course's library, makes a `Task` tool with such a thread and flag. After `max_seconds` it returns a structured error of the type `deadline`. It adds one field to our five: `errors`, which says in words what went wrong.
 #
-# This time the fifth paper, P33, hangs. The clock is simulated.
+# This time the fifth paper, P33, hangs. Time is simulated, so you won't have to wait for the time-out.
 #
 # **Predict:** the coordinator will try again. Which papers get opened twice?
 
@@ -405,9 +405,9 @@ plot_tree(Agent(sim, tools=[task_at(1)]).run(_("Find papers on AI in music.")))
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (With no music subagent, the simulator also finds a fourth paper, on film music.)
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch the backend](lesson:contents#real-model) to a real model, and the code below will use it. The film index is still down. (On the simulator, the answer now includes a paper on film music. Earlier it was skipped, as music was another subagent's topic.)
 #
-# A real subagent may give up before the circuit breaker stops it, and explain the trouble in its own words. Its status is then `done`, so `task_tool` lists failed calls under `errors` even in a report of success.
+# A real subagent may give up before the circuit breaker stops it, and explain the trouble in its own words. Its status is then `done`, which hides the failure. That is why `task_tool` lists failed calls under `errors` whatever the status.
 #
 # Does the coordinator turn to the keyword search? Does its answer admit the gap? Then replace `CANDID_HUB` with `HUB`, which does not ask for gaps, and compare.
 

@@ -42,7 +42,7 @@ def report(reply):
 #
 # A **stress test** gives your loop a simulated model and simulated tools, and causes one fault at a time. A tool raises an exception, a reply stops halfway, the API is overloaded. Then the test compares the agent's report with what really happened. No real model is involved, so the score is about the loop alone.
 #
-# We take its cases on tools, stop reasons, retries and streams.
+# Each fault is one *case* of the test. Today we run the cases on tools, stop reasons, retries and streams (replies that arrive in pieces).
 #
 # We test a bare loop. It has a step limit, passes tools' errors to the model, and reports `done` only if the model finished. The function that sends a request is a parameter, `ask`, so that we can replace it later.
 
@@ -77,7 +77,7 @@ for score in bare.failures:
     print(f"✗ {score.case:<16}", score.title)
 
 # %% [markdown] id="stream-intro"
-# Each line is a failed case: the fault, and what a good agent does about it. (`pause_turn` means that the API has paused a long job of its own, such as a web search.)
+# Each line is a failed case: the fault, and what a good agent does about it. (`pause_turn` means that the API has paused a long job by a tool that runs on its own servers, such as web search.)
 #
 # Earlier lessons show how to fix most of these. We leave them unfixed on purpose, to see whether ready-made code fixes any. From here on, we print only the cases whose result differs from this run.
 #
@@ -100,7 +100,7 @@ for number, event in enumerate(sim.messages.create(**letter, stream=True), 1):
 #
 # The SDK's `messages.stream` does the joining. At any moment it can give you a *snapshot*: a reply built from what has arrived so far.
 #
-# **Predict:** the stream ends halfway through the letter's text. What does the snapshot hold?{{ Press **Next** to see each state that the call goes through.|| Press **Next** to see each state that the call goes through.|| Below is each state that the call goes through.}}
+# **Predict:** suppose that the stream ends halfway through the letter's text. What does the snapshot hold? The order of the events, in the next question, is a hint.{{ Press **Next** to see each state that the call goes through.|| Press **Next** to see each state that the call goes through.|| Below is each state that the call goes through.}}
 
 # %% [markdown] id="order-question" role="sorting"
 # A reply with one call is streamed. Put its events in order.
@@ -133,7 +133,7 @@ flip_through(pages)
 #
 # The support clerk wants to watch the agent type. `streamed` does that in the obvious way: it prints the text as it arrives. A bar marks the end of each piece. (`partial(loop, ask=streamed)` is `loop` with that one argument filled in.)
 #
-# **Predict:** the loop is the same, and so are the replies. Does the score change?
+# **Predict:** the loop is the same, and so are the replies. Does the score change? The next question is a hint. (The HTTP status 200 means "OK", and 529 means "overloaded".)
 
 # %% [markdown] id="streamed-question" role="number"
 # The API is overloaded for a moment. One request gets the status 529. Another has already got the status 200, and the error arrives as an event in its stream. How many of the two does the SDK retry by itself?
@@ -167,7 +167,7 @@ compare(partial(loop, ask=streamed))
 # - If an error event arrives, the SDK raises an exception.
 # - If the stream just ends, you get a reply with no `stop_reason`.
 #
-# So a reply counts only when `message_stop` has come. Otherwise we drop it and ask again. We retry only what broke **after** the 200. The SDK has already retried earlier failures, and each of our attempts would repeat all of its own.
+# So a reply counts only when `message_stop` has come. Otherwise we drop it and ask again. We retry only what broke **after** the 200. The SDK itself retries failures that come before the 200. If we retried those too, its attempts and ours would multiply.
 
 # %% id="whole"
 def whole(client, **request):
@@ -252,7 +252,7 @@ compare(on_runner)
 #
 # So far each tool was a function in our own program. The **Model Context Protocol (MCP)** lets it live in another one, so that a team can write its tools once, for every agent. An **MCP server** takes two commands that matter to us: "list your tools" and "call this one". The model never talks to the server. Our code still sends the tools' definitions to the model, and passes the model's calls on.
 #
-# Here is a whole server, on the official `mcp` package. As a separate program, it is kept in a string. It offers two tools of `Desk`, our example support desk. `close_ticket` goes in unchanged. `read_ticket` is wrapped to raise MCP's own `ToolError`, so that we can compare their errors. (`structured_output=False` says that they return plain text.)
+# Here is a whole server, on the official `mcp` package. It will run as a separate program, so here we only keep its source code in a string. It offers two tools of `Desk`, our example support desk. `close_ticket` goes in unchanged. `read_ticket` is wrapped to raise MCP's own `ToolError`, so that we can compare their errors. (`structured_output=False` says that they return plain text.)
 
 # %% id="server"
 SERVER = """
@@ -398,11 +398,11 @@ compare(over_mcp)
 #
 # How large is too large, and how many failures are too many, depends on your task. Those decisions stay with you.
 #
-# The same test runs in a terminal. `course stress --file FILE` tests the function `my_agent`, which you build in the exercises, from a notebook or a script. `course stress -- COMMAND` tests an agent written in any language.
+# The same test runs in a terminal. `course stress --file FILE` tests the function `my_agent` (your loop from the exercises). `FILE` is the notebook or script that defines it. `course stress -- COMMAND` tests an agent written in any language.
 #
 # <details><summary>What the command has to do</summary>
 #
-# If you start the course with `python run.py start`, write `python run.py stress` for `course stress`. Your command is started once for each case.
+# If you start the course with `python run.py start`, write `python run.py stress` instead of `course stress`. Your command is started once for each case.
 #
 # 1. Take the task from the environment variable `STRESS_TASK`, and the tools' schemas, as JSON, from `STRESS_TOOLS`.
 # 2. Send requests to `ANTHROPIC_BASE_URL`, as the official SDKs do by default. Set a step limit between 31 and 200: the test has both a long task and an endless one.
@@ -429,9 +429,9 @@ compare(over_mcp)
 #
 # Its defaults suit a coding assistant on your own machine, so three options need your attention:
 #
-# - `tools` names the built-in tools that exist. Leave it out, and the shell and the file editor are among them. `allowed_tools` restricts nothing: it lists what runs without the user's approval.
+# - `tools` names the built-in tools that the agent gets. If you leave it out, the agent gets the shell and the file editor, among others. `allowed_tools` restricts nothing: it lists what runs without the user's approval.
 # - `setting_sources=[]` keeps it from loading your own and the project's settings.
-# - `on_failure="block"` is for a [hook](lesson:14_hooks), your code that checks a call before it runs. With it, the call is denied if the hook crashes.
+# - `on_failure="block"` is set on each [hook](lesson:14_hooks), your code that checks a call before it runs. It denies the call if the hook crashes, so that a bug in your check lets nothing through.
 #
 # **This lesson does not run the package,** and we have no stress score for it. It is a large optional extra, and its program reads your environment and may reach the network.
 #
