@@ -23,6 +23,8 @@ from . import progress, saving
 
 IDLE_SECONDS = 3600
 _FILES = Path(__file__).with_name("jupyter")
+# Those files put pyenv's or conda's Python before ours. What they export, a terminal inherits from us anyway.
+_NO_START_UP_FILES = {"bash": "--norc", "zsh": "-f", "tcsh": "-f", "fish": "--no-config", "powershell": "-NoProfile"}
 
 
 class CourseFiles(AsyncLargeFileManager):
@@ -60,8 +62,9 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     options += [] if browser else ["--no-browser"]
     if sys.platform != "win32":
         options += ["--allow-root"] if os.geteuid() == 0 else []  # as in a container
-        shell = {"shell_command": [os.environ.get("SHELL") or "sh"]}  # a login shell would reset PATH
-        options.append(f"--ServerApp.terminado_settings={shell}")
+    shell = os.environ.get("SHELL") or ("powershell.exe" if sys.platform == "win32" else "sh")
+    terminal = {"shell_command": [shell, *_NO_START_UP_FILES.get(Path(shell).stem, "").split()]}
+    options.append(f"--ServerApp.terminado_settings={terminal}")
     with TemporaryDirectory(prefix="course-") as scratch:
         _write_command(Path(scratch))
         _write_locale(Path(scratch))
