@@ -87,6 +87,10 @@ def script_for(bench: Bench) -> None:
     for tickets, max_steps in (([101, 102], 6), ([first + 1, first], 4), ([first, first + 2], 11)):
         for fault in _FAULTS:
             _drive(bench, fault, tickets, max_steps)
+    # The numbers that it takes to be missing may be just those that exist.
+    replies = bench.call("circuit_open", [101, 102], 6)
+    if taken := [each for reply in replies for each in _asked_in(reply) if isinstance(each, int) and each > 0]:
+        _drive(bench, "circuit_open", [taken[-1], taken[-1] + 1], 6)
 
 
 CASES: list[Case] = [script_for]

@@ -51,7 +51,11 @@ def guarded_loop(model, tickets, max_steps):
 
 
 for fault in ("max_tokens", "stuck", "circuit_open", "step_limit"):
-    model = Script(*script_for(fault, [101, 102], 6))
+    replies = script_for(fault, [101, 102], 6)
+    if replies is None:
+        print(_(f"wanted {fault}: script_for returns no replies for it yet"))
+        continue
+    model = Script(*replies)
     status = guarded_loop(model, [101, 102], 6)
     print(_(f"wanted {fault}, got {status}; replies used: {len(model.requests)} of {len(model.replies)}"))
 

@@ -9,9 +9,15 @@ from course_lib.language import tr
 from course_lib.simulator.wire import Json
 
 
+def _not_called() -> tuple[str, str]:
+    return "not-called", tr("`today` is a function. To get the date, call it, with brackets: `today()`.")
+
+
 def _cause(number: int, sent: str, day: date, bought: date) -> tuple[str, str]:
     """Why a request's last message is not the recorded one."""
     near_now = [date.today() + timedelta(shift) for shift in (-1, 0, 1)]  # in any time zone
+    if "<function " in sent:
+        return _not_called()
     if number == 1 and str(day) not in sent:
         if any(str(each) in sent for each in near_now):
             return "clock-in-prompt", tr("The prompt holds the real date, which is another one every day.")
@@ -60,12 +66,18 @@ def _replay(bench: Bench, day: date, age: int, order_id: int) -> None:
         stop_reason, block = replies[played - 1]
         return {"stop_reason": stop_reason, "content": [dict(block)]}
 
+    def explain(error: BaseException) -> None:
+        if isinstance(error, TypeError | AttributeError) and "'function'" in str(error):
+            bench.fail(*_not_called())
+
     order = {"id": order_id, "bought": bought}
     bench.given = tr("A recording of {day}, with the order {order}", day=day, order=shown(order))
-    got = bench.call(model, order, lambda: day)
+    got = bench.call(model, order, lambda: day, explain=explain)
     if played < len(replies):
         bench.fail("stops-early", tr("The recording has two requests, and you made {count}.", count=played))
     if got != (wanted := {"answer": answer, "handled_on": day}):
+        if isinstance(got, dict) and callable(got.get("handled_on")):
+            bench.fail(*_not_called())
         bench.wrong_result(got, wanted)
 
 

@@ -71,9 +71,11 @@ def several_matches(bench: Bench) -> None:
         text = "".join(_filler(bench) + "ok = a > b\n" for _ in range(count))
         message = _refuses(bench, text, "a > b", "guessed", why)
         lines = [number for number, line in enumerate(text.split("\n"), 1) if "a > b" in line]
-        if not set(lines) <= set(map(int, re.findall(r"\d+", message))):
+        named = set(map(int, re.findall(r"\d+", message)))
+        others = named.intersection(range(4, lines[-1])) - set(lines)  # a few may be a column, or a part of a path
+        if not set(lines) <= named or len(others) > 3:
             said = tr("The matches are on lines {lines}, and your message is {said}.", lines=lines, said=shown(message))
-            bench.fail("no-lines", said)
+            bench.fail("other-lines" if set(lines) <= named else "no-lines", said)
     _refuses(bench, "pass\narea = side * side\n", "side", "guessed", why)
 
 

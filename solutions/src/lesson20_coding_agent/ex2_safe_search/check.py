@@ -41,10 +41,11 @@ def searches(bench: Bench) -> None:
     match, wanted = f"x = 1\n# café {text}\n".encode(), ["main.py", f"shop/deep/part{number}.py", "z.v2.txt"]
     hidden = ("hidden", tr("It is hidden."))
     why = {".env": hidden, ".git/config": hidden, "shop/.cache/old.py": hidden}
+    why["logo.png"] = ("not-text-searched", tr("It is not UTF-8, so pass over all of it."))
     with tempfile.TemporaryDirectory() as place:
         root = Path(place).resolve()
         home = root / "project"
-        _write(home, dict.fromkeys([*wanted, *why], match) | {"other.py": b"key", "logo.png": b"\xff\xfe\x00"})
+        _write(home, dict.fromkeys([*wanted, *why], match) | {"other.py": b"key", "logo.png": b"\xff" + match})
         bench.given = tr("A search for {text!r} among plain files, hidden ones and a picture.", text=text)
         _judge(bench, home, text, wanted, why)
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from course_lib.checks.bench import Bench, Case
 from course_lib.checks.loops import Job, require_done, require_status
-from course_lib.checks.session import Session
+from course_lib.checks.session import Script, Session
 from course_lib.language import tr
-from course_lib.simulator.blocks import merged, text_in
+from course_lib.simulator.blocks import merged, of_type, text_in
 from course_lib.simulator.context import Call, Context, Reply
 from course_lib.simulator.wire import Json
 
@@ -29,6 +29,7 @@ class Project:
         self.file.write_text(f"def free(amount): return amount > {self.least}\n", encoding="utf-8")
         self.job = Job(bench, tr("Make the tests pass."), _TOOLS, self.carry_out)
         self.report = f"FAILED test_free_from_{self.least}"
+        self.blank = AssertionError()
 
     def verify(self) -> str | None:
         names: dict[str, Any] = {}
@@ -46,7 +47,7 @@ class Project:
         def explain(error: BaseException) -> None:
             if isinstance(error, TypeError) and "argument 'verify'" in str(error):
                 self.bench.fail("no-verify", tr("Your function takes no `verify`."))
-            if isinstance(error, TimeoutError):
+            if isinstance(error, TimeoutError) or error is self.blank:
                 self.bench.fail("verify-crash-escaped", tr("An exception from `verify` ended your agent."))
 
         def policy(context: Context) -> Reply:
@@ -82,6 +83,16 @@ def _claim() -> Reply:
 
 def _calling(name: str, **arguments: str) -> Reply:
     return Reply(calls=[Call(name, arguments)])
+
+
+def _no_empty_message(bench: Bench, code: str, said: str) -> Script:
+    def script(step: int, request: Json) -> str:
+        for content in (message["content"] for message in request["messages"] if message["role"] == "user"):
+            if not text_in(content).strip() and (isinstance(content, str) or not of_type(content, "tool_result")):
+                bench.fail(code, said)
+        return "ok"
+
+    return script
 
 
 def does_not_take_its_word(bench: Bench) -> None:
@@ -122,6 +133,20 @@ def takes_a_crash_for_a_failure(bench: Bench) -> None:
         require_done(project.job, result)
 
 
+def takes_a_bare_assert_for_a_failure(bench: Bench) -> None:
+    with _project(bench, tr("`verify` fails on a bare `assert`, whose exception has no text.")) as project:
+
+        def verify() -> None:
+            raise project.blank
+
+        said = tr("The report is empty, and the API takes no empty message. Put words of your own before it.")
+        result = project.run(_claim(), verify=verify, script=_no_empty_message(bench, "report-empty", said))
+        bench.require_keys(result, "status", "text")
+        if result["status"] == "done":
+            bench.fail("blank-passed", tr("You said `done`. An empty report is a failure too: only `None` is a pass."))
+        require_status(bench, result, "tests_failing")
+
+
 def keeps_its_other_endings(bench: Bench) -> None:
     with _project(bench, tr("The tests keep failing, and max_steps=2.")) as project:
         result = project.run(_claim(), max_steps=2)
@@ -153,7 +178,9 @@ def clears_around_a_report(bench: Bench) -> None:
     given = tr("After a failed `verify` the model reads a long file, so old results must be cleared: budget=2000.")
     with _project(bench, given) as project:
         replies = [_claim(), _calling("read_file"), _calling("edit_file", **_MEND), _claim()]
-        session: Session = Session(bench, lambda context: replies[min(session.step, len(replies)) - 1])
+        said = tr("Your code that clears old results has emptied the message with the report. Leave that one alone.")
+        script = _no_empty_message(bench, "report-emptied", said)
+        session: Session = Session(bench, lambda context: replies[min(session.step, len(replies)) - 1], script)
         given_to_agent = (session.client, project.job.task, list(_TOOLS), project.carry_out)
         require_status(bench, bench.call(*given_to_agent, budget=2000, verify=project.verify), "done")
 
@@ -164,6 +191,7 @@ CASES: list[Case] = [
     does_not_take_its_word,
     stops_at_the_third_failure,
     takes_a_crash_for_a_failure,
+    takes_a_bare_assert_for_a_failure,
     keeps_its_other_endings,
     does_not_verify_a_spoke,
     clears_around_a_report,

@@ -8,7 +8,7 @@
 # - Call `verify`, if there is one, each time that the model ends its turn (`end_turn`). The status is `"done"` only if the tests pass then.
 # - If they fail, keep the model's reply, send the report in a user message, and go on. `max_steps` still counts all the requests of the run.
 # - When `verify` fails for the third time, stop with the status `"tests_failing"`.
-# - If `verify` raises an exception, that is a failure too, and the exception's text is the report.
+# - If `verify` raises an exception, that is a failure too, and the exception's text is the report. It may be empty, as after a bare `assert`, but a message may not.
 # - A subagent (one of `spokes`) does only a part of the job, so don't verify when it ends.
 # - Your history now has a user message with no tool results. The code that clears old results to fit `budget` must cope with it.
 #

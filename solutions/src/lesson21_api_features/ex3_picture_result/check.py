@@ -69,7 +69,8 @@ def known_files(bench: Bench) -> None:
 
 def other_files(bench: Bench) -> None:
     for data in (b"PK\x03\x04" + b"".join(_FILES), b"day,sales\n1,40\n", b""):
-        result = _result(bench, tr("Sales in week {week}", week=bench.random.randrange(1, 53)), data)
+        caption = tr("Sales in week {week}", week=bench.random.randrange(1, 53))
+        result = _result(bench, caption, data)
         blocks = as_blocks(result["content"])
         if result.get("is_error") is not True or any(block["type"] != "text" for block in blocks):
             bench.fail(
@@ -77,6 +78,8 @@ def other_files(bench: Bench) -> None:
             )
         if not text_in(blocks).strip():
             bench.fail("empty-error", tr("The error has no text, so the model can't tell what went wrong."))
+        if not any(map(str.isalpha, text_in(blocks).replace(caption, ""))):
+            bench.fail("no-reason", tr("The error's text does not say what is wrong with the file."))
 
 
 CASES: list[Case] = [known_files, other_files]
