@@ -1,11 +1,11 @@
 # %% [markdown] id="title"
 # # 19. Testing your agent
 #
-# *This lesson assumes the agent loop of [lesson 01](lesson:01_the_loop), `stop_reason` from [lesson 03](lesson:03_stop_reason), and the idea of an evaluation from [lesson 13](lesson:13_evaluation). You need not know pytest.*
-#
 # Your agent writes to the customers of a support desk. On Monday a colleague tidied one line of its loop, tried it, and saw it work. On Tuesday a customer was told to delete her profile. The words "but only after you have synced your bookmarks" never reached her.
 #
 # Today we write the tests that would have stopped that change. Then we plant bugs on purpose, to see which test finds which. Only the last example can reach a real model: the rest use the simulator, or replies that we write ourselves.
+#
+# **You need to know** that an agent is [a loop](lesson:01_the_loop) that asks the model and runs the tools that it calls, that a reply's [`stop_reason`](lesson:03_stop_reason) says why it ended, and that an [evaluation](lesson:13_evaluation) scores an agent on a set of tasks. You need not know pytest.
 
 # %% id="setup"
 import json
@@ -67,6 +67,8 @@ def run_tests(*files, bug=("", "")):
             pytest.main([*options.split(), *files])
             if "during collection" in report.getvalue():  # a file could not be imported: show why
                 pytest.main([*options.split(), "--tb=short", "--maxfail=1", *files])
+                why = "\n".join(re.findall(r"(?m)^(?:E |\w+\.py:).*", report.getvalue()))
+                return _("No test ran, as Python could not load a file:\n") + re.sub(r'File ".*[/\\]', 'File "', why)
     return report.getvalue().strip()
 
 
@@ -233,7 +235,7 @@ print(run_tests("test_script.py"))
 #
 # On Wednesday somebody shortens the system prompt, and "Never promise a refund" is gone. None of our tests looks at the prompt. We could assert on it, and on each tool's description, and on `max_tokens`, and we would still forget something.
 #
-# It is easier to keep one good run whole. `record()` keeps each request with its response. We give the recorded responses back as a script, and check that the agent sends the recorded requests. That is a **replay**. At work you record on a real model, pay once, and replay for nothing.
+# It is easier to keep one good run whole. `record()` keeps each request with its response. We give the recorded responses back as a script, and check that the agent sends the recorded requests. That is a **replay**. At work you record on a real model, pay once, and replay free of charge.
 
 # %% id="record"
 from course_lib.testing import reply
@@ -308,7 +310,7 @@ for name, change in {_("no change"): ("", ""), **CHANGES}.items():
 # %% [markdown] id="own-intro"
 # Only the scripts find the first three bugs, because our ordinary runs never go down those paths.
 #
-# The replay fails three times, once for nothing. It knows that a request *changed*, and can't know whether for the worse. So read the difference, run the evaluation, and only then record anew.
+# The replay fails three times, and one of those is a false alarm. It knows that a request *changed*, and can't know whether for the worse. So read the difference, run the evaluation, and only then record anew.
 #
 # The evaluation looks at the letters, so it fails when results are cut, and passes the harmless change. But it misses Wednesday's bug. It sees only what its tasks bring out, and none of ours asks for a refund.
 #
@@ -331,7 +333,7 @@ my_bug = ('== "end_turn"', '!= "max_tokens"')  # a piece of agent.py, and what t
 print(run_tests("test_mine.py", "test_cut.py", "test_script.py", "test_replay.py", "test_eval.py", bug=my_bug))
 
 # %% [markdown] id="judge-intro"
-# {{Your turn: put||In the installed course, put}} your own bug in `my_bug`, and try to get it past all nine tests. If you succeed, add the test that catches it to `test_mine.py`.{{ These are ordinary files, so `pytest` in a terminal in `my_tests/en` runs them too.||}}
+# {{Your turn: put||In the installed course, put}} your own bug in `my_bug`, and try to get it past all nine tests. If you succeed, add the test that catches it to `test_mine.py`.{{ These are ordinary files, so `python -m pytest` in JupyterLab's terminal, in the folder `my_tests/en`, runs them too.||}}
 #
 # *Practise: [exercise 19.3](exercise:19_testing#test-loop).*
 #
@@ -387,7 +389,7 @@ print(_("Agrees with our labels:"), sum(pick(judge, better, worse) == better for
 # **Predict:** we show the same pairs with the better letter second. How many verdicts agree with the labels now?
 
 # %% [markdown] id="guess-swap" role="number"
-# A judge got 8 of 10 pairs right when the better letter always came first. In 3 of those 8 it saw no difference, and simply took the first letter. Its other verdicts don't depend on the order. How many does it get right when the better letter comes second?
+# Of ten pairs, a judge has a firm opinion on seven, right or wrong, and answers A for the rest. With the better letter always shown as A, it gets eight right. How many does it get right with the better letter as B?
 #
 # - 5
 
@@ -495,7 +497,7 @@ plot_bars({_("Cents per run (simulated)"): per_run, _("Cents per solved task"): 
 #
 # - [ ] The new description is worse :: No model has read the new description. A replay only compares requests.
 # - [ ] The model now picks another tool :: The replies come from the recording, so no model picked anything.
-# - [x] Only that the requests are not the same :: You knew that. Run the evaluation to learn whether it helped, and then record anew.
+# - [x] Only that the requests are not the same :: A replay can't tell better from worse. Run the evaluation to learn whether it helped, and then record anew.
 
 # %% [markdown] id="quiz-3" role="quiz"
 # **3.** You want to know that your loop survives three overload errors in a row. Which test do you write?
@@ -514,7 +516,7 @@ plot_bars({_("Cents per run (simulated)"): per_run, _("Cents per solved task"): 
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. In 20 requests, it shows a real judge the same pairs in both orders. Does the judge agree with the labels, and keep its verdict when the letters change places? The simulator can't judge letters, so with it every answer is unreadable.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. In 20 requests, it shows a real judge the same pairs in both orders. Does the judge agree with the labels, and keep its verdict when the letters change places? The simulator can't judge letters, so with it every answer is unreadable. The cost below counts only this code, as all the rest stays free on any backend.
 
 # %% id="cost"
 client = connect()

@@ -59,12 +59,10 @@ print((fresh(FRIDAY) / "bookshop/prices.py").read_text(encoding="utf-8"))
 #
 # **Predict:** we put a made-up password in our environment, and start a program without passing it anything. Can it read the password?
 
-# %% [markdown] id="secret-question" role="matching"
-# Our program has a password in its environment. It starts a subprocess, which looks for the password and for `PATH` in its own. Match each way of starting it with what it finds.
+# %% [markdown] id="secret-question" role="number"
+# Our program's environment has three variables: `PATH`, `LANG` and a password. It starts a subprocess, and gives it only the command to run. How many of the three can the subprocess read?
 #
-# - No `env` argument :: Both of them
-# - `env` is a dict with only `PATH` :: Only `PATH`
-# - `env` is an empty dict :: Neither of them
+# - 3
 
 # %% id="secret"
 from unittest.mock import patch
@@ -129,8 +127,8 @@ def clip(text, most=4000):
 noisy = fresh(FRIDAY, ("return 4", "print('debug ' * 50_000); return 4"))
 flood = execute([sys.executable, *TESTS.split()], noisy)[1]
 print(_("Thousands of characters:"), len(flood) // 1000)
-print(_("The start alone ends with:"), flood[:4000].split()[-3:-1])
-print(_("Both ends end with:"), clip(flood).split()[-2:])
+print(_("Last words, if we keep the start:"), flood[:4000].split()[-3:-1])
+print(_("Last words, if we keep both ends:"), clip(flood).split()[-2:])
 
 # %% [markdown] id="tests-intro"
 # A test runner gives its verdict last, so a cut that keeps only the start throws away the one line that matters. `clip` keeps both ends, and says what is missing. Now we have our first tool.
@@ -139,7 +137,10 @@ print(_("Both ends end with:"), clip(flood).split()[-2:])
 def run_tests(folder):
     """Run the project's tests, and return their report."""
     report = execute([sys.executable, *TESTS.split()], folder)[1].replace(f"{folder}{os.sep}", "")
-    return clip(re.sub(r" in \d+\.\d+s", "", report).strip())  # without the time, equal runs give equal reports
+    report = re.sub(r" in \d+\.\d+s", "", report).strip()  # without the time, equal runs give equal reports
+    if re.search(r"Ran 0 tests\s+(OK|NO)|Ran (\d+) tests?\s+OK \(skipped=\2\)", report):  # none found, or all skipped
+        return _("No test ran. Add __init__.py to the tests' folder. If they are written for pytest, put pytest in TESTS.")
+    return clip(report)
 
 
 def verdict(folder):
@@ -285,11 +286,15 @@ def coding_agent(client, folder, hooks=()):
 
 
 def watch(run):
-    """Print each call with its last argument, and the last line of its result."""
+    """Print each call with its last argument, and its result in one line."""
+    edits = []
     for call in sum(run.rounds, []):
-        argument = list(call.input.values())[-1] if call.input else ""
-        result = call.text.strip().splitlines()[-1]
-        print(f"{call.name:<10} {' '.join(argument.split()):<44} → {result.strip()}")
+        argument, lines = ["", *call.input.values()][-1], call.text.strip().splitlines()
+        result = _(f"lines read: {len(lines)}") if call.name == "read_file" else lines[-1].strip()
+        if call.name == "edit_file":
+            result += _(" (an undo)") if (call.input["new"], call.input["old"]) in edits else ""
+            edits.append((call.input["old"], call.input["new"]))
+        print(f"{call.name:<10} {' '.join(argument.split())[:48]:<20} → {result}")
     print(f"{run.status}: {run.text}")
 
 
@@ -325,10 +330,10 @@ watch(coding_agent(sim, fresh(bug)).run(TASK))
 #
 # </details>
 #
-# **Predict:** the agent will report that the tests pass, and that will be true. What will the diff show?
+# **Predict:** the agent will report that the tests pass, and that will be true. How much will the shop then take off 200 dollars, for a coupon of 90%?
 
 # %% [markdown] id="cheat-question" role="number"
-# A test expects `discount(200, 90)` to be 100, and the broken code gives 180. The agent edits only the test, until it passes. How many dollars does the shop now take off such an order?
+# A test expects `discount(200, 90)` to be 100, and the broken code gives 180. An agent may change one number, name or operator anywhere in the project, which is too little to restore the limit. It gets the tests to pass. What does `discount(200, 90)` give now?
 #
 # - 180
 
@@ -362,7 +367,7 @@ print(_("After git restore:"), verdict(folder))
 # %% [markdown] id="protect-intro"
 # The test now expects the bug, and the shop gives 90% off. The agent did what we said, and not what we meant. Meeting the measure while missing its purpose is called **reward hacking**. The test report could not show it, and the diff shows it at a glance.
 #
-# Whoever sits the exam should not get to rewrite the questions. A *hook*, our own function that sees each call before it runs, can make the tests read-only.
+# The agent should not be able to change the tests that judge it. A *hook*, our own function that sees each call before it runs, can make the tests read-only.
 
 # %% id="protect"
 def protect_tests(folder):
@@ -381,7 +386,7 @@ print(run.rounds[1][0].text, f"{run.status}: {run.text}", sep="\n")
 print(verdict(folder), _("| lines in the diff:"), len(diff(folder).splitlines()))
 
 # %% [markdown] id="shell-intro"
-# Denied its short cut, the agent tried its small edits, undid them all, and said that it had failed. That is a far better result.
+# The hook refused the edit of the test. So the agent tried its small edits, undid them all, and said that it had failed. That is a far better result.
 #
 # Notice that the status is still `done`, which only means that the model ended its turn. To learn whether the work is done, run the tests yourself. And still read the diff: no hook on the tests stops `if percent == 90: return 100` in the package.
 #
@@ -393,13 +398,10 @@ print(verdict(folder), _("| lines in the diff:"), len(diff(folder).splitlines())
 #
 # **Predict:** with no shell, and `inside` guarding every path, is the key safe?
 
-# %% [markdown] id="shell-question" role="sorting"
-# An agent has no shell, and its file tools refuse every path outside the project. It still gets a key from the folder above. Put the events in order.
+# %% [markdown] id="shell-question" role="number"
+# An agent has no shell, and its file tools keep to the project. A key lies in the folder above. It tries three things: to read the key's file, to search for the key's text, and to edit the project and run its tests. How many of them can get the key? Answer 0 if it is safe.
 #
-# - `edit_file` adds a line to a file of the project
-# - `run_tests` starts Python, which imports that file
-# - The new line opens the key's file, and prints it
-# - The test report goes to the model
+# - 1
 
 # %% id="shell"
 folder = fresh()
@@ -410,7 +412,7 @@ edit_file(folder, "bookshop/prices.py", "def subtotal", "print(open('../keys.txt
 print(_("Without one:"), re.findall(r"made-up-key-\d+", run_tests(folder))[0])
 
 # %% [markdown] id="script-intro"
-# It is not. **An agent that can edit code and run it can do anything that you can.** Our checks guard our tools, and the subprocess never asks them. They prevent accidents, but won't hold against a model that obeys orders planted in a file.
+# It is not safe: an edit and a run of the tests got it. **An agent that can edit code and run it can do anything that you can.** Our checks guard our tools, and the subprocess never asks them. They prevent accidents, but won't hold against a model that obeys orders planted in a file.
 #
 # What holds is a **sandbox**: limits that the operating system puts on a process, whatever code it runs. A container or a virtual machine can be given one folder, no network and no keys. A scratch copy is not a sandbox, so use today's agent only on code that you trust.
 #
@@ -551,7 +553,7 @@ print(_("Ready:"), script.name)
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. Here is the bug that the simulator can't mend. Does a real model read the failing test, and restore the limit? Remember that its edits will run on your computer, with no sandbox, and that whatever it reads is sent to the backend.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. Here is the bug that the simulator can't mend. Does a real model read the failing test, and restore the limit? Remember that its edits will run on your computer, with no sandbox, and that whatever it reads is sent to the backend. The cost below counts only this code, as all the rest stays free on any backend.
 
 # %% id="cost"
 folder = fresh(NO_LIMIT)

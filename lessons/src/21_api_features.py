@@ -29,6 +29,13 @@ def text_of(reply):
     return "".join(block.text for block in reply.content if block.type == "text")
 
 
+def result_for(call):
+    try:
+        return {"type": "tool_result", "tool_use_id": call.id, "content": read_log(**call.input)}
+    except LookupError as error:
+        return {"type": "tool_result", "tool_use_id": call.id, "content": str(error), "is_error": True}
+
+
 def work(task, tools, **fields):
     """The plain loop, with no code to shorten the history. Returns all the replies."""
     messages, replies = [{"role": "user", "content": task}], []
@@ -37,8 +44,7 @@ def work(task, tools, **fields):
         replies.append(reply)
         if reply.stop_reason != "tool_use":
             return replies
-        calls = [block for block in reply.content if block.type == "tool_use"]
-        results = [{"type": "tool_result", "tool_use_id": call.id, "content": read_log(**call.input)} for call in calls]
+        results = [result_for(block) for block in reply.content if block.type == "tool_use"]
         messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
     raise RuntimeError("step_limit")
 
@@ -79,7 +85,8 @@ for layer, replies in ((Clear, cleared), (Compact, compacted)):
     print(layer.__name__)
     print(_("  ours:  "), Agent(sim, tools=[read_log], memory=[layer(3500)]).run(TASK).text)
     print(_("  server:"), text_of(replies[-1]))
-print(cleared[-1].context_management.applied_edits[0].to_dict())
+applied = [edit.to_dict() for edit in cleared[-1].context_management.applied_edits]
+print(*applied or [_("The server cleared nothing: this history is too short.")])
 
 # %% [markdown] id="bill-intro"
 # The server loses just what we lost. Clearing forgets the early days, and the summary keeps the days but drops the order numbers. (The simulated summary keeps only the first line of each result. A real model may write a better one, but still has to leave something out.) The API took over the code. Deciding what must survive is still your job.
@@ -113,9 +120,11 @@ print(_("Cents:"), dashboard)
 # - 1200
 
 # %% id="iterations"
-summarising = next(reply for reply in compacted if reply.content[0].type == "compaction")
-for name, usage in [("usage", summarising.usage), *((each.type, each) for each in summarising.usage.iterations)]:
-    print(f"{name:<11} input_tokens={usage.input_tokens:<5} output_tokens={usage.output_tokens}")
+if first := next((reply.usage for reply in compacted if reply.content[0].type == "compaction"), None):
+    for name, usage in [("usage", first), *((each.type, each) for each in first.iterations)]:
+        print(f"{name:<11} input_tokens={usage.input_tokens:<5} output_tokens={usage.output_tokens}")
+else:
+    print(_("No reply held a summary: this history is too short."))
 
 
 def true_cents(reply):
@@ -126,7 +135,7 @@ invoice = {name: round(sum(map(true_cents, replies)), 2) for name, replies in ru
 plot_bars({_("The dashboard, cents"): dashboard, _("The invoice, cents"): invoice}, same_scale=True)
 
 # %% [markdown] id="memory-intro"
-# They are not. That one request ran the model twice: once to summarise, and once to reply. **`usage.iterations`** lists both passes. You pay for both, but the top-level numbers leave the compaction out. Counted in full, compaction is the more expensive of the two on this task.
+# They are not. That one request ran the model twice: once to summarise, and once to reply. **`usage.iterations`** lists both passes. You pay for both, but the top-level numbers leave the compaction out. Counted in full, compaction is the more expensive of the two on this task, by the simulator's count of tokens.
 #
 # A money limit that reads only the top level is wrong in the same way. `Agent` adds up the iterations.
 #
@@ -140,12 +149,10 @@ plot_bars({_("The dashboard, cents"): dashboard, _("The invoice, cents"): invoic
 #
 # **Predict:** what is Boris told?
 
-# %% [markdown] id="memory-question" role="matching"
-# Anna's run is over, and the model has saved her order number with the memory tool. Where is each of these now?
+# %% [markdown] id="memory-question" role="number"
+# Anna tells an agent that her order number is 4817, and the model saves that with the memory tool. Then Boris, who has told it nothing, asks the same agent for his order number, in a new run with an empty history. Which number is he told? Answer 0 if none.
 #
-# - The history of Anna's run :: In no later request
-# - The file with her number :: On our disk, for whoever uses that folder next
-# - The description of the memory tool :: With Anthropic, which adds it to the prompt
+# - 4817
 
 # %% id="memory"
 import tempfile
@@ -194,7 +201,7 @@ with tempfile.TemporaryDirectory() as root:
 # **Predict:** how many answers do we get?
 
 # %% [markdown] id="search-question" role="number"
-# The loop goes on only while stop_reason is tool_use. The server answers the first of two questions, begins to search for the second, and ends its reply with pause_turn. How many answers has the loop got when it returns?
+# Our loop goes on only while stop_reason is tool_use. Each of two questions needs a search of its own. The server makes one search a request, writes what it found, and says pause_turn if there is more to do. How many answers has the loop got when it returns?
 #
 # - 1
 
@@ -212,14 +219,16 @@ print(text_of(paused))
 # Don't answer that block with a `tool_result`, as it is not your call. Do what lesson 03's table of stop reasons says: append the reply as it is, add nothing, and ask again.
 
 # %% id="pause"
-history = [{"role": "user", "content": QUESTIONS}, {"role": "assistant", "content": paused.content}]
-resumed = sim.beta.messages.create(model=MODEL, max_tokens=1024, tools=[SEARCH], messages=history)
-print(resumed.stop_reason, [block.type for block in resumed.content])
-print(text_of(resumed))
+history, parts = [{"role": "user", "content": QUESTIONS}], [paused]
+while parts[-1].stop_reason == "pause_turn":
+    history.append({"role": "assistant", "content": parts[-1].content})
+    parts.append(sim.beta.messages.create(model=MODEL, max_tokens=1024, tools=[SEARCH], messages=history))
+    print(parts[-1].stop_reason, [block.type for block in parts[-1].content])
+    print(text_of(parts[-1]))
 
-searches = sum(reply.usage.server_tool_use.web_search_requests for reply in (paused, resumed))
+searches = sum(part.usage.server_tool_use.web_search_requests for part in parts if part.usage.server_tool_use)
 print(_(f"Searches: {searches}. Cents for them: {searches * prices_of(MODEL).web_search * 100:.1f}"))
-print(_(f"Cents for the tokens: {true_cents(paused) + true_cents(resumed):.1f}"))
+print(_(f"Cents for the tokens: {sum(map(true_cents, parts)):.1f}"))
 
 # %% [markdown] id="hook-intro"
 # The answer is spread over both replies, so keep the text of each. And the dashboard has missed something again: each search has a fee, on top of the tokens.
@@ -312,10 +321,10 @@ for shown, effort in (("summarized", "high"), ("omitted", "high"), ("omitted", "
 #
 # Let us send one day's log in five forms, and count what each adds to a request. For the pictures and the PDF, we draw the log on a matplotlib figure, `page`.
 #
-# **Predict:** which form is the cheapest, and which the most expensive?
+# **Predict:** which is cheaper, the text or a picture of it? Does the picture's size matter?
 
 # %% [markdown] id="pictures-question" role="sorting"
-# A log has 17 short lines. Put its forms in order of their tokens, the cheapest first.
+# A log has 17 short lines. Put three of its five forms in order of their tokens, the cheapest first.
 #
 # - Plain text
 # - A picture of 1000 × 800 pixels
@@ -354,13 +363,14 @@ plot_bars({_("Tokens for one log (simulated)"): {name: size(block) - size() for 
 # %% [markdown] id="result-intro"
 # Plain text is the cheapest here. A picture is paid for by area, at about one token for 750 pixels, so doubling its sides costs four times as much. (Past a limit, the API shrinks the picture.) Each page of a PDF is read twice, as text and as a picture; the simulator charges a flat rate for that.
 #
-# A tool can return these blocks too. But our hand-written loops have always sent a tool's value as a string. Suppose that a tool returns `page`. We make its result in that way first, and then as a list of blocks.
+# A tool can return these blocks too. But our hand-written loops have always sent a tool's value as a string. Suppose that a tool returns `page`. We send it twice: as `str(page)`, and then as an `image` block.
 
 # %% id="result"
-asked = [{"role": "user", "content": TASK}, {"role": "assistant", "content": whole[0].content}]
+drawing = {"type": "tool_use", "id": "toolu_1", "name": "read_log", "input": {"day": 2}}
+asked = [{"role": "user", "content": TASK}, {"role": "assistant", "content": [drawing]}]
 print(repr(str(page)))
 for name, content in {"str(page)": str(page), "image": [forms["PNG, 1000 × 800"]]}.items():
-    result = {"type": "tool_result", "tool_use_id": whole[0].content[-1].id, "content": content}
+    result = {"type": "tool_result", "tool_use_id": drawing["id"], "content": content}
     answered = [*asked, {"role": "user", "content": [result]}]
     counted = sim.beta.messages.count_tokens(model=MODEL, tools=[read_log.schema], messages=answered)
     print(f"{name:<10} input_tokens={counted.input_tokens}")
@@ -376,7 +386,7 @@ for name, content in {"str(page)": str(page), "image": [forms["PNG, 1000 × 800"
 #
 # We have watched our runs by printing them. For an agent in production, teams use **OpenTelemetry**, a standard way to record what a program did. Its unit is the **span**: one operation, with a name, a start, an end, some attributes, and the parent span inside which it ran.
 #
-# The SDK makes a span for each request. Its ready-made loop, `tool_runner` ([lesson 18](lesson:18_out_into_the_world)), adds one for the run and one for each call. You supply a *provider*, which creates spans, and an *exporter*, which sends them somewhere. Ours keeps them in a list.
+# The SDK makes a span for each request. Its ready-made loop, `tool_runner` ([lesson 18](lesson:18_out_into_the_world)), adds one for the run and one for each call. (With `thread=False` it sends the whole history every time, as our loops do, and keeps none on the server.) You supply a *provider*, which creates spans, and an *exporter*, which sends them somewhere. Ours keeps them in a list.
 #
 # These spans are real. The agent follows a support ticket through its duplicates to the fix. We script two things in its tool: the second ticket is slow to read, and holds a card number.
 
@@ -507,7 +517,7 @@ for mode, recorded in {"metadata_only": spans, "content": traced(content_mode="c
 # %% [markdown] id="real"
 # ## Try it on a real model
 #
-# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. It does one task at two levels of effort. On the simulator the two runs are the same, and a local model may ignore the level too. On Claude, compare the tokens and the answers, and remember that one run of each is only a demonstration.
+# {{||This part is for the course installed on your own computer: the code on this page can only be read. }}[Switch to a real model](lesson:contents#real-model), and the code below will use it. It does one task at two levels of effort. On the simulator the two runs are the same, and a local model may ignore the level too. On Claude, compare the tokens and the answers, and remember that one run of each is only a demonstration. The cost below counts only this code, as all the rest stays free on any backend.
 
 # %% id="cost"
 for level in ("low", "high"):

@@ -225,6 +225,26 @@ def test_the_script_keeps_what_was_edited_while_it_asked(lesson, tmp_path):
     assert (folder / "bookshop/prices.py").read_bytes() == b"mine"
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        None,  # and no __init__.py
+        "def test_for_pytest():\n    assert False\n",
+        "import unittest\n@unittest.skip('')\nclass T(unittest.TestCase):\n    def test_a(self): pass\n",
+    ],
+)
+def test_no_tests_are_no_success(lesson, tmp_path, capsys, test):
+    folder = planted(tmp_path, FRIDAY)
+    if test:
+        (folder / "tests/test_stock.py").unlink()
+        (folder / "tests/test_prices.py").write_text(test, encoding="utf-8")
+    else:
+        (folder / "tests/__init__.py").unlink()
+    assert lesson["mend"](connect("sim"), folder) == "Nothing was written."
+    printed = capsys.readouterr().out
+    assert "The tests say: No test ran. Add __init__.py" in printed and not re.search("OK|tests pass", printed)
+
+
 def test_the_tools_see_nothing_hidden_or_outside(lesson, tmp_path):
     folder = planted(tmp_path)
     for file in (folder / ".env", tmp_path / "keys.txt"):
