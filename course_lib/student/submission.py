@@ -10,6 +10,7 @@ from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import IO
 
+from ..checks.folders import stages_of
 from ..errors import CourseError
 from ..language import languages, tr, word_lists
 from . import catalog
@@ -148,8 +149,8 @@ def exercises_in(cells: list[str], *, whole_lessons: bool, likely: Collection[st
         found |= {numbers[0] for numbers in stages if len(numbers) == 1}
         neighbours = set(map(lesson_of, found))
         for numbers in stages:
-            if numbers and not found & set(numbers):  # my_agent: its neighbours' stage, the expected one, or the last
+            if numbers and not found & set(numbers):  # my_agent: its neighbours' stage, the expected one, or 18.4
                 near, expected = ([n for n in numbers if lesson_of(n) in each] for each in (neighbours, likely))
-                found.add(max(near or expected or numbers))
+                found.add(max(near or expected or stages_of(numbers[0])))
     lessons = set(map(lesson_of, found))
     return [number for number in known if number in found or (whole_lessons and lesson_of(number) in lessons)]
