@@ -35,7 +35,7 @@ def site(monkeypatch):
 
 @pytest.fixture
 def course():
-    source = code_source({"id": "13.1", "function": "f", "starter": "def f(): ..."}, [], "", [])
+    source = code_source({"id": "13.1", "function": "f", "starter": "def f(): ..."}, "", [])
     steps = [
         Step(["one"], "text", '<p>A &amp; B</p>\n<img src="picture:a.png">', pictures={"a.png": b"\x89PNG a"}),
         Step(["two"], "text", '<p><a href="exercise:00_a#f">Practise</a></p>'),
