@@ -38,6 +38,7 @@ def one_match(bench: Bench) -> None:
         (_filler(bench) + "y = ", "f(x[i]) * (a + b)", r"g('\n\1')", "\n"),
         (_filler(bench), "if late:\n    wait()\n", "", "go()\n"),
         ("name = 'Zoë'\r\npass\r\nfee = ", "low", "high", "\r\npass\n"),
+        ("pass\r\n", "if late:\r\n    wait()", "go()", "\r\n"),
     ]:
         result, after = _edit(bench, start + old + end, old, new)
         if isinstance(result, ValueError):
