@@ -89,7 +89,7 @@ def test_each_flaw_is_named(changes, number, wanted):
     [
         (('order["days"] > order["return_days"]', "False"), "wrong-payment"),
         (('refund["amount"] > order["approval_above"]', "False"), "wrong-payment"),
-        (("The gate says: {decision}.", "Refused."), "wrong-outcome"),
+        (("The payment check says: {decision}.", "Refused."), "wrong-outcome"),
         (('if run["status"] != "done":', "if False:"), "wrong-payment"),
     ],
 )
