@@ -69,7 +69,7 @@ class Plan:
             fed = [each for each in self.steps if each.used & {*clause.tokens}]
             stray = guards.unaccounted(clause.tokens, self.steps)
             weighty = any(guards.matters(word, clause.tokens, step) for word in stray for step in self.steps)
-            if clause.is_statement and not (why or weighty):
+            if clause.is_statement and not (why or weighty) and (stray or not any(s.writes for s in self.steps)):
                 continue
             self.gaps.append(self._unaccounted(fed[0], stray) if fed and stray else why or self._why_not(clause))
             self._in_doubt = True

@@ -256,6 +256,7 @@ DAYS = [tool_like("get_schedule(day: str)", "Расписание пар на д
         (HOME, "Book a haircut", ""),
         (MATHS, "What's 6 times 7? | Now double that", "multiply(42, 2)"),
         (FILES, "Count the sheep", ""),
+        (FILES, "Delete a.txt. The file is deleted.", ""),
         (WEATHER, "Weather in Oslo? | and prague?", "get_weather(prague)"),
         (BANK, "What's 20 dollars in yen? | And in euros?", "convert_currency(20, USD, EUR)"),
         (EVENTS, "Add an event 'Gym' on 2027-03-09 at 2pm | Actually make it 4pm.", ""),
