@@ -10,7 +10,7 @@ from .evidence import CUED, cue, standing, suit
 from .mentions import Mention, bare, mentions_in
 from .tokens import STOP, Token, beside, capitalised, has, spelled
 from .tools import Parameter, Tool
-from .vocabulary import GET, has_form, nouns, opposites, plain, stem, unit_factor, verbs
+from .vocabulary import GET, has_form, measure, nouns, opposites, plain, stem, unit_factor, verbs
 
 MOST_CALLS = 50
 _BEAM = 12
@@ -115,7 +115,9 @@ def _may_be_given(parameter: Parameter, mention: Mention, cued: float, tool: Too
 
 def _list(best: Mention, parameter: Parameter, free: list[Mention], tokens: list[Token], tool: Tool) -> list[Mention]:
     """The mention and those in one list with it, as in "Tokyo, Oslo and Rome"."""
-    wordy = {"name", "words", "code", "option", *["weak"] * parameter.many} if parameter.kind != "option" else set()
+    wordy = {"name", "words", "code", "option", "weak"} if parameter.kind != "option" else set()
+    labelled = (each for each in free if beside(tokens, each.end - 1)[1].keys & parameter.keys)  # "the big tank"
+    free = free if parameter.many else sorted({best, *labelled, *(e for e in free if e.kind != "weak")}, key=free.index)
     runs: list[list[Mention]] = []
     for mention in (each for each in free if each.kind == best.kind or {each.kind, best.kind} <= wordy):
         between = tokens[runs[-1][-1].end : mention.start] if runs else [STOP]
@@ -154,7 +156,8 @@ def _converted(value: Any, parameter: Parameter, after: Sequence[Token]) -> Any:
         return f"{hour:02}:{minute:02}" if parameter.kind == "time" else minute if "minute" in parameter.keys else hour
     if parameter.kind == "number" and after:
         units = (unit_factor(after[0].keys, each) for each in (parameter.keys, parameter.hints))
-        value = round(value * next(filter(None, units), 1), 4)
+        thousands = after[0].text == "k" and measure(parameter.keys) <= {"money"}
+        value = round(value * next(filter(None, units), 1000 if thousands else 1), 4)
     return as_type(value, parameter)
 
 

@@ -19,6 +19,9 @@ def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -
         tools = [tool for tool in tools if tool in last or any(weight(each, tool) for each in words)]
     steps = [each for tool in tools if permits(each := assess(clause, tool, tools, before), tools)]
     steps = [each for each in steps if is_told(each) or _goes_on(each) or _suits(each, tools, before)]
+    looks = [each for each in steps if not (each.writes or each.missing) and is_told(each)]
+    if clause.verb and clause.verb.has("wish") and any(each.tool.verbs & {"reads.search"} for each in looks):
+        steps = [each for each in steps if each in looks or each.tool.verbs & keys_in(each.hits[1:])]
     if best := max(steps, key=lambda each: (is_told(each) or each.again, each.score), default=None):
         sure = best.hits or best.again or any(each.cue >= CUED for each in best.rows[0].values())
         close = [each for each in steps if abs(each.score - best.score) < (0.05 if sure else 0.7)]
@@ -55,6 +58,8 @@ def is_told(step: Step) -> bool:
 def _goes_on(step: Step) -> bool:
     """ "And Oslo?" and "Again!" go on from the last call. "And tell Ann" does not."""
     clause, own = step.clause, step.own
+    if step.mends and own and not (step.missing or step.left[2:] or clause.has("wh") or clause.orders_change):
+        return True  # "Oops, I meant 4"
     if not step.again or step.missing or not all(each.has("common") for each in step.left):
         return False
     addressed = clause.verb and own and own[0].kind == "name" and not clause.has("place")

@@ -158,6 +158,8 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
         return bool(in_test and part[3:] and starts and not part[-1].has("article", "filler", "negation"))
     if not (ahead := _opening(rest)):
         return False
+    if ahead[0].has("only") and ahead[1:] and is_command(ahead[1], own_verbs) and has(rest, "if"):  # "and only do it if"
+        return True
     phrase = takewhile(lambda each: each.kind != "mark" and not each.has(*_JOINS, "if", "unless"), ahead[:5])
     denies = here.text == "," if in_test else has(phrase, "negation")
     if denies or here.has("but") or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS):
@@ -193,8 +195,8 @@ def _read_sentence(tokens: list[Token], own_verbs: Senses) -> tuple[list[Clause]
     asked = tokens[-1].text == "?" and not has(tokens, "request")
     for part in parts:
         words = [each for each in _opening(part) if each.text not in _STOPS]
-        if words and words[0].has("limit") and len(words) == 1:  # the "only" of "only if"
-            continue
+        if words and words[0].has("only") and (not words[1:] or has(tokens, "if")):  # the "only" of "only if"
+            words = words[1:]
         if words and words[0].has("if", "unless"):
             if clauses and not part[0].has("and", "then") and (part is parts[-1] or part[0].text != ","):
                 clauses[-1], trailing = replace(clauses[-1], test=(*clauses[-1].test, *words)), True

@@ -67,7 +67,9 @@ def cue(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[Tok
     """What the words around a value say for this argument. Below zero, they rule it out."""
     named = nouns(parameter.keys | (tool.subject if parameter.name in ("id", "number", "name") else frozenset()))
     cued, roles = _labels(parameter, named, mention, tool, tokens), parameter.roles
-    lead = next((each for each in tokens[: mention.start][::-1] if not each.has("article", "sign")), STOP)
+    earlier = [each for each in tokens[: mention.start] if not each.has("article", "sign")]
+    labelled = earlier[1:] and earlier[-1].keys & named and earlier[-2].roles & roles & {"source", "target"}
+    lead = [STOP, *earlier][-1 - bool(labelled)]  # the "to" of "to bay C4"
     aimed = lead.has("place") and mention.owner and "target" in roles  # "And in euros?"
     taken = "reads.minus" in tool.verbs and lead.has("source") and parameter is tool.parameters[0]
     if lead.roles & roles - {"date", "time"} or aimed or taken or ("source" in roles and lead.kind == "number"):

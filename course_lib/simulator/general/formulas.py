@@ -19,7 +19,7 @@ _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"
 
 def work_out(formula: str, tools: Sequence[Tool], calls: Calls) -> list[Call]:
     try:
-        _value(ast.parse(formula, mode="eval").body, tools, calls)
+        _value(ast.parse(formula, mode="eval").body, tools, calls, last=True)
     except (SyntaxError, ValueError, RecursionError):
         raise Unsure(calls.context.say("I can't read the formula {formula}.", formula=formula)) from None
     return calls.done[-1:]
@@ -35,7 +35,7 @@ def _operation(sign: str, tool: Tool) -> dict[str, str]:
     return {others[0].name: sign if sign in fitting else fitting[0]} if fitting else {}
 
 
-def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls) -> Any:
+def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls, *, last: bool = False) -> Any:
     if not isinstance(node, ast.BinOp):
         return ast.literal_eval(node)
     sign, say = _SIGNS[type(node.op)], calls.context.say
@@ -50,6 +50,6 @@ def _value(node: ast.expr, tools: Sequence[Tool], calls: Calls) -> Any:
     call = calls.make(tool, given)
     calls.wait()
     value = results.value_in(results.parsed(call.result), replace(numbers[0], name="result"), call)
-    if value is None or results.went_wrong(call):
+    if not last and (value is None or results.went_wrong(call)):
         raise Unsure(say("{call} gave no number to go on with.", call=shown(call)))
     return value

@@ -26,7 +26,7 @@ def gives(source: Tool, parameter: Parameter, tool: Tool) -> bool:
         finds = "reads.search" in source.verbs or bool(told & parameter.keys)
         return finds or bool((about | tool.subject - _EMPTY) & told)
     addressed = parameter.kind in ("email", "phone") or ("target" in parameter.roles and "writes.send" in tool.verbs)
-    if addressed and told & {"contact", "user", "address", "phone", "email"}:
+    if addressed and (told & {"contact", "address", "phone", "email"} or "user" in source.subject):
         return True
     lists = not any(each.required for each in source.parameters)
     if lists and parameter.kind in ("name", "path") and tool.subject & source.subject - _EMPTY:
@@ -86,13 +86,22 @@ def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Tok
         step.rows = [dict.fromkeys(texts, row[min(said)]) | row for row in step.rows]  # one text is subject and body
 
 
+def twins(earlier: Step, parameter: Parameter) -> list[str]:
+    """The arguments of an earlier step that hold the same kind of thing."""
+    given = [each for each in earlier.tool.parameters if each.name in earlier.given]
+    same = [each.name for each in given if each.name == parameter.name]
+    alike = sorted((each for each in given if _alike(each, parameter)), key=lambda each: "source" in each.roles)
+    return same or [each.name for each in alike]
+
+
 def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
     """The result of an earlier step, or the argument that it was given, whichever the task and the schemas point to."""
     tool, clause, kind = earlier.tool, step.clause, parameter.kind
     given = [each for each in tool.parameters if each.name in earlier.given]
-    twin = next((e.name for e in given if e.name == parameter.name), "")
-    twin = twin or next((each.name for each in given if _alike(each, parameter)), "")
+    twin = next(iter(twins(earlier, parameter)), "")
     goes_on = clause.has("same", "it") or not (clause.verb and step.hits)  # "And in Paris?", but no order in full
+    named = [each for each in twins(earlier, parameter) if is_said(earlier, each, clause)]
+    twin = named[0] if named else twin  # "the checking balance", after a transfer from checking
     if not parameter.required:
         return Link(earlier, twin) if twin and tool is step.tool and goes_on else None
     free = not any(each.step is earlier and not each.argument for each in step.links.values())
@@ -101,6 +110,7 @@ def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
     general = "operand" in parameter.roles if quantity else kind == "text" and not parameter.roles & {"topic", "name"}
     general |= quantity and twin not in ("", parameter.name) and bool(clause.verb) and not step.writes
     general |= tool.names_somebody and kind == "name" and clause.has("somebody")
+    general |= kind == "name" and any(each.keys & tool.subject for each in step.left)  # "that manager"
     general &= not (twin and (parameter.many or clause.has("same")))
     works_on = (step.tool.verbs & OPERATIONS and clause.verb) or (clause.points and tool is not step.tool)
     if usable and (clause.has("result") or (general and works_on)):
@@ -113,10 +123,15 @@ def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
     if (pointed and (tool.effect != "writes" or kind in ("number", "code"))) or _holds(earlier, parameter, sure=True):
         return Link(earlier)
     named = [each.name for each in given if {each.kind, kind} <= {"name", "text", "path"}]
-    finds = tool.names_somebody or tool.vocabulary & {"random"} or tool.verbs & {"reads.search", "reads.generate"}
-    if len(named) == 1 and not finds and (clause.points or not (step.writes or step.left or step.rows[0])):
+    if len(named) == 1 and not tool.finds and (clause.points or not (step.writes or step.left or step.rows[0])):
         return Link(earlier, named[0])  # "Add it to my list", after a question about a film
-    return Link(earlier) if usable and clause.points and (finds or quantity or not step.writes) else None
+    return Link(earlier) if usable and clause.points and (tool.finds or quantity or not step.writes) else None
+
+
+def is_said(earlier: Step, argument: str, clause: Clause) -> bool:
+    given = [call.input.get(argument) for call in earlier.calls or ()]
+    given += earlier.rows[0][argument].values if argument in earlier.rows[0] else []
+    return any(each.value in given for each in clause.tokens)
 
 
 def _holds(step: Step, parameter: Parameter, *, sure: bool = False) -> bool:
@@ -126,7 +141,7 @@ def _holds(step: Step, parameter: Parameter, *, sure: bool = False) -> bool:
 
 def _alike(one: Parameter, other: Parameter) -> bool:
     """Whether two arguments hold the same kind of thing, as `city` and `location` do."""
-    if one.kind != other.kind or "source" in one.roles or ("target" in other.roles and "target" not in one.roles):
+    if one.kind != other.kind or ("target" in other.roles and "target" not in one.roles):
         return False
     return one.kind in ("place", "path", "url", "email", "date") or bool(nouns(one.keys & other.keys) - _EMPTY)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from .tokens import STOP, Token, beside, capitalised, has, spelled, words_of
 from .tools import Parameter, Tool
-from .vocabulary import Senses, dictionary_form, has_form, index, measure, members, plain, senses, stem, verbs
+from .vocabulary import Senses, dictionary_form, has_form, index, is_known, measure, members, plain, senses, stem, verbs
 
 _BROAD = {"get", "set", "currency", "amount", "weather", "temperature"}
 
@@ -80,7 +80,8 @@ def _kind(tokens: Sequence[Token], i: int, tool: Tool) -> str:
         return "weak" * token.has("position")  # "the back door"
     if (token.has("common") and not thing) or token.keys & tool.foreign or _is_predicate(tokens, i, tool):
         return "weak"
-    return "name" if capitalised(token) and capitalised(after) else "words"
+    proper = capitalised(token) and capitalised(after) and not (" " in token.text or is_known(token.senses))
+    return "name" if proper else "words"
 
 
 def _is_predicate(tokens: Sequence[Token], i: int, tool: Tool) -> bool:
@@ -109,7 +110,8 @@ def _belong_together(a: Mention, b: Mention, tokens: Sequence[Token]) -> bool:
     if tokens[a.end - 1].text.endswith("'s"):
         return (a.kind, b.kind) == ("name", "name")
     if "words" not in (a.kind, b.kind):
-        scale = b.kind == "number" and any("unavailable" in each.senses for each in tokens[b.end :][:1])  # 4 out of 5
+        unit = beside(tokens, b.end - 1)[1]  # "Tom 40 grams", "Dune 4 out of 5"
+        scale = b.kind == "number" and ("unavailable" in unit.senses or bool(measure(unit.senses, units=True)))
         return a.kind in ("name", "code") and b.kind in ("name", "code", "number") and not scale
     if not tokens[a.start].text.isascii():
         return b.kind == "words" and a.kind == "name" and has_form(tokens[a.end - 1].text, "adjective")
@@ -119,7 +121,7 @@ def _belong_together(a: Mention, b: Mention, tokens: Sequence[Token]) -> bool:
 
 def _named(tokens: Sequence[Token], start: int, end: int) -> str:
     text = spelled(tokens[start:end]).removesuffix("'s").removesuffix("’s")
-    if (before := beside(tokens, start)[0]).has("name", "label") or before.text in ":.":
+    if (before := beside(tokens, start)[0]).has("name", "label") or before.text == ":" or tokens[start].opens:
         return text
     return dictionary_form(text, "1" if before.kind == "number" or before.has("portion") else before.text)
 

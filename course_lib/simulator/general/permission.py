@@ -38,7 +38,8 @@ def _read_answers(step: Step, tools: Sequence[Tool]) -> bool:
     if clause.has("able", "outcome"):
         return bool(step.used and own)
     wonders = action and clause.has("advice", "if") and not clause.has("happened", "how_come")
-    return not wonders or own or bool(step.used and step.hits)
+    acted = action and keys_in(step.used) & action.verbs  # "How do I renew it?" has no title "renew"
+    return not acted and (not wonders or own or bool(step.used and step.hits))
 
 
 def _read_meets(step: Step, tools: Sequence[Tool]) -> bool:

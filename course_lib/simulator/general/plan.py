@@ -10,6 +10,7 @@ from .choice import choose, is_told, parts
 from .clauses import Clause
 from .conditions import check_for
 from .delegation import steps_told_of
+from .guesses import guessed_in
 from .links import complete
 from .permission import asked_about
 from .readings import NAME, weight
@@ -134,6 +135,13 @@ class Plan:
         self.steps.append(step)
         if asked_about(clause, self.tools) not in (None, step.tool) and clause.has("advice", "if", "hedge"):
             self.notes.append(self._why_not(clause))
+        for each in step.chain:
+            if names := ", ".join(parameter.name for parameter in guessed_in(each, [*self.past, *self.steps[:-1]])):
+                fields = {"name": names, "tool": each.tool.label}
+                if each.tool.grave:
+                    self.steps.pop()
+                    return [say("I would have to guess {name} for {tool}, which is hard to undo.", **fields)]
+                self.notes.append(say("I guessed {name} for {tool}: the task can be read in other ways.", **fields))
         if not (is_told(step) or step.hits or step.again or step.tool.delegates or step.tool.answers_anything):
             self.notes.append(say("{tool} is a guess: the task has none of its words.", tool=step.tool.label))
         return []

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..blocks import of_type
 from ..context import Call, Context, Reply
 from ..schema import fits
 from .calls import shown
@@ -16,6 +17,7 @@ _LONGEST_QUOTE = 2000
 
 
 def respond(context: Context) -> Reply:
+    context = _with_newest_task(context)
     if len(context.instruction) > _LONGEST_TASK:
         return _decline(context, [context.say("I read tasks of up to {most} characters.", most=_LONGEST_TASK)])
     opening = tokenize(context.instruction)[:4]
@@ -44,6 +46,18 @@ def respond(context: Context) -> Reply:
     if run.gaps:
         lines += [context.say("Not done:"), *run.gaps, _ways_on(context)]
     return Reply("\n".join(lines), thought=thought)
+
+
+def _with_newest_task(context: Context) -> Context:
+    """After a run that stopped short, the next task shares a turn with the last results, as a loop's reminder does."""
+    for i in range(len(context.turns) - 1, context.task_index, -1):
+        turn = context.turns[i]
+        if turn["role"] == "user" and (texts := of_type(turn["content"], "text")):
+            halves = [turn | {"content": each} for each in (of_type(turn["content"], "tool_result"), texts[-1:])]
+            later = replace(context, turns=[*context.turns[:i], *halves, *context.turns[i + 1 :]])
+            if later.task[:1] != "<" and len(later.task) < _LONGEST_TASK and any(e.used for e in Plan(later).steps):
+                return later
+    return context
 
 
 def _reasons(plan: Plan) -> list[str]:

@@ -9,10 +9,11 @@ from .arguments import MOST_CALLS, Row, fill, used_by
 from .clauses import Clause
 from .evidence import CUED
 from .links import OPERATIONS, gives, link
+from .results import went_wrong
 from .steps import Link, Step
 from .tokens import Token, has, keys_in, spelled, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import GET
+from .vocabulary import GET, measure
 
 NAME, DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
 _LONGEST_CHAIN = 3
@@ -56,7 +57,8 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[S
         inner = tuple(_BLANK if each in outer else each for each in clause.tokens)
         source = assess(replace(clause, tokens=inner), other, others, before, depth + 1)
         same = value and value.kind == "number" and value.cue >= CUED and source.used <= value.tokens
-        if not same and _can_supply(source, parameter, before, direct.writes):
+        alone = source.hits and not direct.hits and clause.verb  # the order asks for the inner tool
+        if not (same or alone) and _can_supply(source, parameter, before, direct.writes):
             found.append(step := _read(clause, tool, before, {parameter.name: Link(source)}))
             step.score += 0.6 * pointed * (1 + bool(source.used and parameter.keys & (other.subject | other.product)))
             step.score += parameter.kind == "name" and ((nested and other.names_somebody) or (pointed and shaped))
@@ -94,6 +96,8 @@ def _can_supply(source: Step, parameter: Parameter, before: Sequence[Step], writ
         return False
     if not (source.hits or (source.used and (parameter.kind != "number" or parameter.is_id or not writes))):
         return False  # nothing in the task points at it
+    if any(each.guessed for each in values) and source.left and all(measure(e.keys, units=True) for e in source.hits):
+        return False  # "a child of 18 kg" is nobody to look up
     if any(each.tool is source.tool for each in before[-1:]) and not source.used & {*source.clause.tokens}:
         return False  # its result is already there
     bare = any(not each.cue and any(token.kind == "number" for token in each.tokens) for each in values)
@@ -125,6 +129,7 @@ def _opened(clause: Clause, tool: Tool) -> list[Clause]:
 
 def _read(clause: Clause, tool: Tool, before: Sequence[Step], links: dict[str, Link] | None = None) -> Step:
     step = Step(tool, clause, links=dict(links or {}), again=any(each.tool is tool for each in before[-1:]))
+    step.mends = step.again and any(map(went_wrong, before[-1].calls or ()))
     step.sources = [each.step for each in step.links.values()]
     spent = {t for each in step.sources for t in (*each.used, *each.hits) if t.literal or not weight(t, tool)}
     if repeat := _repeat(clause.tokens, tool):

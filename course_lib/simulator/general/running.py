@@ -1,7 +1,7 @@
 """Carries a plan out against the calls made so far. Nothing is stored between requests."""
 
 from contextlib import suppress
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 from typing import Any
 
@@ -14,6 +14,7 @@ from .delegation import brief, leans_on_the_last
 from .formulas import work_out
 from .plan import Plan
 from .steps import Link, Step, Unsure
+from .tokens import has
 from .tools import Parameter
 
 _AGENTS_TRIED = 4
@@ -42,7 +43,8 @@ class Run:
         if clause.test and not self._allowed(step):
             return
         self._call(step)
-        if clause.has("judge", "above", "below") and not step.tool.delegates and not step.writes:
+        bounds = [a for a, b in pairwise(clause.tokens) if b not in step.used or b.kind != "number"]
+        if (clause.has("judge") or has(bounds, "above", "below")) and not (step.tool.delegates or step.writes):
             self.notes.append(say("I quote results; I don't compare, count or judge them."))
 
     def _allowed(self, step: Step) -> bool:
@@ -96,7 +98,6 @@ class Run:
         if not link.argument or link.step.calls is None:
             self.calls.wait()
         found = _values(link, parameter, step)
-        found = next((found[place] for role, place in _PLACES.items() if clause.has(role) and found[1:]), found)
         several = parameter.many or clause.has("all", "them") or not step.writes and (link.argument or len(found) < 6)
         if len(found) == 1 or (found and several):
             return found
@@ -136,12 +137,18 @@ def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
     if link.argument:
         given = [each.input[link.argument] for each in calls if link.argument in each.input]
         given = [each for i, each in enumerate(given) if each not in given[:i]]
-        return [as_type(each, parameter) for each in (given[0] if given and isinstance(given[0], list) else given)]
+        given = given[0] if given and isinstance(given[0], list) else given
+        return [as_type(each, parameter) for each in _in_place(given, step)]
     structured = any(isinstance(results.parsed(each.result), dict | list) for each in calls)
     if parameter.kind == "text" and calls and not structured:
         return ["\n".join(map(results.gist, calls))]
     listed = [(each, call) for call in calls for each in results.records(call)]
-    words = [each for each in step.left if each.kind in ("word", "quote") and step.picks]
+    words = [each for each in step.left if each.kind in ("word", "quote") and step.picks and (listed[1:] or step.writes)]
     listed = [(each, call) for each, call in listed if all(results.says(each, word) for word in words)]
-    found = [results.value_in(each, parameter, call) for each, call in listed]
-    return [value for each in found if each is not None for value in (each if isinstance(each, list) else [each])]
+    found = [results.value_in(each, parameter, call) for each, call in _in_place(listed, step)]
+    found = [value for each in found if each is not None for value in (each if isinstance(each, list) else [each])]
+    return _in_place(found, step)
+
+
+def _in_place(things: list[Any], step: Step) -> list[Any]:
+    return next((things[place] for role, place in _PLACES.items() if step.clause.has(role) and things[1:]), things)

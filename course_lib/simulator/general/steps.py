@@ -35,6 +35,7 @@ class Step:
     score: float = 0
     times: int = 1
     again: bool = False  # the step before it used the same tool
+    mends: bool = False  # and failed, in an earlier task
     rivals: list["Step"] = field(default_factory=list)  # the readings that fit just as well
     check: "Step | None" = None  # whose result decides its condition
     calls: list[Call] | None = None  # once it has run

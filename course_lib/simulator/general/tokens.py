@@ -75,11 +75,12 @@ def _pattern() -> re.Pattern[str]:
         "time": r"\d\d?:\d\d(?: ?[ap]m\b)?|\d\d? ?[ap]m\b",
         "phone": r"\+\d[\d ()-]{5,18}\d|(?:\(\d{3}\) ?|\d{3}-)(?:\d{3}-)?\d{4}\b",
         "sum": rf"\(*-?{_NUMBER}(?:\)*(?: ?(?:\*\*|[-+*/]|{operator}) ?)\(*{_NUMBER})+\)*(?![a-z\d])",
+        "ratio": r"(?:(?<=\d )|(?<=\d))[^\W\d]{1,4}/[^\W\d]{1,4}(?![\w/]|\.\w)",
         "path": r"(?:[a-z]:|[\w~.-]{0,80})(?:[/\\][\w.-]*\w)+/?|[\w-]{2,80}/|(?!e\.g)[\w-]{1,80}(?:\.[a-z]\w{0,7})+",
         "sign": r"d(?=\d+\b)",
         "number": rf"(?!0\d\d|\d+-(?-i:[A-Z\u0410-\u042f]))-?(?:(?:\d\d?|\d{{3}}(?= 000))(?: \d{{3}})+|"
         rf"\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|(?<!\d,)\d{{1,30}},\d\d?(?!,?\d)|{_NUMBER})"
-        r"(?=(?-i:[^\W\dA-Z_]{1,3}|[CF]|[KMGT]B|d\d+)?\b)(?!\.\d)",
+        r"(?=(?-i:[^\W\dA-Z\u0410-\u042f_]{1,3}|[CF]|[KMGT]B|d\d+)?\b)(?!\.\d)",
         "code": r"#(?=\d*[a-f])[\da-f]{6}\b|[\w.]{1,40}[@^][\w.]*\w|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
         "word": rf"(?-i:{_any_of(listed('abbreviations'))})|"
         r"\w+(?:['’-]\w+)*|[-=]>|\.\.(?<!\.{3})(?!\.)|[<>]=?|[$€£₽%°#№&=→]|(?<= )[+/](?= )",
@@ -132,6 +133,8 @@ def _added_up(pair: list[Token]) -> list[Token]:
 
 
 def _token(text: str, kind: str, gap: str) -> Token:
+    if kind == "ratio":  # a unit such as km/h
+        return Token(text, "word", text, gap, frozenset({"ratio"}))
     kind = {"sign": "word", "symbol": "code"}.get(kind, kind)
     word, roles = plain(text), index("grammar").get(plain(text), frozenset())
     if kind == "word" and word in _numerals():

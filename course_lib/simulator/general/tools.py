@@ -20,6 +20,7 @@ _WORKS = {"book", "movie", "song", "game", "series", "album"}
 _NOTING = {"writes.log", "writes.set", "writes.append"}
 _HANDING = {"writes.return", "writes.print"}
 _GIVING = {"writes.return", "reads.transform"}
+_FINDING = {"reads.search", "reads.generate"}
 _SUMS = {"number", "percent", "tax", "tip"}
 _PREPOSITIONS = {"place", "target", "source", "topic", "of", "company", "maker"}
 
@@ -92,6 +93,11 @@ class Tool:
     def names_somebody(self) -> bool:
         people = members(frozenset({"human"})) - self.inputs
         return bool((self.subject | self.product) & people) or has(tokenize(self.description)[:4], "who")
+
+    @property
+    def finds(self) -> bool:
+        """Whether its result is another thing, and no fact about the one that it was given."""
+        return self.names_somebody or "random" in self.vocabulary or bool(self.verbs & _FINDING)
 
     @property
     def delegates(self) -> bool:
@@ -211,7 +217,8 @@ def _opens_with_verb(prose: list[Token], words: list[str]) -> bool:
     if second.has("article", "it", "object") or second.kind == "number":
         return could
     if not verbs(first.senses):
-        return leads and not is_known(first.senses) and second.has("target", "source")  # "Skip to the next song"
+        aimed = has(prose[1:3], "target", "source") and not second.has("of")  # "Skip to it", "Deal damage to it"
+        return leads and not is_known(first.senses) and aimed
     return leads or not (is_known(nouns(first.senses)) or has_form(first.text.removesuffix("s"), "not_a_command"))
 
 
@@ -257,7 +264,7 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
         kind = "path" if name == "name" else "brief"
     elif not kind and ("YYYY" in said or (roles & {"source", "target"} and re.search("YYYY|date", about))):
         kind = "date"
-    elif not kind and words[-1:] == ["number"] and "type" in inner:
+    elif not kind and "type" in inner and (words[-1:] == ["number"] or f"{name} number" in about):
         kind = "phone" if "phone" in keys_in(prose) else "code"
     elif not kind and ("type" not in inner or name == "value"):
         kind = "number" if "number" in roles else "any"
@@ -269,16 +276,19 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
         kind = "text"
     if kind == "number" and name in ("number", *tool_words[1:]) and not name.endswith("s") and len(tool_words) > 1:
         roles |= {"label"}  # the number of a thing, and no quantity
+    roles |= {"work"} if name in _WORKS else set()
     if name == "title" and (keys_in(prose) & _WORKS or not senses(tool_words[0]) & {"writes.add", "writes.send"}):
         roles |= {"title"}  # a name, and no text to compose
     own = frozenset().union(*(keys(word) for word in words if word == name or not _is_grammar(word)))
+    divisor = keys(words[-1]) if "per" in words[1:-1] else frozenset()  # mg_per_kg takes no kilograms
+    own = own - divisor | {"ratio"} if divisor else own
     bare = pairwise(each for each in prose if not each.has("article"))  # "to a friend" puts the friend after a "to"
     leads = frozenset().union(*(a.roles & _PREPOSITIONS for a, b in bare if b.keys & own))
     elsewhere = any(re.search(rf"\b{re.escape(each)} ?[-—:(]", about) for each in root["properties"] if each != name)
     loose = [each for each in _examples(tokenize(about)) if not (kind == "code" and each.isalpha() and each[3:])]
     examples = _examples(tokenize(said)) or ([] if elsewhere else loose)
     options = tuple(inner.get("enum") or (examples if kind in (None, "place", "any", "code") else ()))
-    hints = nouns(keys_in(each for each in _prose(said) if each.content))
+    hints = divisor | nouns(keys_in(each for each in _prose(said) if each.content))
     kind, required = "option" if inner.get("enum") else kind or "name", name in (root.get("required") or [])
     return Parameter(name, kind, str(inner.get("type", "")), required, many, own, hints, roles, leads, options)
 
