@@ -23,7 +23,7 @@ python3 -m venv tools || { apt-get update && apt-get install -y python3 python3-
 tools/bin/pip install --quiet uv
 tools/bin/uv venv --python '>=3.11' venv  # fetches a Python if the image's own is older
 tools/bin/uv pip install --quiet --compile-bytecode --python venv --requirements source/requirements.txt
-PYTHONPATH="$PWD/source" venv/bin/python -c 'import course_lib.student.preload'
+PYTHONPATH="$PWD/source" venv/bin/python -c 'import course_lib.student.preload, course_lib.views'
 """
 _RUN = """#!/usr/bin/env bash
 set -euo pipefail

@@ -9,7 +9,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
@@ -87,9 +87,12 @@ def best(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=lambda each: (not each.passed, each.code == "missing", each.code == "not-started"))
 
 
-def run(jobs: Iterable[Job], at_once: int = 1, private: tuple[Path, ...] = ()) -> Iterator[tuple[int, Checked]]:
+def run(jobs: Sequence[Job], at_once: int = 1, private: tuple[Path, ...] = ()) -> Iterator[tuple[int, Checked]]:
     """Each job's place in the list and its result, as they finish. `private` stays unreadable, wherever it lies."""
     limits = bounds(private, tuple(Path(lesson["root"]) for lesson in catalog.own.values()))
+    if START_METHOD == "forkserver":  # the first call starts the server; a worker imports whatever that lacks
+        slow = {name for job in jobs for name in job.slow_imports}
+        multiprocessing.set_forkserver_preload([*sorted(slow), f"{__package__}.preload"])
     waiting = enumerate(jobs)
     running: dict[int, _Watched] = {}
     try:
@@ -131,8 +134,6 @@ class _Watched:
 
     def _start(self) -> None:
         context: Any = multiprocessing.get_context(START_METHOD)
-        if START_METHOD == "forkserver":
-            context.set_forkserver_preload([f"{__package__}.preload"])
         self._scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self._pipe, theirs = context.Pipe(duplex=False)
         own = list(catalog.own.values())

@@ -30,7 +30,7 @@ def _loop(client: Any, task: str, tools: list[Any], run_tool: Any) -> None:
             break
 
 
-for _name in ("..memory", "..views", ".worker", "matplotlib.backends.backend_agg"):
+for _name in ("..memory", ".worker"):
     import_module(_name, __package__)
 import_module("..cli", __package__)  # multiprocessing has each child import the `course` script again
 for _number in exercise_folders():

@@ -73,7 +73,7 @@ def read_work(name: str, file: IO[bytes], likely: Collection[str] = ()) -> Work:
     if not numbers:
         raise Unreadable(lambda: tr("it defines no function of any exercise"))
     idle = try_cells.idle(sources, cells, {catalog.exercise(number)["lesson"] for number in numbers})
-    cells = [cell for place, cell in enumerate(cells) if place not in idle]
+    cells = try_cells.without_idle_views([cell for place, cell in enumerate(cells) if place not in idle])
     named = re.findall(r"""^set_language\(\s*["'](\w+)["']""", "\n".join(cells), re.M)
     return Work(cells, numbers, next((each for each in named if each in languages()), None), _quiz(cells))
 

@@ -9,6 +9,8 @@ from functools import cache
 from ..checks.folders import COURSE
 from .files import code_cells
 
+_VIEWS = re.compile(r"^from course_lib\.views import (\w+(?:, \w+)*)$", re.M)
+
 
 def idle(sources: list[str], cells: list[str], lessons: Iterable[str]) -> set[int]:
     """The places of those that are as we gave them, and define nothing that another cell uses.
@@ -20,6 +22,12 @@ def idle(sources: list[str], cells: list[str], lessons: Iterable[str]) -> set[in
     names = [_names(cell) for cell in cells] if tries else []
     needed = {name for place, (made, used) in enumerate(names) for name in (used - made if place in tries else used)}
     return {place for place in tries if needed.isdisjoint(names[place][0])}
+
+
+def without_idle_views(cells: list[str]) -> list[str]:
+    """Most often only those cells draw, and the import brings in matplotlib and the widgets, which are slow to load."""
+    words = set(re.findall(r"\w+", _VIEWS.sub("", "\n".join(cells))))
+    return [_VIEWS.sub(lambda line: line[0] if words & {*line[1].split(", ")} else "", cell) for cell in cells]
 
 
 @cache

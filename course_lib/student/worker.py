@@ -34,6 +34,7 @@ from .tampering import seal
 _MOST_FILE_BYTES = 50 * 2**20
 _MOST_EARLY_TRIES = 5  # after these, an exercise waits for the end of the file
 _MOST_CHARS = 4000
+DRAWING = ["course_lib.views", "matplotlib.backends.backend_agg"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ class Job:
     slow_seconds: float = 30  # for an import, or for all the cases of one exercise
     megabytes: int = 1024
     later_stages: bool = False  # also count how many of the later lessons' faults `my_agent` survives
+
+    @property
+    def slow_imports(self) -> list[str]:
+        code = "\n".join([*self.cells, *(each.decode(errors="replace") for each in self.modules.values())])
+        return DRAWING if re.search("views|widgets|plot", code) else []
 
 
 Step = tuple[str, int, int]  # (exercise, cell after which it is checked, 0), or ("", cell, statement)
@@ -77,6 +83,8 @@ def work(
 
     # Before the clock starts, and while matplotlib can find its font cache.
     preload = import_module(".preload", __package__)
+    for name in job.slow_imports:
+        import_module(name)
     for lesson in own:
         load_with_hidden_cases(lesson)
     _settle_in(job, scratch)
