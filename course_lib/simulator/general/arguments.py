@@ -25,6 +25,7 @@ class Value:
     kind: str  # of its mention, or "text" or "flag"
     cue: float = 0  # how strongly its shape or its neighbours say where it belongs
     lead: float = 9  # over the next best stretch
+    margin: float = 9  # over the reading that keeps the values in the order of their arguments
     swappable: bool = False  # with another argument's value, and only their order speaks against it
 
     @property
@@ -78,7 +79,9 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, facts: 
     for parameter, mention in chosen.items():
         lead = scores[parameter, mention] - max((scores.get((parameter, each), -9) for each in unused), default=-9)
         crossed = any(_swap(scores, (parameter, mention), each, tokens) for each in chosen.items())
-        row[parameter.name] = replace(row[parameter.name], lead=lead, swappable=crossed)
+        later = [e for e in chosen.items() if e[0] in tool.parameters[tool.parameters.index(parameter) :]]
+        margin = min((_margin(scores, (parameter, mention), e) for e in later if e[1].start < mention.start), default=9)
+        row[parameter.name] = replace(row[parameter.name], lead=lead, margin=margin, swappable=crossed)
     return {each.name: row[each.name] for each in tool.parameters if each.name in row}
 
 
@@ -96,12 +99,17 @@ def _assigned(scores: Scores) -> dict[Parameter, Mention]:
     return beam[0][1]
 
 
+def _margin(scores: Scores, one: Pair, other: Pair) -> float:
+    return scores[one] + scores[other] - scores.get((one[0], other[1]), -9) - scores.get((other[0], one[1]), -9)
+
+
 def _swap(scores: Scores, one: Pair, other: Pair, tokens: Sequence[Token]) -> bool:
     """Whether two values would do as well exchanged. In "3 by 4" and "gato = cat" their order says which is which."""
     (p, a), (q, b) = one, other
-    if a is b or scores.get((p, b), -9) + scores.get((q, a), -9) < scores[one] + scores[other] - 0.1:
+    if a is b or _margin(scores, one, other) > 0.1:
         return False
-    apart = a.kind != b.kind or any(each.content for each in tokens[min(a.end, b.end) : max(a.start, b.start)])
+    between = tokens[min(a.end, b.end) : max(a.start, b.start)]
+    apart = a.kind != b.kind or any(each.content and not each.has("versus") for each in between)
     return apart and not ("operand" in p.roles & q.roles or p.keys & q.keys or a.kind in ("date", "time"))
 
 

@@ -21,7 +21,7 @@ def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -
     steps = [each for each in steps if is_told(each) or _goes_on(each) or _suits(each, tools, before)]
     looks = [each for each in steps if not (each.writes or each.missing) and is_told(each)]
     if clause.verb and clause.verb.has("wish") and any(each.tool.verbs & {"reads.search"} for each in looks):
-        steps = [each for each in steps if each in looks or each.tool.verbs & keys_in(each.hits[1:])]
+        steps = [each for each in steps if each in looks or not each.left]
     if best := max(steps, key=lambda each: (is_told(each) or each.again, each.score), default=None):
         sure = best.hits or best.again or any(each.cue >= CUED for each in best.rows[0].values())
         close = [each for each in steps if abs(each.score - best.score) < (0.05 if sure else 0.7)]

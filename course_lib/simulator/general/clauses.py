@@ -78,7 +78,7 @@ def read_clauses(text: str, own_verbs: Senses = frozenset(), own_nouns: Containe
 
 
 def is_command(token: Token, own_verbs: Senses) -> bool:
-    if token.kind != "word" or token.has(*_ASKS, "article") or not (verbs(token.senses) or token.keys & own_verbs):
+    if token.kind != "word" or token.has(*_ASKS, "article", "sign") or not (verbs(token.senses) or token.keys & own_verbs):
         return False
     return (token.text.isascii() and plain(token.text) in dictionary()) or not has_form(token.text, "not_a_command")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from .mentions import Mention
 from .tokens import STOP, Token, beside, capitalised, has, keys_in, words_of
 from .tools import Parameter, Tool
-from .vocabulary import GET, Senses, is_known, measure, members, nouns, unit_factor, verbs
+from .vocabulary import GET, Senses, counted, is_known, measure, members, nouns, stem, unit_factor, verbs
 
 CUED = 1.5  # what a word beside a value must be worth to say where the value belongs
 
@@ -84,6 +84,7 @@ def cue(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[Tok
         return -1  # "Saka's team" is no team
     if mention.kind != "number":
         cued += CUED * bool(keys_in(tokens[mention.start : mention.end]) & members(named))
+        cued += 3 * ("month" in parameter.keys and stem(tokens[mention.start].text) in map(stem, counted("months", 1)))
         cued += 3 * ("letter" in parameter.keys and len(str(mention.value)) == 1)
         return cued + CUED * (counts and lead.kind == "number" and mention.kind in ("words", "name"))  # "3 apples"
     said, wanted = measure(unit, units=True), measure(parameter.keys) or measure(parameter.hints)

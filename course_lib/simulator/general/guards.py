@@ -46,7 +46,7 @@ def _accounts(step: Step, tokens: Sequence[Token], at: int) -> bool:
     if word in words_of(tool.name):
         return not token.has("negation")
     if has_form(word, "relative") and step.has("number"):  # "down 2" is not 2, but "down to 2" is
-        aimed = any(a.has("goal") and b in step.used for a, b in pairwise(tokens))
+        aimed = any(a.has("goal") and b in step.used for a, b in pairwise(e for e in tokens if not e.has("sign")))
         shifts = tool.verbs & {"writes.set", "reads.transform"} or "negative" in tool.description
         return not (tool.grave and after.has("goal")) and (aimed or not shifts)  # "Pay up to 50" names no sum
     if token.has("maker", *COMPARISONS):  # "3 by 4" and "under the name Lee", but not "change it by 4"
@@ -154,6 +154,7 @@ def _is_clean(value: Value, parameter: Parameter, step: Step) -> bool:
     if step.writes and value.kind in ("words", "name") and not (step.named or step.again or fits or value.cue >= CUED):
         narrow = clause.action & verbs(tool.verbs) - verbs_that("broad") or step.has("date")
         own = narrow and not tool.verbs & verbs_that("broad")  # "Water the tomatoes", but not order_pizza(taxi)
+        own = own or (value.kind == "name" and before is clause.verb and clause.action & tool.verbs)
         return bool(own or (narrow and (value.kind == "name" or not is_known(nouns(keys_in(words))))))
     if not value.guessed or words == [STOP] or step.again:
         return True

@@ -1,32 +1,63 @@
 """The arguments that another reader of the task might have filled otherwise. The answer calls each of them a guess."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from . import guards
 from .arguments import Value
 from .choice import is_told
 from .evidence import CUED
 from .links import is_said, twins
-from .steps import Step
-from .tokens import has
+from .results import gist, went_wrong
+from .steps import Link, Step
+from .tokens import STOP, has, tokenize
 from .tools import Parameter
 
 
-def guessed_in(step: Step, before: Sequence[Step]) -> Iterator[Parameter]:
-    for parameter in step.tool.parameters:
-        values = [row[parameter.name] for row in step.rows if parameter.name in row]
-        if _is_loose_link(parameter, step) or any(_is_loose(each, parameter, step, before) for each in values):
-            yield parameter
+def guessed_in(step: Step, before: Sequence[Step]) -> list[Parameter]:
+    return [
+        each
+        for each in step.tool.parameters
+        if _is_loose_link(each, step)
+        or any(_is_loose(row[each.name], each, step, before) for row in step.rows if each.name in row)
+    ]
+
+
+def referent(link: Link, parameter: Parameter) -> tuple[Link, bool]:
+    """Whether an "it" is what an earlier call was given or what it gave, by their shapes, and whether that is sure."""
+    earlier, argument = link.step, link.argument or next(iter(twins(link.step, parameter)), "")
+    call = next(iter(earlier.calls or ()), None)
+    if not call or argument not in call.input or went_wrong(call):
+        return link, True
+    given, found = _shape(str(call.input[argument])), _shape(gist(call))
+    if given == found != "words" and not parameter.is_id:  # a number or a link that the tool has reworked
+        return Link(earlier), True
+    if given == "words" and found == "number":  # "Count its words, then reverse it"
+        return Link(earlier, argument), parameter.kind != "text" or not earlier.tool.finds
+    if earlier.tool.names_somebody and parameter.roles & {"title", "work"}:
+        return Link(earlier, argument), True
+    another = found == "words" and not gist(call).split()[4:] and str(call.input[argument]) not in call.result
+    named = earlier.tool.finds or gist(call).istitle() or not twins(earlier, parameter)
+    return link, not (another and link.argument and named)
+
+
+def _shape(text: str) -> str:
+    first, *rest = tokenize(text[:200]) or [STOP]
+    return first.kind if first.literal and not rest else "words"
 
 
 def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[Step]) -> bool:
     clause, others = step.clause, [each for each in step.tool.parameters if each is not parameter]
     if value.values[1:] and parameter.roles & {"title", "work"} and value.kind != "quote":  # "War and Peace"
         return has(value.tokens, "and") and not value.values[2:]
+    kept = {each.kind for each in others if each.name in step.links and step.again}  # "And at 15?": which is new?
+    if value.kind == "words" and value.cue <= CUED and kept & {"name", "place", "any"}:
+        return True
     if value.cue >= CUED:
         return False
-    if value.kind == "number":  # "And at 15?" does not say which number is new
-        return any(each.kind == "number" and each.name in step.links and step.again for each in others)
+    if value.kind == "number":
+        return "number" in kept and not value.cue
+    if value.margin < 1:
+        return True
     if not value.guessed:
         return value.kind == "name" and value.tokens.isdisjoint(clause.tokens) and any(e.opens for e in value.tokens)
     if not (is_told(step) or step.again):
@@ -37,11 +68,10 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
 
 
 def _is_loose_link(parameter: Parameter, step: Step) -> bool:
-    """An earlier call may have had two such arguments, or have found another such thing."""
+    """An earlier call may have had two such arguments, or none."""
     if not (link := step.links.get(parameter.name)) or not link.argument or link.step.tool is step.tool:
         return False
     if is_said(link.step, link.argument, step.clause):
         return False
     found = twins(link.step, parameter)
-    finds = link.step.tool.finds and parameter.kind == "name" and step.clause.points
-    return bool(found[1:] or finds or not (found or step.clause.has("it", "them")))
+    return bool(found[1:]) or not (found or step.clause.has("it", "them"))

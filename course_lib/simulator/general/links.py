@@ -36,7 +36,7 @@ def gives(source: Tool, parameter: Parameter, tool: Tool) -> bool:
     if "person" in parameter.roles:
         return source.names_somebody
     given = any(each.required and each.name in ("name", "title") for each in source.parameters)  # plant_info(name)
-    return bool(about & (told - source.inputs) - (source.subject if given else frozenset()))
+    return bool(about & (told - source.inputs) - (source.nouns[0] if given and source.nouns else frozenset()))
 
 
 def link(step: Step, before: Sequence[Step]) -> None:
@@ -91,7 +91,8 @@ def twins(earlier: Step, parameter: Parameter) -> list[str]:
     given = [each for each in earlier.tool.parameters if each.name in earlier.given]
     same = [each.name for each in given if each.name == parameter.name]
     alike = sorted((each for each in given if _alike(each, parameter)), key=lambda each: "source" in each.roles)
-    return same or [each.name for each in alike]
+    made = earlier.tool.effect == "writes" and parameter.keys & earlier.tool.subject  # create_playlist(name)
+    return same or [each.name for each in alike] or [each.name for each in given if made and each.name == "name"]
 
 
 def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
@@ -141,6 +142,8 @@ def _holds(step: Step, parameter: Parameter, *, sure: bool = False) -> bool:
 
 def _alike(one: Parameter, other: Parameter) -> bool:
     """Whether two arguments hold the same kind of thing, as `city` and `location` do."""
+    if all(each.roles & {"title", "work"} for each in (one, other)):
+        return True
     if one.kind != other.kind or ("target" in other.roles and "target" not in one.roles):
         return False
     return one.kind in ("place", "path", "url", "email", "date") or bool(nouns(one.keys & other.keys) - _EMPTY)

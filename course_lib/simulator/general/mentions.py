@@ -68,8 +68,10 @@ def _kind(tokens: Sequence[Token], i: int, tool: Tool) -> str:
     token, (before, after) = tokens[i], beside(tokens, i)
     if token.kind != "word":
         return ""
-    if capitalised(token) and not token.opens:
+    if capitalised(token) and not token.opens and not (token.text.isupper() and token.senses & tool.subject):
         return "name"
+    if " " in token.text and verbs(token.senses) == token.senses:  # "is there"
+        return ""
     if token.has("light") and before.has("place") and token.text.isascii() and not token.keys & tool.vocabulary:
         return "words" * (after.plain and not after.has("common") and not after.keys & tool.vocabulary)  # "in new york"
     if token.has("portion") and token.text.isascii() and before.plain and not (after.content or after.has("of")):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from .clauses import Clause
+from .evidence import CUED
 from .mentions import bare
 from .steps import Step
 from .tokens import STOP, has, keys_in, words_of
@@ -98,7 +99,8 @@ def _is_ordered(step: Step) -> bool:
         return "set" in tool.name or bool(tool.verbs & {"writes.set", "writes.rate"} and "writes.add" not in tool.verbs)
     if asked & tool.verbs or tool.grave or asked & verbs_that("grave"):
         worded = step.left or step.has("words", "name", "text", "dictated", "quote")
-        sure = step.named or step.again or (step.used and not worded)
+        marked = not step.left and any(each.cue >= CUED and each.kind in ("number", "time") for each in step.own)
+        sure = step.named or step.again or marked or (step.used and not worded)
         return bool(asked & tool.verbs - (frozenset() if sure else wide & verbs_that("broad")))
     if not (wish or asked & wide):  # "Email Ann", "Do the same for Bob"
         makes = asked & tool.subject and tool.verbs & {"writes.send", *wide} and not verbs(asked, "reads")

@@ -18,6 +18,7 @@ from .steps import Step, Unsure
 from .task import clauses_for, is_ban, is_hedged, read_task
 from .tokens import STOP, Token, keys_in, tokenize
 from .tools import Parameter, Tool, read_tools
+from .vocabulary import GET
 
 _LONGEST = 100  # tokens of a clause, a quotation being one
 _TURNS_RECALLED = 20
@@ -114,6 +115,8 @@ class Plan:
         """ "Save me!", "What do you think?", "Let's go slow": it names no thing, and no action of a tool."""
         words = [each for each in clause.tokens if each.content and not each.has("common") and each is not clause.verb]
         acts = any(keys_in(clause.tokens) & each.verbs for each in self.tools if each.effect != "reads")
+        idle = [each for each in self.tools if all(each is not step.tool for step in self.steps)]
+        acts |= bool(self.steps) and any(clause.action & each.verbs - {GET} for each in idle)
         orders = clause.orders_change and clause.has("it", "them")
         return not (acts or orders or clause.test or guards.spare(words, self.steps))
 
@@ -135,13 +138,6 @@ class Plan:
         self.steps.append(step)
         if asked_about(clause, self.tools) not in (None, step.tool) and clause.has("advice", "if", "hedge"):
             self.notes.append(self._why_not(clause))
-        for each in step.chain:
-            if names := ", ".join(parameter.name for parameter in guessed_in(each, [*self.past, *self.steps[:-1]])):
-                fields = {"name": names, "tool": each.tool.label}
-                if each.tool.grave:
-                    self.steps.pop()
-                    return [say("I would have to guess {name} for {tool}, which is hard to undo.", **fields)]
-                self.notes.append(say("I guessed {name} for {tool}: the task can be read in other ways.", **fields))
         if not (is_told(step) or step.hits or step.again or step.tool.delegates or step.tool.answers_anything):
             self.notes.append(say("{tool} is a guess: the task has none of its words.", tool=step.tool.label))
         return []
@@ -169,7 +165,14 @@ class Plan:
             raise Unsure(self.lacking(step, step.missing))
         if doubts := guards.doubts(step):
             raise Unsure(self._unaccounted(step, doubts))
+        self.notes += [self.guessing(each, loose) for each in step.chain if (loose := guessed_in(each, before))]
         return step
+
+    def guessing(self, step: Step, parameters: list[Parameter]) -> str:
+        say, fields = self.context.say, {"name": ", ".join(each.name for each in parameters), "tool": step.tool.label}
+        if step.tool.grave:
+            raise Unsure(say("I would have to guess {name} for {tool}, which is hard to undo.", **fields))
+        return say("I guessed {name} for {tool}: the task can be read in other ways.", **fields)
 
     def lacking(self, step: Step, parameters: list[Parameter]) -> str:
         fields = {"clause": step.clause.text, "tool": step.tool.label, "name": ", ".join(e.name for e in parameters)}

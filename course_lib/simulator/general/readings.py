@@ -177,6 +177,7 @@ def _score(step: Step) -> float:
         - sum(1.2 if each.literal else 0.1 if each.has("common") else 0.4 for each in step.left)
         - 0.4 * sum(each.kind == "number" and each not in step.used for each in clause.background)
         - 0.3 * sum(not each & keys_in(clause.tokens) for each in tool.nouns)
+        - 3 * (not step.links and any(a.has("target") and b.has("it") for a, b in pairwise(clause.tokens)))
         - 1.6 * len(step.missing)
         - 0.8 * len(step.sources)
     )

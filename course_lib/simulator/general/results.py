@@ -184,6 +184,8 @@ def says(record: Any, word: Token) -> bool | None:
         same = stem(token.text) == stem(word.text) if word.kind == "word" else str(word.value) == str(token.value)
         if same or token.senses & meanings:
             near = tokens[max(i - 4, 0) : i]  # "no rain", "0% chance of rain"
+            if any(each.text == "%" for each in near) and all(each.value != 0 for each in near):
+                return None
             return not (has([*near[-2:], *tokens[i + 1 :][:1]], "negation") or any(each.value == 0 for each in near))
     if word.kind == "quote":
         return latin(word.value) in latin(str(record)) or None

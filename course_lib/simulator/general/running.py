@@ -12,9 +12,10 @@ from .calls import Calls, Waiting, shown
 from .conditions import holds
 from .delegation import brief, leans_on_the_last
 from .formulas import work_out
+from .guesses import referent
 from .plan import Plan
 from .steps import Link, Step, Unsure
-from .tokens import has
+from .tokens import has, keys_in, tokenize
 from .tools import Parameter
 
 _AGENTS_TRIED = 4
@@ -95,8 +96,13 @@ class Run:
 
     def _linked(self, parameter: Parameter, step: Step) -> list[Any]:
         link, clause = step.links[parameter.name], step.clause
-        if not link.argument or link.step.calls is None:
+        either = clause.has("it") and link.step.tool is not step.tool and link.step not in (*step.sources, step.check)
+        if either or not link.argument or link.step.calls is None:
             self.calls.wait()
+        if either and not clause.has("result"):
+            link, sure = referent(link, parameter)
+            if not sure:
+                self.notes.append(self.plan.guessing(step, [parameter]))
         found = _values(link, parameter, step)
         several = parameter.many or clause.has("all", "them") or not step.writes and (link.argument or len(found) < 6)
         if len(found) == 1 or (found and several):
@@ -143,7 +149,9 @@ def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
     if parameter.kind == "text" and calls and not structured:
         return ["\n".join(map(results.gist, calls))]
     listed = [(each, call) for call in calls for each in results.records(call)]
-    words = [each for each in step.left if each.kind in ("word", "quote") and step.picks and (listed[1:] or step.writes)]
+    fields = keys_in(tokenize(" ".join(str(key) for each, _ in listed[:1] if isinstance(each, dict) for key in each)))
+    words = [each for each in step.left if each.kind in ("word", "quote") and not each.keys & fields]  # "the owner"
+    words = words if step.picks and (listed[1:] or step.writes) else []
     listed = [(each, call) for each, call in listed if all(results.says(each, word) for word in words)]
     found = [results.value_in(each, parameter, call) for each, call in _in_place(listed, step)]
     found = [value for each in found if each is not None for value in (each if isinstance(each, list) else [each])]

@@ -74,7 +74,7 @@ def _pattern() -> re.Pattern[str]:
         rf"|{month} {day}{year}|(?:{_any_of(listed('before_days'))} )?{_any_of(listed('days'))})\b(?:'s)?",
         "time": r"\d\d?:\d\d(?: ?[ap]m\b)?|\d\d? ?[ap]m\b",
         "phone": r"\+\d[\d ()-]{5,18}\d|(?:\(\d{3}\) ?|\d{3}-)(?:\d{3}-)?\d{4}\b",
-        "sum": rf"\(*-?{_NUMBER}(?:\)*(?: ?(?:\*\*|[-+*/]|{operator}) ?)\(*{_NUMBER})+\)*(?![a-z\d])",
+        "sum": rf"\(*-?{_NUMBER}(?:\)*(?! -\d)(?: ?(?:\*\*|[-+*/]|{operator}) ?)\(*{_NUMBER})+\)*(?![a-z\d])",
         "ratio": r"(?:(?<=\d )|(?<=\d))[^\W\d]{1,4}/[^\W\d]{1,4}(?![\w/]|\.\w)",
         "path": r"(?:[a-z]:|[\w~.-]{0,80})(?:[/\\][\w.-]*\w)+/?|[\w-]{2,80}/|(?!e\.g)[\w-]{1,80}(?:\.[a-z]\w{0,7})+",
         "sign": r"d(?=\d+\b)",

@@ -232,7 +232,7 @@ def _effect(words: list[str], named: Senses, told: Senses, prose: list[Token], p
     if verbs(named) and not verbs(named, "writes"):
         return "reads" if not acts or looks or (named | told) & {GET, "reads.calculate", "writes.switch"} else "writes"
     looks = frozenset() if named and (looks == {"reads.roll"} or words[1:2] in (["in"], ["out"])) else looks
-    if (looks and not acts) or (prose and not told and (attribute or not named or is_known(nouns(named)))):
+    if (looks and (not acts or has(prose[1:2], "question"))) or (prose and not told and (attribute or not named or is_known(nouns(named)))):
         return "reads"  # "Water left in the tank"
     if named:
         sums = "reads.plus" in named and kinds in ({"number"}, {"any"}) and (not words[1:] or last & _SUMS)
