@@ -53,6 +53,9 @@ class Tool(Generic[P, R]):
 
     def _describe(self, function: Any) -> Any:
         self.signature = own = Signature(function, inspect.getdoc(_named(function)) or "")
+        if odd := [each for each in own.schema.get("properties", ()) if not each.isascii()]:
+            text = tr("The API takes only Latin letters in an argument's name. Rename {name!r}.", name=odd[0])
+            raise ValueError(f"{self.name}: {text}")
         return {"name": self.name, "description": own.description, "input_schema": own.schema}
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -51,3 +51,17 @@ def test_one_that_the_student_edited_is_run(cells):
 def test_an_endless_answer_is_not_started_by_the_cell_that_tries_it(cells):
     cells["audit-endings-answer"] = "def audit_endings(runs):\n    while True:\n        pass"
     assert checked(cells, "03.2", statement_seconds=1) == ("passed", [])
+
+
+def test_the_views_are_loaded_only_for_a_file_that_uses_them(cells):
+    assert "views import show" in cells["setup"] and not Job(work_of(cells).cells, [], "en").slow_imports
+    cells["exit-code-answer"] = cells["exit-code-answer"].replace("    for step", "    show(messages)\n    for step")
+    assert "show(" in cells["exit-code-answer"] and Job(work_of(cells).cells, [], "en").slow_imports
+    assert checked(cells, "03.2") == ("passed", [])
+
+
+def test_a_file_may_draw_though_the_one_before_it_did_not(cells):
+    assert checked(cells, "03.1") == ("passed", [])
+    cells["setup"] += "\nimport matplotlib.pyplot as plt\nplt.title('Runs')\nplt.savefig('runs.png')\nDONE = 'done'"
+    cells["audit-endings-answer"] = cells["audit-endings-answer"].replace('"done"', "(plt.gca().get_title() and DONE)")
+    assert checked(cells, "03.1") == ("passed", [])

@@ -162,7 +162,7 @@ def _converted(value: Any, parameter: Parameter, after: Sequence[Token]) -> Any:
         evening = clock[3] == "pm" or has(after[:3], "evening")
         hour, minute = int(clock[1]) % 12 + 12 * evening if clock[3] or evening else int(clock[1]), int(clock[2] or 0)
         return f"{hour:02}:{minute:02}" if parameter.kind == "time" else minute if "minute" in parameter.keys else hour
-    if parameter.kind == "number" and after:
+    if parameter.kind == "number" and after and after[0].text not in parameter.name.split("_"):
         units = (unit_factor(after[0].keys, each) for each in (parameter.keys, parameter.hints))
         thousands = after[0].text == "k" and measure(parameter.keys) <= {"money"}
         value = round(value * next(filter(None, units), 1000 if thousands else 1), 4)

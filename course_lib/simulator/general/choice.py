@@ -25,6 +25,8 @@ def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -
     if best := max(steps, key=lambda each: (is_told(each) or each.again, each.score), default=None):
         sure = best.hits or best.again or any(each.cue >= CUED for each in best.rows[0].values())
         close = [each for each in steps if abs(each.score - best.score) < (0.05 if sure else 0.7)]
+        near = (each for each in steps if each is not best and is_told(each) and best.score - each.score < 0.5)
+        best.runner_up = next((each.tool for each in near if not (each.missing or each.left or best.formula)), None)
         best.rivals = [each for each in close if each is not best and not best.formula]
     return best
 

@@ -63,6 +63,8 @@ def read_clauses(text: str, own_verbs: Senses = frozenset(), own_nouns: Containe
         titled = inside and each.kind in ("word", "number") and each.text.istitle() and not each.has("doer", "later")
         if titled:  # "Play Let It Be"
             tokens[i] = replace(each, kind="word", value=each.text, roles=frozenset())
+        elif each.text == "one" and before.has("first", "second", "last", "judge"):
+            tokens[i] = replace(each, kind="word", value=each.text)
         elif each.text in own_nouns and (each.plain or each.roles <= {"filler", "light", "portion"}):
             tokens[i] = replace(each, roles=frozenset({"argument"}))
         phrases = (f"{each.text} {later.text}" for later in tokens[i + 2 : i + 5] if later.has("phrasal"))
@@ -162,7 +164,7 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
         return True
     phrase = takewhile(lambda each: each.kind != "mark" and not each.has(*_JOINS, "if", "unless"), ahead[:5])
     denies = here.text == "," if in_test else has(phrase, "negation")
-    if denies or here.has("but") or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS):
+    if denies or (here.has("but") and not part[-1].has("same")) or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS):
         return True
     repeated = any(plain(each.text) == plain(ahead[0].text) for each in _opening(part)[1:])  # "order 1 and order 2"
     governs = any(each.content or each.has("article", "it", "them", "all", "addressee") for each in ahead[1:2])

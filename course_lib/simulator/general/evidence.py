@@ -53,6 +53,8 @@ def suit(parameter: Parameter, mention: Mention, tokens: Sequence[Token]) -> flo
             return 2.5 * ("title" in parameter.roles)
         case "name", "code":
             return float(value.isupper() * (4 if re.search(r"\d", value) else 0.6))
+        case "path", "path" if value.endswith("/") and "folder" not in parameter.roles:
+            return 3
         case "date", "name" if value.isalpha():
             return 0.2 * (not tokens[mention.start].has("today", "later"))
     return _SUITS.get(parameter.kind, {}).get(kind, 0) or 4 * (kind == "time" and "time" in parameter.roles)

@@ -6,11 +6,14 @@ from . import guards
 from .arguments import Value
 from .choice import is_told
 from .evidence import CUED
-from .links import is_said, twins
+from .links import OPERATIONS, is_said, twins
 from .results import gist, went_wrong
 from .steps import Link, Step
-from .tokens import STOP, has, tokenize
+from .tokens import STOP, capitalised, has, tokenize
 from .tools import Parameter
+from .vocabulary import measure
+
+_REWORKING = {"reads.convert", "reads.calculate", "reads.transform", *OPERATIONS}
 
 
 def guessed_in(step: Step, before: Sequence[Step]) -> list[Parameter]:
@@ -28,8 +31,12 @@ def referent(link: Link, parameter: Parameter) -> tuple[Link, bool]:
     call = next(iter(earlier.calls or ()), None)
     if not call or argument not in call.input or went_wrong(call):
         return link, True
+    if not twins(earlier, parameter) and any(each.kind == "code" for each in tokenize(call.result[:200])):
+        return (Link(earlier), True) if earlier.tool.effect == "writes" else (link, False)  # "Booked, ref B-771"
     given, found = _shape(str(call.input[argument])), _shape(gist(call))
-    if given == found != "words" and not parameter.is_id:  # a number or a link that the tool has reworked
+    if given == found == "number" and not earlier.tool.verbs & _REWORKING:
+        return link, bool(link.argument) and not (measure(parameter.keys) or "number" in parameter.roles)
+    if given == found != "words" and not parameter.is_id:
         return Link(earlier), True
     if given == "words" and found == "number":  # "Count its words, then reverse it"
         return Link(earlier, argument), parameter.kind != "text" or not earlier.tool.finds
@@ -52,8 +59,9 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
     kept = {each.kind for each in others if each.name in step.links and step.again}  # "And at 15?": which is new?
     if value.kind == "words" and value.cue <= CUED and kept & {"name", "place", "any"}:
         return True
+    unread = [each for each in guards.spare(clause.tokens, [step]) if each.content]
     if value.cue >= CUED:
-        return False
+        return value.kind == "words" and any(capitalised(each) and not each.opens for each in unread)
     if value.kind == "number":
         return "number" in kept and not value.cue
     if value.margin < 1:
@@ -63,8 +71,7 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
     if not (is_told(step) or step.again):
         return True
     known = not step.again and any(twins(each, parameter) for each in before[-1:])
-    unread = any(each.content for each in guards.spare(clause.tokens, [step]))
-    return value.kind == "words" and (known or unread or value.tokens.isdisjoint(clause.tokens))
+    return value.tokens.isdisjoint(clause.tokens) or (value.kind == "words" and bool(known or unread))
 
 
 def _is_loose_link(parameter: Parameter, step: Step) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .tokens import STOP, Token, beside, capitalised, has, spelled, words_of
 from .tools import Parameter, Tool
-from .vocabulary import Senses, dictionary_form, has_form, index, is_known, measure, members, plain, senses, stem, verbs
+from .vocabulary import GET, Senses, dictionary_form, has_form, index, is_known, measure, members, plain, senses, stem, verbs
 
 _BROAD = {"get", "set", "currency", "amount", "weather", "temperature"}
 
@@ -34,6 +34,7 @@ def mentions_in(tool: Tool, tokens: Sequence[Token], verb: Token | None) -> list
         if each.kind == "number" and beside(tokens, each.start)[0].has("negative"):
             found[i] = Mention("number", -each.value, each.start - 1, each.end)
     options = [each for parameter in tool.parameters for each in _options(parameter, tool, tokens)]
+    options = [each for each in options if not (tokens[each.start] is verb and GET in verb.senses)]  # "Check": checking
     kinds = ["" if each is verb else _kind(tokens, i, tool) for i, each in enumerate(tokens)]
     for option in options:
         if "name" not in kinds[max(option.start - 1, 0) : option.start] + kinds[option.end : option.end + 1]:

@@ -165,6 +165,9 @@ class Plan:
             raise Unsure(self.lacking(step, step.missing))
         if doubts := guards.doubts(step):
             raise Unsure(self._unaccounted(step, doubts))
+        if step.runner_up and not step.rivals:
+            fields = {"tool": step.tool.label, "rival": step.runner_up.label}
+            self.notes.append(say("{tool} is a guess: {rival} fits almost as well.", **fields))
         self.notes += [self.guessing(each, loose) for each in step.chain if (loose := guessed_in(each, before))]
         return step
 

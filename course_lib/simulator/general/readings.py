@@ -57,8 +57,9 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[S
         inner = tuple(_BLANK if each in outer else each for each in clause.tokens)
         source = assess(replace(clause, tokens=inner), other, others, before, depth + 1)
         same = value and value.kind == "number" and value.cue >= CUED and source.used <= value.tokens
-        alone = source.hits and not direct.hits and clause.verb  # the order asks for the inner tool
-        if not (same or alone) and _can_supply(source, parameter, before, direct.writes):
+        own = [e for e in direct.hits if direct.writes or (e is not clause.verb and weight(e, tool) > weight(e, other))]
+        alone = source.hits and clause.verb and not own  # the order asks for the inner tool
+        if not (same or alone) and _can_supply(source, parameter, direct.writes):
             found.append(step := _read(clause, tool, before, {parameter.name: Link(source)}))
             step.score += 0.6 * pointed * (1 + bool(source.used and parameter.keys & (other.subject | other.product)))
             step.score += parameter.kind == "name" and ((nested and other.names_somebody) or (pointed and shaped))
@@ -90,7 +91,7 @@ def _is_nested(inner: Tool, parameter: Parameter, outer: Step, pointed: bool) ->
     return pointed or inside or inner.names_somebody
 
 
-def _can_supply(source: Step, parameter: Parameter, before: Sequence[Step], writes: bool) -> bool:
+def _can_supply(source: Step, parameter: Parameter, writes: bool) -> bool:
     values = source.rows[0].values()
     if (parameter.name in source.given and not source.hits) or source.missing or any(each.rivalled for each in values):
         return False
@@ -98,7 +99,7 @@ def _can_supply(source: Step, parameter: Parameter, before: Sequence[Step], writ
         return False  # nothing in the task points at it
     if any(each.guessed for each in values) and source.left and all(measure(e.keys, units=True) for e in source.hits):
         return False  # "a child of 18 kg" is nobody to look up
-    if any(each.tool is source.tool for each in before[-1:]) and not source.used & {*source.clause.tokens}:
+    if source.again and not (source.used & {*source.clause.tokens} and (source.hits or not source.clause.points)):
         return False  # its result is already there
     bare = any(not each.cue and any(token.kind == "number" for token in each.tokens) for each in values)
     return not (bare and parameter.is_id)  # the 2 of "2 tickets" is nothing to look up

@@ -139,7 +139,8 @@ def _fell_short(call: Call) -> bool:
 
 def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
     """What another step was given, or the values in those of its records that the clause's spare words describe."""
-    calls = [each for each in link.step.calls or () if not (_fell_short(each) and (step.writes or not link.argument))]
+    any_call = link.argument and (step.mends or not step.writes)
+    calls = [each for each in link.step.calls or () if any_call or not _fell_short(each)]
     if link.argument:
         given = [each.input[link.argument] for each in calls if link.argument in each.input]
         given = [each for i, each in enumerate(given) if each not in given[:i]]

@@ -37,6 +37,7 @@ class Step:
     again: bool = False  # the step before it used the same tool
     mends: bool = False  # and failed, in an earlier task
     rivals: list["Step"] = field(default_factory=list)  # the readings that fit just as well
+    runner_up: Tool | None = None  # a tool that fits almost as well
     check: "Step | None" = None  # whose result decides its condition
     calls: list[Call] | None = None  # once it has run
 

@@ -68,7 +68,7 @@ def _pattern() -> re.Pattern[str]:
         "quote": r"""\"[^"]*"|[“„][^“”]*[“”]|«[^»]*»|`[^`]*`|(?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w))+['’](?!\w)""",
         "email": r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
         "url": r"(?:https?://|www\.)[^\s\"'»]*[\w/=]|(?:[a-z\d-]{1,63}\.){1,4}(?:com|org|net|ru|io|edu)\b(?:/\S*[\w/])?",
-        "symbol": r"@\w+|\w{1,20}\?+\w[\w?]*|"
+        "symbol": r"@\w+|#[^\W\d][\w-]*|\w{1,20}\?+\w[\w?]*|"
         r"\d+(?::\d+){3,}|\w{0,9}[a-z](?:#\w*|\++(?![\w(]))|(?-i:[A-Z]\w{0,9}\([A-Z]\w*\)\w*)",
         "date": rf"(?:\d{{4}}-\d\d-\d\d(?:T[\d:]+)?|\d\d?[./]\d\d?[./]\d{{4}}|{day} (?:of )?{month}{year}"
         rf"|{month} {day}{year}|(?:{_any_of(listed('before_days'))} )?{_any_of(listed('days'))})\b(?:'s)?",
@@ -78,7 +78,7 @@ def _pattern() -> re.Pattern[str]:
         "ratio": r"(?:(?<=\d )|(?<=\d))[^\W\d]{1,4}/[^\W\d]{1,4}(?![\w/]|\.\w)",
         "path": r"(?:[a-z]:|[\w~.-]{0,80})(?:[/\\][\w.-]*\w)+/?|[\w-]{2,80}/|(?!e\.g)[\w-]{1,80}(?:\.[a-z]\w{0,7})+",
         "sign": r"d(?=\d+\b)",
-        "number": rf"(?!0\d\d|\d+-(?-i:[A-Z\u0410-\u042f]))-?(?:(?:\d\d?|\d{{3}}(?= 000))(?: \d{{3}})+|"
+        "number": rf"\d(?:\.\d+)?e-?\d\d?\b|(?!0\d\d|\d+-(?-i:[A-Z\u0410-\u042f]))-?(?:(?:\d\d?|\d{{3}}(?= 000))(?: \d{{3}})+|"
         rf"\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|(?<!\d,)\d{{1,30}},\d\d?(?!,?\d)|{_NUMBER})"
         r"(?=(?-i:[^\W\dA-Z\u0410-\u042f_]{1,3}|[CF]|[KMGT]B|d\d+)?\b)(?!\.\d)",
         "code": r"#(?=\d*[a-f])[\da-f]{6}\b|[\w.]{1,40}[@^][\w.]*\w|(?=[\w.-]{0,40}\d)\w+(?:[-.]\w+)*",
@@ -148,7 +148,7 @@ def _token(text: str, kind: str, gap: str) -> Token:
         return Token(text, kind, formula, gap, senses("calculate").union(*map(senses, signs)), roles)
     if kind == "number":
         digits = text.replace(" ", "").replace(",", "" if re.search(r",\d{3}", text) else ".")
-        return Token(text, kind, float(digits) if "." in digits else int(digits), gap)
+        return Token(text, kind, int(digits) if digits.lstrip("-").isdecimal() else float(digits), gap)
     meanings = senses(word) if kind == "date" and word.isalpha() else frozenset()
     value = text[1:-1] if kind == "quote" else _date(text) if kind == "date" else text
     return Token(text, kind, value, gap, meanings, roles)

@@ -212,7 +212,7 @@ EXPERIMENTS = [
     (HOME, "Book a table for 4 at Luigi on 3 May 2027 at 19:30", "book_table(Luigi, 4, 2027-05-03, 19:30)"),
     (HOME, "Book a flight to Rome", ""),
     (MISC, "What is 15 * (3 + 4)?", "calculator(15 * (3 + 4))"),
-    (MISC, "I'm 1.8 m tall and weigh 72 kg. What's my BMI?", "bmi(72.0, 1.8)"),
+    (MISC, "I'm 1.8 m tall and weigh 72 kg. What's my BMI?", "bmi(72, 1.8)"),
     (MISC, "Translate 'good morning' into French", "translate(good morning, French)"),
     (MISC, "Search the web for cheap flights", "web_search(cheap flights)"),
     (MISC, "Give me a 3 day forecast for Rome in Fahrenheit", "forecast(Rome, 3, fahrenheit)"),
