@@ -115,10 +115,11 @@ def _swap(scores: Scores, one: Pair, other: Pair, tokens: Sequence[Token]) -> bo
 
 def _may_be_given(parameter: Parameter, mention: Mention, cued: float, tool: Tool, own: bool) -> bool:
     """An optional argument takes a value only on evidence."""
-    if cued >= 1.2 or mention.owner or mention.kind == parameter.kind != "number":
+    if cued >= (1.2 if mention.kind in ("number", "weak") or not own else 0.8) or mention.owner or mention.kind == parameter.kind != "number":
         return True
     numbers = mention.kind == parameter.kind == "number"
-    return own and (numbers or (mention.kind in ("quote", "name") and len(tool.parameters) == 1))
+    only = len(tool.parameters) == 1 or parameter.kind == "place"
+    return own and (numbers or (mention.kind in ("quote", "name") and only))
 
 
 def _list(best: Mention, parameter: Parameter, free: list[Mention], tokens: list[Token], tool: Tool) -> list[Mention]:
@@ -164,8 +165,8 @@ def _converted(value: Any, parameter: Parameter, after: Sequence[Token]) -> Any:
         return f"{hour:02}:{minute:02}" if parameter.kind == "time" else minute if "minute" in parameter.keys else hour
     if parameter.kind == "number" and after and after[0].text not in parameter.name.split("_"):
         units = (unit_factor(after[0].keys, each) for each in (parameter.keys, parameter.hints))
-        thousands = after[0].text == "k" and measure(parameter.keys) <= {"money"}
-        value = round(value * next(filter(None, units), 1000 if thousands else 1), 4)
+        signs = {"k": 1000 * (measure(parameter.keys) <= {"money"}), "%": 0.01 * ("fraction" in parameter.hints)}
+        value = round(value * next(filter(None, [*units, signs.get(after[0].text)]), 1), 4)
     return as_type(value, parameter)
 
 
@@ -220,9 +221,10 @@ def _trimmed(words: list[Token], tool: Tool) -> list[Token]:
     start = max((i + 1 for i in range(lead) if own[i]), default=0)
     while start < lead and (not verbatim or words[start].has(*_LEADING) or words[start].kind == "mark"):
         start += 1
-    while end > start and not (last := words[end - 1]).has("it"):
+    while end > start and (not (last := words[end - 1]).has("it") or (last.has("that") and end < len(words))):
         led = has(words[max(end - 4, 0) : end - 1], "target", "place", "source", "topic")  # "to my tasks"
-        idle = last.has(*_LEADING, "plea") or last.kind == "mark" or not (last.content or verbatim)
+        kept = last.content or verbatim or (last.has("phrasal") and verbs(words[start].senses))  # "put the bins out"
+        idle = last.has(*_LEADING, "plea") or last.kind == "mark" or not kept
         if not (idle or (own[end - 1] and (led or "~" + stem(last.text) in tool.subject | tool.inputs))):
             break
         end -= 1

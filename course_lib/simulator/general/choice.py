@@ -20,8 +20,9 @@ def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -
     steps = [each for tool in tools if permits(each := assess(clause, tool, tools, before), tools)]
     steps = [each for each in steps if is_told(each) or _goes_on(each) or _suits(each, tools, before)]
     looks = [each for each in steps if not (each.writes or each.missing) and is_told(each)]
-    if clause.verb and clause.verb.has("wish") and any(each.tool.verbs & {"reads.search"} for each in looks):
-        steps = [each for each in steps if each in looks or not each.left]
+    if clause.verb and clause.verb.has("wish") and looks:  # "Get me the price" buys nothing
+        searches = any("reads.search" in each.tool.verbs for each in looks)
+        steps = [each for each in steps if each in looks or (each.hits[1:] and not (searches and each.left))]
     if best := max(steps, key=lambda each: (is_told(each) or each.again, each.score), default=None):
         sure = best.hits or best.again or any(each.cue >= CUED for each in best.rows[0].values())
         close = [each for each in steps if abs(each.score - best.score) < (0.05 if sure else 0.7)]
@@ -73,7 +74,8 @@ def _suits(step: Step, tools: Sequence[Tool], before: Sequence[Step]) -> bool:
     """A task that names no tool may still give a read what it takes, and ask for no thing that the read lacks."""
     tool, clause, row = step.tool, step.clause, step.rows[0]
     if tool.delegates or step.writes:
-        return tool.delegates or bool(clause.verb and clause.verb.keys & tool.verbs)
+        switches = step.has("flag") and clause.verb in step.used
+        return tool.delegates or switches or bool(clause.verb and clause.verb.keys & tool.verbs)
     remark = clause.is_statement and clause.has("doer", "reported") and not keys_in(step.used) & tool.takes
     remark |= bool(asked_about(clause, tools)) and not (step.hits or clause.has("happened", "how_come", "what"))
     remark |= clause.is_statement and clause.tokens[0] in step.left and not clause.has("copula")  # an unknown verb

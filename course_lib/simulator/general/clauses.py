@@ -94,7 +94,7 @@ def _with_dictation(tokens: list[Token], own_verbs: Senses) -> list[Token]:
         i += 1
         recent = found[-7:-1]
         told = token.has("that") and any(each.senses & {"writes.send", "writes.add"} for each in recent)
-        told = told and not recent[-1].has("target") and not has(recent, "addressee") and len(tokens) > i + 1
+        told = told and not recent[-1].has("target", "topic", "place") and not has(recent, "addressee") and len(tokens) > i + 1
         told = told and not tokens[i].has("target", "place", "object", "plea", "polite") and not tokens[i].literal
         colon = token.text == ":" and bool(recent) and not recent[-1].has("steps", "polite")
         if colon and i < len(tokens) and is_command(tokens[i], own_verbs):  # "Homework: translate this"

@@ -89,6 +89,8 @@ def cue(parameter: Parameter, mention: Mention, tool: Tool, tokens: Sequence[Tok
         cued += 3 * ("month" in parameter.keys and stem(tokens[mention.start].text) in map(stem, counted("months", 1)))
         cued += 3 * ("letter" in parameter.keys and len(str(mention.value)) == 1)
         return cued + CUED * (counts and lead.kind == "number" and mention.kind in ("words", "name"))  # "3 apples"
+    if after.has("per", "one") and keys_in(tokens[mention.end + 1 :][:1]) & parameter.keys:  # "15 an hour"
+        return cued + CUED if parameter.keys & {"percent", "price"} else -1
     said, wanted = measure(unit, units=True), measure(parameter.keys) or measure(parameter.hints)
     if said & wanted:
         cued += CUED + 0.5 * bool(unit_factor(unit, parameter.keys))

@@ -154,7 +154,7 @@ def _is_clean(value: Value, parameter: Parameter, step: Step) -> bool:
     if step.writes and value.kind in ("words", "name") and not (step.named or step.again or fits or value.cue >= CUED):
         narrow = clause.action & verbs(tool.verbs) - verbs_that("broad") or step.has("date")
         own = narrow and not tool.verbs & verbs_that("broad")  # "Water the tomatoes", but not order_pizza(taxi)
-        own = own or (value.kind == "name" and before is clause.verb and clause.action & tool.verbs)
+        own = own or (value.kind == "name" and before is clause.verb and (clause.action & tool.verbs or step.has("flag")))
         return bool(own or (narrow and (value.kind == "name" or not is_known(nouns(keys_in(words))))))
     if not value.guessed or words == [STOP] or step.again:
         return True

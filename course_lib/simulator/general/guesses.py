@@ -9,7 +9,7 @@ from .evidence import CUED
 from .links import OPERATIONS, is_said, twins
 from .results import gist, went_wrong
 from .steps import Link, Step
-from .tokens import STOP, capitalised, has, tokenize
+from .tokens import STOP, capitalised, has, keys_in, tokenize
 from .tools import Parameter
 from .vocabulary import measure
 
@@ -31,7 +31,7 @@ def referent(link: Link, parameter: Parameter) -> tuple[Link, bool]:
     call = next(iter(earlier.calls or ()), None)
     if not call or argument not in call.input or went_wrong(call):
         return link, True
-    if not twins(earlier, parameter) and any(each.kind == "code" for each in tokenize(call.result[:200])):
+    if not twins(earlier, parameter) and any(each.kind in ("code", parameter.kind) for each in tokenize(call.result[:200])):
         return (Link(earlier), True) if earlier.tool.effect == "writes" else (link, False)  # "Booked, ref B-771"
     given, found = _shape(str(call.input[argument])), _shape(gist(call))
     if given == found == "number" and not earlier.tool.verbs & _REWORKING:
@@ -62,6 +62,8 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
     unread = [each for each in guards.spare(clause.tokens, [step]) if each.content]
     if value.cue >= CUED:
         return value.kind == "words" and any(capitalised(each) and not each.opens for each in unread)
+    if value.kind == "text" and all(each.kind in ("path", "url") for each in value.tokens):
+        return True  # the file's name, or what is in it?
     if value.kind == "number":
         return "number" in kept and not value.cue
     if value.margin < 1:
@@ -76,8 +78,10 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
 
 def _is_loose_link(parameter: Parameter, step: Step) -> bool:
     """An earlier call may have had two such arguments, or none."""
-    if not (link := step.links.get(parameter.name)) or not link.argument or link.step.tool is step.tool:
+    if not (link := step.links.get(parameter.name)) or not link.argument:
         return False
+    if link.step.tool is step.tool:  # "And an hour on B-2" does not repeat the hours
+        return parameter.kind == "number" and bool(measure(keys_in(step.hits) & parameter.keys, units=True))
     if is_said(link.step, link.argument, step.clause):
         return False
     found = twins(link.step, parameter)

@@ -14,6 +14,7 @@ from .vocabulary import keys, nouns, verbs
 
 _STEPS_RECALLED = 4
 _EMPTY = frozenset().union(*map(keys, ("id", "name", "number", "text", "value", "list", "code")))
+SHAPED = ("date", "time", "phone", "email", "url", "path")
 OPERATIONS = {"reads.plus", "reads.minus", "reads.times", "reads.divide", "reads.power"}
 
 
@@ -66,8 +67,8 @@ def _stands(value: Value, parameter: Parameter, step: Step, before: Sequence[Ste
     return value.cue >= CUED and not clause.has("result") and not (worked_on and value.kind == "number")
 
 
-def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Token]]) -> None:
-    """What is still missing may stand in the condition, in a ban or in an earlier message."""
+def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Token]], before: Sequence[Step]) -> None:
+    """What is still missing may stand in the condition, in a ban, in an earlier message or, by its shape, in a result."""
     clause = step.clause
     near = [clause.test[1:], *(each.tokens for each in bans if clause.has("it") or not step.writes)]
     for parameter in step.missing if clause.points or not (step.left and step.writes) else ():
@@ -81,6 +82,8 @@ def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Tok
             if not bound and (tokens in near or (value.cue >= CUED and value.kind != "words")):
                 found = found or value
         step.rows = [row | {parameter.name: found} for row in step.rows] if found else step.rows
+    if before and before[-1].tool is not step.tool and (clause.points or step.left):
+        step.links |= {each.name: Link(before[-1]) for each in step.missing if each.kind in SHAPED}
     texts = {each.name for each in step.tool.parameters if each.kind == "text" and each.required}
     if len(texts) == 2 and "subject" in texts and len(said := texts & step.rows[0].keys()) == 1:
         step.rows = [dict.fromkeys(texts, row[min(said)]) | row for row in step.rows]  # one text is subject and body

@@ -69,6 +69,8 @@ def _kind(tokens: Sequence[Token], i: int, tool: Tool) -> str:
     token, (before, after) = tokens[i], beside(tokens, i)
     if token.kind != "word":
         return ""
+    if "_" in token.text and all(token.text != each.name for each in tool.parameters):
+        return "name"
     if capitalised(token) and not token.opens and not (token.text.isupper() and token.senses & tool.subject):
         return "name"
     if " " in token.text and verbs(token.senses) == token.senses:  # "is there"

@@ -97,6 +97,8 @@ def _is_ordered(step: Step) -> bool:
         return False  # "Tell me", "Remind me why"
     if step.again and clause.has("it") and step.own and "writes.set" in asked:  # "Make it 30" mends the last call
         return "set" in tool.name or bool(tool.verbs & {"writes.set", "writes.rate"} and "writes.add" not in tool.verbs)
+    if asked & {"writes.on", "writes.off"} and step.has("flag") and "writes.set" in tool.verbs:  # "Disable dark_mode"
+        return not step.left
     if asked & tool.verbs or tool.grave or asked & verbs_that("grave"):
         worded = step.left or step.has("words", "name", "text", "dictated", "quote")
         marked = not step.left and any(each.cue >= CUED and each.kind in ("number", "time") for each in step.own)
@@ -108,4 +110,5 @@ def _is_ordered(step: Step) -> bool:
     wants = wish and tool.verbs & {"writes.book", "writes.buy", *wide} and (step.own or step.links)
     adds = ("writes.add" in asked and step.hits) or tool.verbs & wide
     fits = wants or (not wish and adds and not tool.verbs & verbs_that("end"))
-    return bool(keys_in(step.hits) & tool.verbs or (fits and step.named and not step.left))
+    marked = any(each.cue >= CUED and each.kind == "number" for each in step.own) and keys_in(step.hits) & tool.subject
+    return bool(keys_in(step.hits) & tool.verbs or (fits and step.named and (marked or not step.left)))

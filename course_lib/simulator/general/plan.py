@@ -33,7 +33,8 @@ class Plan:
         self.bans = [each for each in self.clauses if is_ban(each, self.tools)]
         self.rules = [each for each in clauses_for(context.system[:4000], self.tools) if each.negated]
         self.steps: list[Step] = []
-        self.notes = [say("Left alone, as asked: “{clause}”.", clause=each.text) for each in self.bans]
+        banned = [each for each in self.bans if each is not self.clauses[0] or not each.has("retract")]
+        self.notes = [say("Left alone, as asked: “{clause}”.", clause=each.text) for each in banned]
         self.gaps: list[str] = []  # what was not understood
         self._in_doubt = is_hedged(self.clauses, self.bans)
         if any(len(each.tokens) + len(each.test) > _LONGEST for each in self.clauses):
@@ -138,7 +139,7 @@ class Plan:
         self.steps.append(step)
         if asked_about(clause, self.tools) not in (None, step.tool) and clause.has("advice", "if", "hedge"):
             self.notes.append(self._why_not(clause))
-        if not (is_told(step) or step.hits or step.again or step.tool.delegates or step.tool.answers_anything):
+        if not (is_told(step) or step.hits or step.again or step.writes or step.tool.delegates or step.tool.answers_anything):
             self.notes.append(say("{tool} is a guess: the task has none of its words.", tool=step.tool.label))
         return []
 
@@ -160,7 +161,8 @@ class Plan:
                 raise Unsure(self.notes.pop())
             self.steps += step.rivals
         earlier = [each for each in self.context.texts("user")[:-9:-1] if each != self.context.task]
-        complete(step, self.bans, [tokenize(each[:2000])[:_LONGEST] for each in (*earlier, self.context.system)])
+        messages = [tokenize(each[:2000])[:_LONGEST] for each in (*earlier, self.context.system)]
+        complete(step, self.bans, messages, before)
         if step.missing and not step.formula:
             raise Unsure(self.lacking(step, step.missing))
         if doubts := guards.doubts(step):

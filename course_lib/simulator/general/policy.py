@@ -76,7 +76,7 @@ def _report(context: Context, call: Call) -> str:
     text = gist(call)
     text = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + context.say(" [the rest is left out]")
     if went_wrong(call):
-        return context.say("{call} failed: {error}", call=shown(call), error=text)
+        return context.say("{call} failed: {error}", call=shown(call), error=text.removeprefix(f"{call.name} failed. "))
     return f"{shown(call)} → {text}"
 
 

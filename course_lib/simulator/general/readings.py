@@ -13,7 +13,7 @@ from .results import went_wrong
 from .steps import Link, Step
 from .tokens import Token, has, keys_in, spelled, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import GET, measure
+from .vocabulary import GET, measure, nouns
 
 NAME, DESCRIPTION = 3, 1.5  # what a word is worth, by where the tool has it
 _LONGEST_CHAIN = 3
@@ -48,6 +48,9 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[S
         product(open_ones, others) if depth < _LONGEST_CHAIN and (direct.hits or depth == 1) else ()
     ):
         pointed, value = gives(other, parameter, tool), row.get(parameter.name)
+        named = {each.kind for each in value.tokens} if value and value.kind == "text" else set()  # "words in a.txt"
+        opens = named in ({"path"}, {"url"}) and [each.kind for each in other.parameters] == [*named]
+        pointed |= opens and not direct.writes and "list" not in other.verbs
         weak = not value or parameter.kind in ("number", "code") or "target" in parameter.roles
         weak |= (shaped := bool(value and value.cue < CUED and any(each.literal for each in value.tokens)))
         if not (nested := _is_nested(other, parameter, direct, pointed)) and not (pointed and weak):
@@ -62,6 +65,7 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[S
         if not (same or alone) and _can_supply(source, parameter, direct.writes):
             found.append(step := _read(clause, tool, before, {parameter.name: Link(source)}))
             step.score += 0.6 * pointed * (1 + bool(source.used and parameter.keys & (other.subject | other.product)))
+            step.score += 2 * opens
             step.score += parameter.kind == "name" and ((nested and other.names_somebody) or (pointed and shaped))
     return max(found, key=lambda each: each.score)
 
@@ -99,7 +103,9 @@ def _can_supply(source: Step, parameter: Parameter, writes: bool) -> bool:
         return False  # nothing in the task points at it
     if any(each.guessed for each in values) and source.left and all(measure(e.keys, units=True) for e in source.hits):
         return False  # "a child of 18 kg" is nobody to look up
-    if source.again and not (source.used & {*source.clause.tokens} and (source.hits or not source.clause.points)):
+    if any(each.guessed and all(token.kind == "number" for token in each.tokens) for each in values):
+        return False  # 40 is no month
+    if source.again and (source.clause.points or not source.used & {*source.clause.tokens}):
         return False  # its result is already there
     bare = any(not each.cue and any(token.kind == "number" for token in each.tokens) for each in values)
     return not (bare and parameter.is_id)  # the 2 of "2 tickets" is nothing to look up
@@ -176,6 +182,7 @@ def _score(step: Step) -> float:
         + 0.5 * (len(step.links) - len(step.sources))
         + 1.2 * bool(step.again and step.rows[0] and not step.left)
         - sum(1.2 if each.literal else 0.1 if each.has("common") else 0.4 for each in step.left)
+        - sum(bool(nouns(each.keys) & tool.foreign) for each in step.left if not step.links)
         - 0.4 * sum(each.kind == "number" and each not in step.used for each in clause.background)
         - 0.3 * sum(not each & keys_in(clause.tokens) for each in tool.nouns)
         - 3 * (not step.links and any(a.has("target") and b.has("it") for a, b in pairwise(clause.tokens)))

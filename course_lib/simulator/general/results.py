@@ -48,6 +48,7 @@ def went_wrong(call: Call) -> bool:
     if isinstance(data, dict):
         return call.failed or bool(data.get("error"))
     opening = tokenize(call.result[:80].partition("\n")[0])
+    opening = opening[1:] if "status" in call.name and call.result[:1].islower() else opening  # a build that "failed"
     missing = any(each.has("failure") and " " in each.text for each in opening)
     return call.failed or missing or any(each.has("failure") or each.text.endswith("Error") for each in opening[:1])
 
@@ -159,6 +160,8 @@ def value_in(record: Any, parameter: Parameter, call: Call, *, sure: bool = Fals
     if len(set(values)) == 1:
         return as_type(values[0], parameter)
     short = isinstance(record, str) and not record.split()[5:] and not re.search(r"^\W*\d\S* |^[\d.]+$|[:;,]", record)
+    if parameter.kind == "phone" and re.fullmatch(r"[\d ()+-]{6,20}", str(record)):
+        return str(record)
     if parameter.kind not in ("name", "place", "any", "path", "text") or not labelled:
         return None
     if short or (isinstance(record, int) and parameter.kind == "name" and "name" not in parameter.roles):

@@ -9,7 +9,7 @@ from ..blocks import text_in
 from ..context import Context
 from .clauses import Clause, read_clauses
 from .delegation import without_calls
-from .tokens import has, keys_in, spelled, words_of
+from .tokens import has, keys_in, spelled, tokenize, words_of
 from .tools import Tool
 from .vocabulary import has_form, index
 
@@ -19,7 +19,7 @@ def read_task(context: Context, tools: Sequence[Tool]) -> list[Clause]:
     clauses = clauses_for(without_calls(context.instruction), tools)
     words = [token for each in clauses for token in each.tokens]
     bare = all(each.is_statement for each in clauses) and len(words) < 5 and any(each.content for each in words)
-    if bare and context.task_index > 1:
+    if bare and context.task_index > 1 and not has(tokenize(context.instruction)[:1], "and", "but"):
         asked, answered = (text_in(context.turns[context.task_index - back]["content"]) for back in (2, 1))
         if "COURSE_BACKEND" in answered and " → " not in answered:
             return clauses_for(asked[:1000], tools) + clauses

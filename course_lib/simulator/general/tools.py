@@ -92,7 +92,8 @@ class Tool:
     @cached_property
     def names_somebody(self) -> bool:
         people = members(frozenset({"human"})) - self.inputs
-        return bool((self.subject | self.product) & people) or has(tokenize(self.description)[:4], "who")
+        asks = self.name.startswith("who") or has(tokenize(self.description)[:4], "who")
+        return bool((self.subject | self.product) & people) or asks
 
     @property
     def finds(self) -> bool:

@@ -128,6 +128,7 @@ def keys(word: str) -> Senses:
     """Its senses, its stem with and without a prefix, and its spellings with one inner letter dropped."""
     word = plain(word)
     roots = [word.removeprefix(each) for each in listed("prefixes") if len(word) > len(each) + 4]
+    roots += _rewritten(word, "infinitives")
     stems = {stem(each)[: _STEM_LETTERS - (not word.isascii())] for each in (word, *roots)} | {stem(word)}
     stems |= {each.rstrip("aeio") for each in stems if len(each) > 5}
     slips = {word[:i] + word[i + 1 :] for i in range(1, len(word) + 1)} if 5 < len(word) < 20 else set()
