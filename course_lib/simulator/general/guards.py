@@ -64,7 +64,7 @@ def _accounts(step: Step, tokens: Sequence[Token], at: int) -> bool:
         return not _is_another_unit(token, step) if before.kind == "number" else True
     if before.kind == "number" and measure(token.keys, units=True):
         return not _is_another_unit(token, step)
-    acts = token is step.clause.verb and bool(verbs(token.senses))
+    acts = token is step.clause.verb and bool(verbs(token.senses)) and not verbs(token.keys & tool.foreign, "reads")
     return acts or token.has("invoke", "wish", "times", "steps", "portion") or (step.picks and token in step.left)
 
 

@@ -1,5 +1,6 @@
 """The arguments that another reader of the task might have filled otherwise. The answer calls each of them a guess."""
 
+import re
 from collections.abc import Sequence
 
 from . import guards
@@ -9,7 +10,7 @@ from .evidence import CUED
 from .links import OPERATIONS, is_said, twins
 from .results import gist, went_wrong
 from .steps import Link, Step
-from .tokens import STOP, capitalised, has, keys_in, tokenize
+from .tokens import STOP, beside, capitalised, has, keys_in, tokenize
 from .tools import Parameter
 from .vocabulary import measure
 
@@ -58,6 +59,13 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
         return has(value.tokens, "and") and not value.values[2:]
     kept = {each.kind for each in others if each.name in step.links and step.again}  # "And at 15?": which is new?
     if value.kind == "words" and value.cue <= CUED and kept & {"name", "place", "any"}:
+        return True
+    labels = [each for each in step.hits if each.plain]
+    last = max((i for i, each in enumerate(clause.tokens) if each in value.tokens), default=None)
+    if value.kind == "words" and last is not None and beside(clause.tokens, last)[1] in labels:
+        if value.values[1:] or re.search("[a-z]s$", clause.tokens[last].text):  # "the spider plant", "bobs email"
+            return True
+    if value.kind == "email" and parameter.name == "name":
         return True
     unread = [each for each in guards.spare(clause.tokens, [step]) if each.content]
     if value.cue >= CUED:

@@ -78,6 +78,8 @@ def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Tok
             value = fill(replace(step.tool, parameters=(parameter,)), tokens, verb).get(parameter.name)
             if not value or value.rivalled or value.kind == "text" or (step.writes and len(value.values) > 1):
                 continue
+            if value.kind in SHAPED and value.kind != parameter.kind:
+                continue
             bound = tokens == near[0] and value.kind == "number" and not parameter.is_id  # "if it is under 5"
             if not bound and (tokens in near or (value.cue >= CUED and value.kind != "words")):
                 found = found or value

@@ -6,6 +6,7 @@ from itertools import pairwise
 from .clauses import Clause
 from .evidence import CUED
 from .mentions import bare
+from .readings import NAME, weight
 from .steps import Step
 from .tokens import STOP, has, keys_in, words_of
 from .tools import Tool
@@ -39,6 +40,8 @@ def _read_answers(step: Step, tools: Sequence[Tool]) -> bool:
     if clause.has("able", "outcome"):
         return bool(step.used and own)
     wonders = action and clause.has("advice", "if") and not clause.has("happened", "how_come")
+    if action and not (own or any(weight(e, tool) >= NAME for e in step.hits) or any(e.is_id for e in tool.parameters)):
+        return False  # "How to pay a friend?" asks for no balance
     acted = action and keys_in(step.used) & action.verbs  # "How do I renew it?" has no title "renew"
     return not acted and (not wonders or own or bool(step.used and step.hits))
 
@@ -76,6 +79,8 @@ def _follows(step: Step) -> bool:
     tool, clause, same = step.tool, step.clause, step.clause.has("same")
     if step.left or clause.has("doer", "copula", "advice") or any(verbs(each.senses) for each in step.hits):
         return False
+    if step.mends and step.own and not any(each.guessed for each in step.own):  # "Fine, 50 then"
+        return not clause.has("question", "yes_no")
     if step.again and same:
         return not (tool.grave and (clause.question or not step.own))
     sure = step.own and not any(each.guessed for each in step.own) and not (tool.grave or clause.question)

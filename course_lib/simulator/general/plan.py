@@ -116,13 +116,14 @@ class Plan:
         """ "Save me!", "What do you think?", "Let's go slow": it names no thing, and no action of a tool."""
         words = [each for each in clause.tokens if each.content and not each.has("common") and each is not clause.verb]
         acts = any(keys_in(clause.tokens) & each.verbs for each in self.tools if each.effect != "reads")
-        idle = [each for each in self.tools if all(each is not step.tool for step in self.steps)]
-        acts |= bool(self.steps) and any(clause.action & each.verbs - {GET} for each in idle)
         orders = clause.orders_change and clause.has("it", "them")
         return not (acts or orders or clause.test or guards.spare(words, self.steps))
 
     def _is_covered(self, clause: Clause) -> bool:
         """Whether a request that no tool took leaves nothing undone: it lends a value, or is small talk."""
+        idle = [each for each in self.tools if all(each is not e.tool for step in self.steps for e in step.chain)]
+        if any(clause.action & each.verbs - {GET, "reads.search", "reads.calculate"} for each in idle):
+            return False
         lends, acts = not self.used.isdisjoint(clause.tokens), any(clause.action & each.verbs for each in self.tools)
         if clause.orders_change and not clause.has("addressee", "wish") and (acts or any(e.writes for e in self.steps)):
             return self._is_small_talk(clause) and not lends

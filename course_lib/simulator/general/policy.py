@@ -49,13 +49,17 @@ def respond(context: Context) -> Reply:
 
 
 def _with_newest_task(context: Context) -> Context:
-    """After a run that stopped short, the next task shares a turn with the last results, as a loop's reminder does."""
+    """After a run that stopped short, the next task shares a turn with the last results, as a loop's reminder does.
+
+    Only a text that is understood to the last word is taken for a task.
+    """
     for i in range(len(context.turns) - 1, context.task_index, -1):
         turn = context.turns[i]
         if turn["role"] == "user" and (texts := of_type(turn["content"], "text")):
             halves = [turn | {"content": each} for each in (of_type(turn["content"], "tool_result"), texts[-1:])]
             later = replace(context, turns=[*context.turns[:i], *halves, *context.turns[i + 1 :]])
-            if later.task[:1] != "<" and len(later.task) < _LONGEST_TASK and any(e.used for e in Plan(later).steps):
+            plan = Plan(later) if later.task[:1] != "<" and len(later.task) < _LONGEST_TASK else None
+            if plan and plan.used and not (plan.gaps or plan.spare or plan.bans):
                 return later
     return context
 
