@@ -14,6 +14,12 @@ def general_client():
     return client_for(Simulator(respond))
 
 
+def tool_like(signature, description="", result="ok"):
+    scope = {}
+    exec(f"def {signature}:\n    {description!r}\n    return {result!r}", scope)
+    return scope[signature.partition("(")[0]]
+
+
 def talk(functions, *tasks, system=""):
     """The calls of the last task, written as in Python with their values only, and its answer."""
     tools = {each.name: each for each in map(tool, functions)}

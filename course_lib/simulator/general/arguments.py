@@ -80,7 +80,8 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, facts: 
         lead = scores[parameter, mention] - max((scores.get((parameter, each), -9) for each in unused), default=-9)
         crossed = any(_swap(scores, (parameter, mention), each, tokens) for each in chosen.items())
         later = [e for e in chosen.items() if e[0] in tool.parameters[tool.parameters.index(parameter) :]]
-        margin = min((_margin(scores, (parameter, mention), e) for e in later if e[1].start < mention.start), default=9)
+        later = [e for e in later if e[1].start < mention.start or "operand" in e[0].roles and e[1] is not mention]
+        margin = min((_margin(scores, (parameter, mention), each) for each in later), default=9)
         row[parameter.name] = replace(row[parameter.name], lead=lead, margin=margin, swappable=crossed)
     return {each.name: row[each.name] for each in tool.parameters if each.name in row}
 
@@ -109,13 +110,17 @@ def _swap(scores: Scores, one: Pair, other: Pair, tokens: Sequence[Token]) -> bo
     if a is b or _margin(scores, one, other) > 0.1:
         return False
     between = tokens[min(a.end, b.end) : max(a.start, b.start)]
-    apart = a.kind != b.kind or any(each.content and not each.has("versus") for each in between)
+    apart = a.kind != b.kind or any((e.content or e.has("light")) and not e.has("versus") for e in between)
     return apart and not ("operand" in p.roles & q.roles or p.keys & q.keys or a.kind in ("date", "time"))
 
 
 def _may_be_given(parameter: Parameter, mention: Mention, cued: float, tool: Tool, own: bool) -> bool:
     """An optional argument takes a value only on evidence."""
-    if cued >= (1.2 if mention.kind in ("number", "weak") or not own else 0.8) or mention.owner or mention.kind == parameter.kind != "number":
+    if (
+        cued >= (1.2 if mention.kind in ("number", "weak") or not own else 0.8)
+        or mention.owner
+        or mention.kind == parameter.kind != "number"
+    ):
         return True
     numbers = mention.kind == parameter.kind == "number"
     only = len(tool.parameters) == 1 or parameter.kind == "place"

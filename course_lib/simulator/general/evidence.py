@@ -48,6 +48,8 @@ def suit(parameter: Parameter, mention: Mention, tokens: Sequence[Token]) -> flo
         case "name" | "code", "name" | "place":
             proper = parameter.kind == "place" or ("person" in parameter.roles and parameter.name != "name")
             odd = kind == "code" or tokens[mention.end - 1].text.islower()  # "Singapore offices"
+            if proper and parameter.kind == "name" and tokens[mention.end - 1].kind == "number":
+                return 0  # "Give Ann 5"
             return _NAMES[kind] + proper * (-0.6 if odd else 0.4)
         case "name", "text":
             return 2.5 * ("title" in parameter.roles)

@@ -154,7 +154,9 @@ def _is_clean(value: Value, parameter: Parameter, step: Step) -> bool:
     if step.writes and value.kind in ("words", "name") and not (step.named or step.again or fits or value.cue >= CUED):
         narrow = clause.action & verbs(tool.verbs) - verbs_that("broad") or step.has("date")
         own = narrow and not tool.verbs & verbs_that("broad")  # "Water the tomatoes", but not order_pizza(taxi)
-        own = own or (value.kind == "name" and before is clause.verb and (clause.action & tool.verbs or step.has("flag")))
+        own = own or (
+            value.kind == "name" and before is clause.verb and (clause.action & tool.verbs or step.has("flag"))
+        )
         return bool(own or (narrow and (value.kind == "name" or not is_known(nouns(keys_in(words))))))
     if not value.guessed or words == [STOP] or step.again:
         return True
@@ -171,7 +173,7 @@ def forbidding(step: Step, arguments: Json, bans: Sequence[Clause]) -> Clause | 
     for ban in bans:
         words = [each for each in ban.tokens if each.literal or each.plain]
         acts = [each for each in words if verbs(each.senses, "writes") or each.keys & tool.verbs]
-        if ban.has("negation") and acts and not keys_in(acts) & tool.verbs:
+        if (ban.has("negation") or not tool.grave) and acts and not keys_in(acts) & tool.verbs:
             continue
         named = [each for each in words if each not in acts and not each.keys & tool.vocabulary]
         others = any(each.literal or capitalised(each) for each in named) or ban.has("else")

@@ -10,7 +10,7 @@ from .evidence import CUED
 from .links import OPERATIONS, is_said, twins
 from .results import gist, went_wrong
 from .steps import Link, Step
-from .tokens import STOP, beside, capitalised, has, keys_in, tokenize
+from .tokens import STOP, beside, capitalised, has, keys_in, tokenize, words_of
 from .tools import Parameter
 from .vocabulary import measure
 
@@ -32,7 +32,9 @@ def referent(link: Link, parameter: Parameter) -> tuple[Link, bool]:
     call = next(iter(earlier.calls or ()), None)
     if not call or argument not in call.input or went_wrong(call):
         return link, True
-    if not twins(earlier, parameter) and any(each.kind in ("code", parameter.kind) for each in tokenize(call.result[:200])):
+    if not twins(earlier, parameter) and any(
+        each.kind in ("code", parameter.kind) for each in tokenize(call.result[:200])
+    ):
         return (Link(earlier), True) if earlier.tool.effect == "writes" else (link, False)  # "Booked, ref B-771"
     given, found = _shape(str(call.input[argument])), _shape(gist(call))
     if given == found == "number" and not earlier.tool.verbs & _REWORKING:
@@ -65,12 +67,13 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
     if value.kind == "words" and last is not None and beside(clause.tokens, last)[1] in labels:
         if value.values[1:] or re.search("[a-z]s$", clause.tokens[last].text):  # "the spider plant", "bobs email"
             return True
-    if value.kind == "email" and parameter.name == "name":
+    kinds = {each.kind for each in value.tokens}
+    if "name" in words_of(parameter.name) and kinds <= {"email", "number"}:
         return True
     unread = [each for each in guards.spare(clause.tokens, [step]) if each.content]
     if value.cue >= CUED:
         return value.kind == "words" and any(capitalised(each) and not each.opens for each in unread)
-    if value.kind == "text" and all(each.kind in ("path", "url") for each in value.tokens):
+    if value.kind == "text" and kinds <= {"path", "url"}:
         return True  # the file's name, or what is in it?
     if value.kind == "number":
         return "number" in kept and not value.cue
@@ -80,7 +83,8 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
         return value.kind == "name" and value.tokens.isdisjoint(clause.tokens) and any(e.opens for e in value.tokens)
     if not (is_told(step) or step.again):
         return True
-    known = not step.again and any(twins(each, parameter) for each in before[-1:])
+    offered = [is_said(each, name, clause) for each in before[-1:] for name in twins(each, parameter)]
+    known = not step.again and offered and not any(offered)  # the last call had another value for it
     return value.tokens.isdisjoint(clause.tokens) or (value.kind == "words" and bool(known or unread))
 
 

@@ -84,8 +84,9 @@ def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Tok
             if not bound and (tokens in near or (value.cue >= CUED and value.kind != "words")):
                 found = found or value
         step.rows = [row | {parameter.name: found} for row in step.rows] if found else step.rows
-    if before and before[-1].tool is not step.tool and (clause.points or step.left):
-        step.links |= {each.name: Link(before[-1]) for each in step.missing if each.kind in SHAPED}
+    for earlier in (each for each in before[-1:] if each.tool is not step.tool):
+        kinds = (*SHAPED * bool(clause.points or step.left), *["code"] * (not step.writes and earlier.calls is None))
+        step.links |= {each.name: Link(earlier) for each in step.missing if each.kind in kinds}
     texts = {each.name for each in step.tool.parameters if each.kind == "text" and each.required}
     if len(texts) == 2 and "subject" in texts and len(said := texts & step.rows[0].keys()) == 1:
         step.rows = [dict.fromkeys(texts, row[min(said)]) | row for row in step.rows]  # one text is subject and body
@@ -129,6 +130,7 @@ def _from(earlier: Step, parameter: Parameter, step: Step) -> Link | None:
     if (pointed and (tool.effect != "writes" or kind in ("number", "code"))) or _holds(earlier, parameter, sure=True):
         return Link(earlier)
     named = [each.name for each in given if {each.kind, kind} <= {"name", "text", "path"}]
+    named = [each for each in named if Link(earlier, each) not in step.links.values()]
     if len(named) == 1 and not tool.finds and (clause.points or not (step.writes or step.left or step.rows[0])):
         return Link(earlier, named[0])  # "Add it to my list", after a question about a film
     return Link(earlier) if usable and clause.points and (tool.finds or quantity or not step.writes) else None

@@ -10,7 +10,20 @@ from typing import Any
 
 from .tokens import STOP, Token, beside, capitalised, has, spelled, words_of
 from .tools import Parameter, Tool
-from .vocabulary import GET, Senses, dictionary_form, has_form, index, is_known, measure, members, plain, senses, stem, verbs
+from .vocabulary import (
+    GET,
+    Senses,
+    dictionary_form,
+    has_form,
+    index,
+    is_known,
+    measure,
+    members,
+    plain,
+    senses,
+    stem,
+    verbs,
+)
 
 _BROAD = {"get", "set", "currency", "amount", "weather", "temperature"}
 
@@ -83,7 +96,11 @@ def _kind(tokens: Sequence[Token], i: int, tool: Tool) -> str:
     unit = before.kind == "number" and measure(token.senses, units=True)
     if not token.plain or unit or (token.keys & tool.vocabulary and not thing):
         return "weak" * token.has("position")  # "the back door"
-    if (token.has("common") and not thing) or token.keys & tool.foreign or _is_predicate(tokens, i, tool):
+    if (
+        (token.has("common") and not thing)
+        or (token.keys - verbs(token.keys, "reads")) & tool.foreign
+        or _is_predicate(tokens, i, tool)
+    ):
         return "weak"
     proper = capitalised(token) and capitalised(after) and not (" " in token.text or is_known(token.senses))
     return "name" if proper else "words"

@@ -77,10 +77,11 @@ def _switches_so(step: Step) -> bool:
 def _follows(step: Step) -> bool:
     """Without a verb, a write may go on from the last call ("And 106", "Again") or be a setting ("Volume 30")."""
     tool, clause, same = step.tool, step.clause, step.clause.has("same")
+    plain = all(each.has("common") for each in step.left) and not clause.has("question", "yes_no", "advice", "copula")
+    if step.mends and plain and step.own and not any(each.guessed for each in step.own):
+        return True  # "Fine, 50 then", after an error
     if step.left or clause.has("doer", "copula", "advice") or any(verbs(each.senses) for each in step.hits):
         return False
-    if step.mends and step.own and not any(each.guessed for each in step.own):  # "Fine, 50 then"
-        return not clause.has("question", "yes_no")
     if step.again and same:
         return not (tool.grave and (clause.question or not step.own))
     sure = step.own and not any(each.guessed for each in step.own) and not (tool.grave or clause.question)

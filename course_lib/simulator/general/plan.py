@@ -1,5 +1,6 @@
 """Reads a whole task into steps before anything is called. If any clause is in doubt, no step may write."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -11,7 +12,7 @@ from .clauses import Clause
 from .conditions import check_for
 from .delegation import steps_told_of
 from .guesses import guessed_in
-from .links import complete
+from .links import SHAPED, complete
 from .permission import asked_about
 from .readings import NAME, weight
 from .steps import Step, Unsure
@@ -107,6 +108,9 @@ class Plan:
         orders = [each for each in told if each.verb and not each.has("wish", "doer")]
         orders = [each for each in orders if each.points or (each.orders_change and request.orders_change)]
         facts = [each for each in told if each is not request and each not in orders]
+        if request not in told and not request.test:  # it stands alone, so another request must not sway it
+            asking = {e: choose(e, self.tools) for e in facts if (e.question or e.verb) and not e.has("wish", "doer")}
+            facts = [each for each in facts if not ((step := asking.get(each)) and is_told(step))]
         if any(each.literal for each in request.tokens) or (request.orders_change and not request.has("it")):
             return _joined(facts)
         left_out = {each.verb for each in self.bans}
@@ -140,7 +144,9 @@ class Plan:
         self.steps.append(step)
         if asked_about(clause, self.tools) not in (None, step.tool) and clause.has("advice", "if", "hedge"):
             self.notes.append(self._why_not(clause))
-        if not (is_told(step) or step.hits or step.again or step.writes or step.tool.delegates or step.tool.answers_anything):
+        if not (
+            is_told(step) or step.hits or step.again or step.writes or step.tool.delegates or step.tool.answers_anything
+        ):
             self.notes.append(say("{tool} is a guess: the task has none of its words.", tool=step.tool.label))
         return []
 
@@ -162,7 +168,9 @@ class Plan:
                 raise Unsure(self.notes.pop())
             self.steps += step.rivals
         earlier = [each for each in self.context.texts("user")[:-9:-1] if each != self.context.task]
-        messages = [tokenize(each[:2000])[:_LONGEST] for each in (*earlier, self.context.system)]
+        messages: list[Sequence[Token]] = [tokenize(each[:2000])[:_LONGEST] for each in (*earlier, self.context.system)]
+        shaped = [token for each in self.clauses for token in each.tokens if token.kind in SHAPED and not each.negated]
+        messages[:0] = [] if step.writes else [[each for each in shaped if each not in step.used]]
         complete(step, self.bans, messages, before)
         if step.missing and not step.formula:
             raise Unsure(self.lacking(step, step.missing))

@@ -61,7 +61,7 @@ def assess(clause: Clause, tool: Tool, tools: Sequence[Tool], before: Sequence[S
         source = assess(replace(clause, tokens=inner), other, others, before, depth + 1)
         same = value and value.kind == "number" and value.cue >= CUED and source.used <= value.tokens
         own = [e for e in direct.hits if direct.writes or (e is not clause.verb and weight(e, tool) > weight(e, other))]
-        alone = source.hits and clause.verb and not own  # the order asks for the inner tool
+        alone = not own and clause.verb if source.hits else not direct.hits  # nothing asks for the outer tool
         if not (same or alone) and _can_supply(source, parameter, direct.writes):
             found.append(step := _read(clause, tool, before, {parameter.name: Link(source)}))
             step.score += 0.6 * pointed * (1 + bool(source.used and parameter.keys & (other.subject | other.product)))
@@ -179,7 +179,7 @@ def _score(step: Step) -> float:
         + sum(0.5 * bool(clause.verb and clause.verb.keys & each - {GET}) for each in (tool.verbs, tool.subject))
         + sum(1.3 if each.cue >= CUED else 0.4 if each.guessed else 0.8 for each in values)
         + 0.2 * any(each.required and each.name in step.rows[0] for each in tool.parameters)
-        + 0.5 * (len(step.links) - len(step.sources))
+        + 0.5 * min(len(step.links) - len(step.sources), 1 + 9 * step.again)
         + 1.2 * bool(step.again and step.rows[0] and not step.left)
         - sum(1.2 if each.literal else 0.1 if each.has("common") else 0.4 for each in step.left)
         - sum(bool(nouns(each.keys) & tool.foreign) for each in step.left if not step.links)
@@ -200,12 +200,12 @@ def _rows(tool: Tool, tokens: Sequence[Token], verb: Token | None, facts: Sequen
     for i in joins(words, "and", "but") if len(whole) > 1 and needed <= whole.keys() else ():
         first, rest = fill(tool, words[:i], verb), _rows(tool, words[i + 1 :], verb, ())
         both = first.keys() & rest[0].keys()
-        single = len(both) == 1 and words[i].has("and") and (first.keys() ^ rest[0].keys()) == counts != set()
-        single = single and has(words, "one")  # "3 apples and a pear"
+        single = len(both) == 1 and counts and any(counts - each.keys() for each in (first, *rest))
+        single = single and (has(words, "one") or not counts & needed)  # "3 apples and a pear"
         gained = used_by(first).union(*map(used_by, rest)) - used_by(whole)
         crowded = sum(len(each.values) > 1 or 2 * each.rivalled for each in whole.values()) > 1
         crowded |= any(each.kind == "text" and words[i] in each.tokens for each in whole.values())
-        better = crowded or any(each.content or single or each.keys & {"on", "off"} for each in gained)
+        better = crowded or single or any(each.content or each.keys & {"on", "off"} for each in gained)
         misread = any(first[key].kind == "number" and first[key].cue < CUED <= rest[0][key].cue for key in both)
         if better and not misread and (len(both) > 1 or single):
             shared = {key: each for key, each in whole.items() if key in needed or each.kind in ("date", "time")}

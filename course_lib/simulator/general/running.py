@@ -96,7 +96,11 @@ class Run:
 
     def _linked(self, parameter: Parameter, step: Step) -> list[Any]:
         link, clause = step.links[parameter.name], step.clause
-        either = clause.has("it", "them") and link.step.tool is not step.tool and link.step not in (*step.sources, step.check)
+        either = (
+            clause.has("it", "them")
+            and link.step.tool is not step.tool
+            and link.step not in (*step.sources, step.check)
+        )
         if either or not link.argument or link.step.calls is None:
             self.calls.wait()
         if either and not clause.has("result"):
@@ -151,6 +155,7 @@ def _values(link: Link, parameter: Parameter, step: Step) -> list[Any]:
         return ["\n".join(map(results.gist, calls))]
     listed = [(each, call) for call in calls for each in results.records(call)]
     fields = keys_in(tokenize(" ".join(str(key) for each, _ in listed[:1] if isinstance(each, dict) for key in each)))
+    fields |= frozenset() if listed[1:] else link.step.tool.described
     words = [each for each in step.left if each.kind in ("word", "quote") and not each.keys & fields]  # "the owner"
     words = words if step.picks and (listed[1:] or step.writes) else []
     listed = [(each, call) for each, call in listed if all(results.says(each, word) for word in words)]

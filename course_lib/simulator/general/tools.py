@@ -201,7 +201,7 @@ def _is_verb(at: int, words: list[str], told: Senses | None) -> bool:
     """`order_pizza` has a verb, and `order_status` has none. Nor has `last_deploy`, unless its description says so."""
     if at and told is not None:
         return bool(verbs(told & keys(words[at])))
-    about = at > 0 or (len(words) > 1 and words[-1] in index("attributes"))
+    about = at > 0 or (len(words) > 1 and words[-1] in index("attributes") and (not told or bool(verbs(told, "reads"))))
     return words[at] in index("reads", "writes") and not (about and is_known(nouns(senses(words[at]))))
 
 
@@ -216,7 +216,7 @@ def _opens_with_verb(prose: list[Token], words: list[str]) -> bool:
         acts = has_form(first.text, "described_action") and (could or len(first.text) > 6)
         return acts or bool(verbs(first.senses & keys(words[0]), "writes"))
     if second.has("article", "it", "object") or second.kind == "number":
-        return could
+        return could or (second.has("one") and not first.keys & keys(words[-1]))
     if not verbs(first.senses):
         aimed = has(prose[1:3], "target", "source") and not second.has("of")  # "Skip to it", "Deal damage to it"
         return leads and not is_known(first.senses) and aimed
@@ -230,15 +230,19 @@ def _effect(words: list[str], named: Senses, told: Senses, prose: list[Token], p
     looks, acts = verbs(told, "reads"), verbs(told, "writes")
     if any(a.has("and") and b.senses and b.senses == verbs(b.senses, "writes") for a, b in pairwise(prose)):
         return "writes"  # "Find it and replace it"
+    if has(tokenize(words[0]), "wh"):  # when_to_plant
+        return "reads"
     if verbs(named) and not verbs(named, "writes"):
         return "reads" if not acts or looks or (named | told) & {GET, "reads.calculate", "writes.switch"} else "writes"
     looks = frozenset() if named and (looks == {"reads.roll"} or words[1:2] in (["in"], ["out"])) else looks
-    if (looks and (not acts or has(prose[1:2], "question"))) or (prose and not told and (attribute or not named or is_known(nouns(named)))):
+    if (looks and (not acts or has(prose[1:2], "question"))) or (
+        prose and not told and (attribute or not named or is_known(nouns(named)))
+    ):
         return "reads"  # "Water left in the tank"
     if named:
         sums = "reads.plus" in named and kinds in ({"number"}, {"any"}) and (not words[1:] or last & _SUMS)
         fetches = named & {GET, "reads.track"} and kinds & {"path", "url", "code"} and not named & _HANDING
-        checks = "writes.start" in named and "reads.validate" in last  # run_tests
+        checks = "writes.start" in named and "writes.add" not in named and "reads.validate" in last  # run_tests
         gives = GET in told and not named & acts and (attribute or (told | named) & _GIVING)
         return "reads" if sums or fetches or checks or gives or "random" in keys_in(prose) else "writes"
     turns = "writes.switch" in told and any(each.text == "into" for each in prose)  # "Turn DNA into RNA"

@@ -2,20 +2,13 @@
 
 import own_tools as t
 import pytest
-from own_tools import general_client, talk
+from own_tools import general_client, talk, tool_like
 
 from course_lib import Agent, connect
 from course_lib.agent.hub import AgentDefinition, task_tool
 from course_lib.memory import Compact
 from course_lib.scenarios.desk import Desk
 from course_lib.simulator.general.tools import read_tool
-
-
-def tool_like(signature, description="", result="ok"):
-    scope = {}
-    exec(f"def {signature}:\n    {description!r}\n    return {result!r}", scope)
-    return scope[signature.partition("(")[0]]
-
 
 WEATHER = [t.get_weather, t.get_time]
 MATHS = [t.add, t.subtract, t.multiply, t.divide, t.average, t.is_prime]
