@@ -313,3 +313,11 @@ def test_a_number_that_no_limit_would_stop_is_a_bad_argument(amount):
     def pay(amount: float): ...
 
     assert "nothing ran" in use(pay, {"amount": amount})[0]["content"]
+
+
+def test_an_argument_that_the_api_would_refuse_is_named_before_any_request():
+    def weather(город: str) -> str:
+        """The weather in a city."""
+
+    with pytest.raises(ValueError, match=r"weather: .* Latin letters .* 'город'"):
+        tool(weather)

@@ -68,6 +68,8 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, facts: 
         listed = _list(mention, parameter, free, tokens, tool)
         values = [_converted(each, parameter, tokens[listed[-1].end :]) for each in _values(listed, tokens)]
         words, cued = tokens[listed[0].start : listed[-1].end], CUED * (suit(parameter, mention, tokens) >= 4)
+        if parameter.roles & {"title", "work"} and mention.kind == "name" and len(words) == 3 and words[1].has("and"):
+            values = [spelled(words)]  # "War and Peace"
         kind = "words" if suit(parameter, mention, tokens) < 0.5 else mention.kind
         row[parameter.name] = Value(values, frozenset(words), kind, cued + cues[parameter, mention])
     for parameter in sorted(tool.parameters, key=lambda each: (not each.roles & {"topic", "because"}, each.required)):
@@ -116,11 +118,10 @@ def _swap(scores: Scores, one: Pair, other: Pair, tokens: Sequence[Token]) -> bo
 
 def _may_be_given(parameter: Parameter, mention: Mention, cued: float, tool: Tool, own: bool) -> bool:
     """An optional argument takes a value only on evidence."""
-    if (
-        cued >= (1.2 if mention.kind in ("number", "weak") or not own else 0.8)
-        or mention.owner
-        or mention.kind == parameter.kind != "number"
-    ):
+    if parameter.options and not (mention.owner or cued):
+        return False
+    enough = 0.8 if own and mention.kind not in ("number", "weak") else 1.2
+    if cued >= enough or mention.owner or mention.kind == parameter.kind != "number":
         return True
     numbers = mention.kind == parameter.kind == "number"
     only = len(tool.parameters) == 1 or parameter.kind == "place"
@@ -233,4 +234,5 @@ def _trimmed(words: list[Token], tool: Tool) -> list[Token]:
         if not (idle or (own[end - 1] and (led or "~" + stem(last.text) in tool.subject | tool.inputs))):
             break
         end -= 1
-    return words[start:end] if verbatim or any(each.content for each in words[start:end]) else []
+    said = any(each.content or (verbatim and not each.has("it", "them")) for each in words[start:end])
+    return words[start:end] if said else []

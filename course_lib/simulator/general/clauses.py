@@ -109,6 +109,8 @@ def _with_dictation(tokens: list[Token], own_verbs: Senses) -> list[Token]:
         if colon and i < len(tokens) and is_command(tokens[i], own_verbs):  # "Homework: translate this"
             colon = any(is_command(each, own_verbs) or each.has(*_ASKS) for each in recent) or len(found) > 7
             found[-1] = token if colon else replace(token, text=";")
+        capitals = [each for each in tokens[i : i + 30] if each.text.isupper() and each.text[2:]]  # "Run SELECT … FROM"
+        told = told or (token.has("invoke") and len(capitals) > 1 and capitals[0] is tokens[i] and not recent[1:])
         if not (colon or told or token.has("saying")) or i == len(tokens):
             continue
         alone = tokens[i].literal and all(each.kind == "mark" for each in tokens[i + 1 : i + 2])
@@ -118,7 +120,7 @@ def _with_dictation(tokens: list[Token], own_verbs: Senses) -> list[Token]:
         while end < len(tokens) and not _ends_dictation(tokens[end : end + 2], own_verbs):
             end += 1
         if any(map(str.isalnum, text := spelled(tokens[i:end]))):  # and not the rest of a smiley
-            found[-1] = replace(token, roles=frozenset({"saying"}))
+            found[-1] = token if token.has("invoke") else replace(token, roles=frozenset({"saying"}))
             found.append(Token(text, "dictated", text))
         i = end
     return found

@@ -153,11 +153,10 @@ def _is_clean(value: Value, parameter: Parameter, step: Step) -> bool:
     fits = "person" in parameter.roles or keys_in(words) & tool.takes or "anything" in tool.holds
     if step.writes and value.kind in ("words", "name") and not (step.named or step.again or fits or value.cue >= CUED):
         narrow = clause.action & verbs(tool.verbs) - verbs_that("broad") or step.has("date")
-        own = narrow and not tool.verbs & verbs_that("broad")  # "Water the tomatoes", but not order_pizza(taxi)
-        own = own or (
-            value.kind == "name" and before is clause.verb and (clause.action & tool.verbs or step.has("flag"))
-        )
-        return bool(own or (narrow and (value.kind == "name" or not is_known(nouns(keys_in(words))))))
+        if value.kind == "name":
+            return bool(narrow or (before is clause.verb and (clause.action & tool.verbs or step.has("flag"))))
+        anything = not tool.verbs & verbs_that("broad")  # "Water the tomatoes", but not order_pizza(taxi)
+        return bool(narrow) and (anything or not is_known(nouns(keys_in(words))))
     if not value.guessed or words == [STOP] or step.again:
         return True
     if step.writes and value not in step.own and not clause.points:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from . import guards
 from .arguments import Value
 from .choice import is_told
+from .clauses import Clause
 from .evidence import CUED
 from .links import OPERATIONS, is_said, twins
 from .results import gist, went_wrong
@@ -26,9 +28,12 @@ def guessed_in(step: Step, before: Sequence[Step]) -> list[Parameter]:
     ]
 
 
-def referent(link: Link, parameter: Parameter) -> tuple[Link, bool]:
+def referent(link: Link, parameter: Parameter, clause: Clause) -> tuple[Link, bool]:
     """Whether an "it" is what an earlier call was given or what it gave, by their shapes, and whether that is sure."""
     earlier, argument = link.step, link.argument or next(iter(twins(link.step, parameter)), "")
+    things = keys_in(b for a, b in pairwise(clause.tokens) if a.has("that"))
+    if named := [each.name for each in earlier.tool.parameters if each.keys & things and each.name in earlier.given]:
+        return (Link(earlier, named[0]), True) if parameter.kind == "text" else (link, True)  # "that word"
     call = next(iter(earlier.calls or ()), None)
     if not call or argument not in call.input or went_wrong(call):
         return link, True
@@ -46,8 +51,8 @@ def referent(link: Link, parameter: Parameter) -> tuple[Link, bool]:
     if earlier.tool.names_somebody and parameter.roles & {"title", "work"}:
         return Link(earlier, argument), True
     another = found == "words" and not gist(call).split()[4:] and str(call.input[argument]) not in call.result
-    named = earlier.tool.finds or gist(call).istitle() or not twins(earlier, parameter)
-    return link, not (another and link.argument and named)
+    found_one = earlier.tool.finds or gist(call).istitle() or not twins(earlier, parameter)
+    return link, not (another and link.argument and found_one)
 
 
 def _shape(text: str) -> str:
@@ -57,16 +62,16 @@ def _shape(text: str) -> str:
 
 def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[Step]) -> bool:
     clause, others = step.clause, [each for each in step.tool.parameters if each is not parameter]
-    if value.values[1:] and parameter.roles & {"title", "work"} and value.kind != "quote":  # "War and Peace"
-        return has(value.tokens, "and") and not value.values[2:]
+    if parameter.roles & {"title", "work"} and has(value.tokens, "and") and value.kind != "quote":  # one, or two?
+        return not value.values[2:]
     kept = {each.kind for each in others if each.name in step.links and step.again}  # "And at 15?": which is new?
     if value.kind == "words" and value.cue <= CUED and kept & {"name", "place", "any"}:
         return True
     labels = [each for each in step.hits if each.plain]
     last = max((i for i, each in enumerate(clause.tokens) if each in value.tokens), default=None)
-    if value.kind == "words" and last is not None and beside(clause.tokens, last)[1] in labels:
-        if value.values[1:] or re.search("[a-z]s$", clause.tokens[last].text):  # "the spider plant", "bobs email"
-            return True
+    labelled = value.kind == "words" and last is not None and beside(clause.tokens, last)[1] in labels
+    if labelled and (value.values[1:] or re.search("[a-z]s$", value.values[0])):  # "the spider plant", "bobs email"
+        return True
     kinds = {each.kind for each in value.tokens}
     if "name" in words_of(parameter.name) and kinds <= {"email", "number"}:
         return True
@@ -77,11 +82,11 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
         return True  # the file's name, or what is in it?
     if value.kind == "number":
         return "number" in kept and not value.cue
-    if value.margin < 1:
+    if value.margin < 1 or (value.kind == "name" and not (parameter.required or value.cue) and others):
         return True
     if not value.guessed:
         return value.kind == "name" and value.tokens.isdisjoint(clause.tokens) and any(e.opens for e in value.tokens)
-    if not (is_told(step) or step.again):
+    if not (step.again or (is_told(step) and (not clause.is_statement or keys_in(step.hits) & step.tool.subject))):
         return True
     offered = [is_said(each, name, clause) for each in before[-1:] for name in twins(each, parameter)]
     known = not step.again and offered and not any(offered)  # the last call had another value for it

@@ -8,9 +8,9 @@ from .arguments import Value, fill
 from .clauses import Clause
 from .evidence import CUED
 from .steps import Link, Step
-from .tokens import Token, has
+from .tokens import Token, has, tokenize
 from .tools import Parameter, Tool
-from .vocabulary import keys, nouns, verbs
+from .vocabulary import keys, measure, nouns, verbs
 
 _STEPS_RECALLED = 4
 _EMPTY = frozenset().union(*map(keys, ("id", "name", "number", "text", "value", "list", "code")))
@@ -68,9 +68,11 @@ def _stands(value: Value, parameter: Parameter, step: Step, before: Sequence[Ste
 
 
 def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Token]], before: Sequence[Step]) -> None:
-    """What is still missing may stand in the condition, in a ban, in an earlier message or, by its shape, in a result."""
+    """What is still missing may stand in the condition, a ban, an earlier message or, by its shape, in a result."""
     clause = step.clause
     near = [clause.test[1:], *(each.tokens for each in bans if clause.has("it") or not step.writes)]
+    units = [tokenize(each.step.tool.description) for each in step.links.values() if not each.argument]  # "in USD"
+    messages = [*messages, *([each for each in told if measure(each.keys, units=True)] for told in units)]
     for parameter in step.missing if clause.points or not (step.left and step.writes) else ():
         found = None
         for tokens in filter(None, [*near, *messages]):

@@ -80,7 +80,7 @@ def _is_own(token: Token, tool: Tool) -> bool:
 
 def _kind(tokens: Sequence[Token], i: int, tool: Tool) -> str:
     token, (before, after) = tokens[i], beside(tokens, i)
-    if token.kind != "word":
+    if token.kind != "word" or not token.text:
         return ""
     if "_" in token.text and all(token.text != each.name for each in tool.parameters):
         return "name"

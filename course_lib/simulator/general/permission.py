@@ -10,7 +10,7 @@ from .readings import NAME, weight
 from .steps import Step
 from .tokens import STOP, has, keys_in, words_of
 from .tools import Tool
-from .vocabulary import GET, keys, verbs, verbs_that
+from .vocabulary import GET, keys, opposites, verbs, verbs_that
 
 
 def permits(step: Step, tools: Sequence[Tool]) -> bool:
@@ -92,6 +92,8 @@ def _follows(step: Step) -> bool:
 def _is_ordered(step: Step) -> bool:
     """A write needs the tool's own verb, or a wide verb and the tool's noun: "Give him a warning"."""
     tool, clause, asked, wide = step.tool, step.clause, step.clause.action, verbs_that("wide")
+    if asked & opposites(tool.verbs) and not verbs(asked) & tool.verbs:
+        return False  # "open" shares a sense with "close", as both tell of opening hours
     wish, spoken = clause.has("wish"), [bool(each & keys_in(clause.tokens)) for each in tool.nouns]
     if (tool.grave and any(spoken) and not spoken[-1]) or ("all" in words_of(tool.name) and step.left):
         return False  # "Close the ticket" is no job for close_ticket_office
@@ -105,10 +107,10 @@ def _is_ordered(step: Step) -> bool:
         return "set" in tool.name or bool(tool.verbs & {"writes.set", "writes.rate"} and "writes.add" not in tool.verbs)
     if asked & {"writes.on", "writes.off"} and step.has("flag") and "writes.set" in tool.verbs:  # "Disable dark_mode"
         return not step.left
+    marked = any(each.cue >= CUED and each.kind in ("number", "time") for each in step.own)  # "Log $5 for tea"
     if asked & tool.verbs or tool.grave or asked & verbs_that("grave"):
         worded = step.left or step.has("words", "name", "text", "dictated", "quote")
-        marked = not step.left and any(each.cue >= CUED and each.kind in ("number", "time") for each in step.own)
-        sure = step.named or step.again or marked or (step.used and not worded)
+        sure = step.named or step.again or (marked and not step.left) or (step.used and not worded)
         return bool(asked & tool.verbs - (frozenset() if sure else wide & verbs_that("broad")))
     if not (wish or asked & wide):  # "Email Ann", "Do the same for Bob"
         makes = asked & tool.subject and tool.verbs & {"writes.send", *wide} and not verbs(asked, "reads")
@@ -116,5 +118,5 @@ def _is_ordered(step: Step) -> bool:
     wants = wish and tool.verbs & {"writes.book", "writes.buy", *wide} and (step.own or step.links)
     adds = ("writes.add" in asked and step.hits) or tool.verbs & wide
     fits = wants or (not wish and adds and not tool.verbs & verbs_that("end"))
-    marked = any(each.cue >= CUED and each.kind == "number" for each in step.own) and keys_in(step.hits) & tool.subject
-    return bool(keys_in(step.hits) & tool.verbs or (fits and step.named and (marked or not step.left)))
+    clear = not step.left or (marked and keys_in(step.hits) & tool.subject)
+    return bool(keys_in(step.hits) & tool.verbs or (fits and step.named and clear))

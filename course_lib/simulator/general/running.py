@@ -104,7 +104,7 @@ class Run:
         if either or not link.argument or link.step.calls is None:
             self.calls.wait()
         if either and not clause.has("result"):
-            link, sure = referent(link, parameter)
+            link, sure = referent(link, parameter, clause)
             if not sure:
                 self.notes.append(self.plan.guessing(step, [parameter]))
         found = _values(link, parameter, step)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..blocks import text_in
 from ..context import Context
+from .choice import choose
 from .clauses import Clause, read_clauses
 from .delegation import without_calls
 from .tokens import has, keys_in, spelled, tokenize, words_of
@@ -21,8 +22,9 @@ def read_task(context: Context, tools: Sequence[Tool]) -> list[Clause]:
     bare = all(each.is_statement for each in clauses) and len(words) < 5 and any(each.content for each in words)
     if bare and context.task_index > 1 and not has(tokenize(context.instruction)[:1], "and", "but"):
         asked, answered = (text_in(context.turns[context.task_index - back]["content"]) for back in (2, 1))
-        if "COURSE_BACKEND" in answered and " → " not in answered:
-            return clauses_for(asked[:1000], tools) + clauses
+        earlier = clauses_for(asked[:1000], tools) if "COURSE_BACKEND" in answered and " → " not in answered else []
+        if any((step := choose(each, tools)) and step.missing for each in earlier):
+            return earlier + clauses
     return clauses
 
 

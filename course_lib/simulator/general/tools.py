@@ -289,7 +289,7 @@ def _parameter(name: str, schema: Json, root: Json, tool_words: list[str], about
     own = own - divisor | {"ratio"} if divisor else own
     bare = pairwise(each for each in prose if not each.has("article"))  # "to a friend" puts the friend after a "to"
     leads = frozenset().union(*(a.roles & _PREPOSITIONS for a, b in bare if b.keys & own))
-    elsewhere = any(re.search(rf"\b{re.escape(each)} ?[-—:(]", about) for each in root["properties"] if each != name)
+    elsewhere = any(re.search(rf"\b{re.escape(each)}\w* ?[-—:(]", about) for each in root["properties"] if each != name)
     loose = [each for each in _examples(tokenize(about)) if not (kind == "code" and each.isalpha() and each[3:])]
     examples = _examples(tokenize(said)) or ([] if elsewhere else loose)
     options = tuple(inner.get("enum") or (examples if kind in (None, "place", "any", "code") else ()))

@@ -73,6 +73,10 @@ SUITES = [tool_like("run_suite(suite: str, browser: str = 'chrome')", "Run a sui
 FLAGS = [tool_like("set_flag(name: str, enabled: bool)", "Turn a feature flag on or off.")]
 CHAT = [tool_like("post(channel: str, message: str)", "Post a message to a channel.")]
 COLUMNS = [tool_like("list_columns(path: str)", "Columns of a file."), tool_like("column_count(path: str)")]
+TICKETS = [tool_like("close_ticket(ticket_id: str)", "Close a ticket.")]
+WORDS = [tool_like("define(word: str)", "Define a word.", "brief"), tool_like("translate(text: str, language: str)")]
+GAMES = [tool_like("game_price(game: str)", "The price of a game in dollars.", 8), COSTS[0]]
+QUERIES = [tool_like("run_sql(query: str)", "Run a query.")]
 RAIN = [
     tool_like("forecast(town: str)", "Get the rain forecast.", "Dry, 5% chance of rain"),
     tool_like("cancel_match()", "Cancel the match."),
@@ -81,6 +85,7 @@ RAIN = [
 # The tools, a conversation with " | " between its tasks, and the calls that the last task must cause.
 SURE = [
     (FILMS, "Who directed Vagabond? | What's its rating?", "get_rating(Vagabond)"),
+    (FILMS, "Get the rating of Alien or Heat", "get_rating(Alien) get_rating(Heat)"),
     (COSTS, "Convert 40 EUR to USD and add it to my expenses", "convert_currency(40, EUR, USD) add_expense(44.0)"),
     (LINKS, "Tag https://example.org/a | Shorten it", "shorten_link(https://example.org/a?t=1)"),
     (TEXTS, "Count the words in 'red sky' | Now reverse it", "reverse_text(red sky)"),
@@ -99,6 +104,10 @@ SURE = [
     (PEOPLE, "Remind me to take the cat out on Monday", "set_reminder(take the cat out, Monday)"),
     (GRADES, "Не ставь Орлову 2, просто покажи его оценки", "get_grades(Орлов)"),
     (PLAYLISTS, "Make a playlist called Road | Add Jolene to it", "add_to_playlist(Jolene, Road)"),
+    (TICKETS, "Open the ticket 'A-1'", ""),
+    (WORDS, "Define terse | Translate that word into French", "translate(terse, French)"),
+    (GAMES, "Get the price of Tetris and convert it to euros", "game_price(Tetris) convert_currency(8, USD, EUR)"),
+    (QUERIES, "Run SELECT name FROM pets WHERE age = 2", "run_sql(SELECT name FROM pets WHERE age = 2)"),
     (LIBRARY, "How do I renew a book?", ""),
     (LIBRARY, "Find the book Life of Martin L. King", "find_book(Life of Martin L. King)"),
     (SALES, "Продажи в Твери в мае? | А в июне?", "get_sales(Тверь, июнь)"),
