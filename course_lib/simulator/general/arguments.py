@@ -59,6 +59,7 @@ def fill(tool: Tool, tokens: Sequence[Token], verb: Token | None = None, facts: 
         for (p, m), cued in cues.items()
         if cued >= 0 and (p.required or _may_be_given(p, m, cued, tool, m.start >= own))
     }
+    scores |= {(p, m): score - 1 for (p, m), score in scores.items() if p.options and m.kind == "number"}
     chosen = _assigned(scores)
     for parameter, mention in chosen.items():
         free = [m for p, m in cues if p is parameter and cues[p, m] >= 0 and tokens[m.start] not in used_by(row)]

@@ -91,6 +91,8 @@ def _suits(step: Step, tools: Sequence[Tool], before: Sequence[Step]) -> bool:
         return bool(near) and clause.question and not (foreign or clause.has("how_come"))
     if any(each.kind in ("code", "email", "url", "path") for each in step.own):
         return True
+    if not step.hits and any(nouns(each.senses) & tool.foreign for each in step.left if each.plain):
+        return False  # it asks about another tool's thing
     if tool.parameters[1:] and any(each.plain and not each.has("common") for each in step.left) and not step.hits:
         return all(each.cue >= CUED for each in row.values()) and not foreign[1:]
     placed = all(row[each.name].cue for each in tool.parameters if each.kind == "place" and each.name in row)

@@ -63,7 +63,7 @@ def read_clauses(text: str, own_verbs: Senses = frozenset(), own_nouns: Containe
         titled = inside and each.kind in ("word", "number") and each.text.istitle() and not each.has("doer", "later")
         if titled:  # "Play Let It Be"
             tokens[i] = replace(each, kind="word", value=each.text, roles=frozenset())
-        elif each.text == "one" and before.has("first", "second", "last", "judge"):
+        elif each.text == "one" and not before.has("article") and has(tokens[max(i - 2, 0) : i], "article", "first"):
             tokens[i] = replace(each, kind="word", value=each.text)
         elif each.text in own_nouns and (each.plain or each.roles <= {"filler", "light", "portion"}):
             tokens[i] = replace(each, roles=frozenset({"argument"}))
@@ -189,7 +189,11 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
     listed |= ahead[0] is rest[1] and ahead[0].has("argument") and not ahead[0].keys & own_verbs  # "…, grade 5"
     orders = is_command(ahead[0], own_verbs) and not listed and not ahead[0].text.istitle()
     orders |= ahead[0].has("ask") and has(ahead[1:2], "article")
-    return (orders or _looks_like_verb(ahead) or ahead[0].has("wish", "person")) and not repeated
+    acted = any(each.has("copula") or each.text.endswith("ed") for each in ahead[2:3])  # ", the mug arrived broken"
+    remarks = (
+        here.text == "," and not has(part, "negation") and (ahead[0].has("doer") or (ahead[0].has("article") and acted))
+    )
+    return (orders or remarks or _looks_like_verb(ahead) or ahead[0].has("wish", "person")) and not repeated
 
 
 def _looks_like_verb(words: Sequence[Token]) -> bool:

@@ -14,7 +14,7 @@ from .results import gist, went_wrong
 from .steps import Link, Step
 from .tokens import STOP, beside, capitalised, has, keys_in, tokenize, words_of
 from .tools import Parameter
-from .vocabulary import measure
+from .vocabulary import has_form, measure
 
 _REWORKING = {"reads.convert", "reads.calculate", "reads.transform", *OPERATIONS}
 
@@ -51,6 +51,8 @@ def referent(link: Link, parameter: Parameter, clause: Clause) -> tuple[Link, bo
     if earlier.tool.names_somebody and parameter.roles & {"title", "work"}:
         return Link(earlier, argument), True
     another = found == "words" and not gist(call).split()[4:] and str(call.input[argument]) not in call.result
+    if another and earlier.tool.verbs & _REWORKING and not twins(earlier, parameter):
+        return Link(earlier), True
     found_one = earlier.tool.finds or gist(call).istitle() or not twins(earlier, parameter)
     return link, not (another and link.argument and found_one)
 
@@ -71,6 +73,9 @@ def _is_loose(value: Value, parameter: Parameter, step: Step, before: Sequence[S
     last = max((i for i, each in enumerate(clause.tokens) if each in value.tokens), default=None)
     labelled = value.kind == "words" and last is not None and beside(clause.tokens, last)[1] in labels
     if labelled and (value.values[1:] or re.search("[a-z]s$", value.values[0])):  # "the spider plant", "bobs email"
+        return True
+    surname = value.kind == "name" and any(has_form(each.text, "of_either_sex") for each in value.tokens)
+    if surname and value in step.own and not (step.has("number") or step.again or " " in str(value.values[0])):
         return True
     kinds = {each.kind for each in value.tokens}
     if "name" in words_of(parameter.name) and kinds <= {"email", "number"}:

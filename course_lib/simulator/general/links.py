@@ -87,7 +87,8 @@ def complete(step: Step, bans: Sequence[Clause], messages: Sequence[Sequence[Tok
                 found = found or value
         step.rows = [row | {parameter.name: found} for row in step.rows] if found else step.rows
     for earlier in (each for each in before[-1:] if each.tool is not step.tool):
-        kinds = (*SHAPED * bool(clause.points or step.left), *["code"] * (not step.writes and earlier.calls is None))
+        lone = not (step.writes or step.missing[1:] or step.links) and earlier.calls is None
+        kinds = (*SHAPED * bool(clause.points or step.left), *("code", "number") * lone)
         step.links |= {each.name: Link(earlier) for each in step.missing if each.kind in kinds}
     texts = {each.name for each in step.tool.parameters if each.kind == "text" and each.required}
     if len(texts) == 2 and "subject" in texts and len(said := texts & step.rows[0].keys()) == 1:

@@ -148,6 +148,7 @@ def value_in(record: Any, parameter: Parameter, call: Call, *, sure: bool = Fals
     tokens = tokenize(", ".join(map(str, record.values())) if isinstance(record, dict) and not found else text)
     kinds = {"code": ("code", "number", "sum"), "any": ("number",)}.get(parameter.kind, (parameter.kind,))
     places = [i for i, each in enumerate(tokens) if each.kind in kinds]
+    places = [i for i in places if tokens[i].kind == "code"] or places  # "Found 1 book, id B-7"
     cued = [i for i in places if measure(keys_in(tokens[i + 1 : i + 2]), units=True) & measure(parameter.keys)]
     cued = cued or [i for i in places if keys_in(tokens[max(i - 2, 0) : i + 2]) & parameter.keys]
     if is_id and same_thing and not cued and places[:1] in ([0], [1]) and isinstance(record, str):

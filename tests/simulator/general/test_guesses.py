@@ -108,6 +108,8 @@ SURE = [
     (WORDS, "Define terse | Translate that word into French", "translate(terse, French)"),
     (GAMES, "Get the price of Tetris and convert it to euros", "game_price(Tetris) convert_currency(8, USD, EUR)"),
     (QUERIES, "Run SELECT name FROM pets WHERE age = 2", "run_sql(SELECT name FROM pets WHERE age = 2)"),
+    ([tool_like("delete_deck(name: str)", "Delete a deck.")], "Delete the French one", "delete_deck(French)"),
+    ([tool_like("refund_order(order_id: int)")], "Refund order 8, the lamp arrived broken", "refund_order(8)"),
     (LIBRARY, "How do I renew a book?", ""),
     (LIBRARY, "Find the book Life of Martin L. King", "find_book(Life of Martin L. King)"),
     (SALES, "Продажи в Твери в мае? | А в июне?", "get_sales(Тверь, июнь)"),
@@ -136,6 +138,7 @@ def test_the_right_reading_is_taken_and_not_called_a_guess(tools, tasks, calls):
     [
         (LIBRARY, "Renew War and Peace", "I guessed title for renew_loan"),
         (LIBRARY, "Найди книгу Война и Мир", "Значение title для find_book я выбрал наугад"),
+        (GRADES[:1], "Оценки по Орлову?", "Значение student"),
         (RIDE, "How long is a ride of 30 km at 20 km/h? | And at 12?", "I guessed km for ride_time"),
         (TEXTS[2:], "Count the words in a.txt", "I guessed text for count_words"),
         (COLUMNS, "Show the columns in a.csv", "list_columns is a guess: column_count fits almost as well"),
