@@ -26,7 +26,9 @@ def choose(clause: Clause, tools: Sequence[Tool], before: Sequence[Step] = ()) -
     if best := max(steps, key=lambda each: (is_told(each) or each.again, each.score), default=None):
         sure = best.hits or best.again or any(each.cue >= CUED for each in best.rows[0].values())
         close = [each for each in steps if abs(each.score - best.score) < (0.05 if sure else 0.7)]
-        near = (each for each in steps if each is not best and is_told(each) and best.score - each.score < 0.5)
+        unnamed = best.writes and not (best.again or keys_in(best.hits) & best.tool.subject)  # "Switch it on"
+        near = [each for each in steps if each is not best and is_told(each)]
+        near = [each for each in near if best.score - each.score < 0.5 or (unnamed and each.writes and each.again)]
         best.runner_up = next((each.tool for each in near if not (each.missing or each.left or best.formula)), None)
         best.rivals = [each for each in close if each is not best and not best.formula]
     return best
@@ -63,6 +65,8 @@ def _goes_on(step: Step) -> bool:
     clause, own = step.clause, step.own
     if step.mends and own and not (step.missing or step.left[2:] or clause.has("wh") or clause.orders_change):
         return True  # "Oops, I meant 4"
+    if step.again and clause.has("outcome") and any(each.cue >= CUED for each in own):  # "What if it goes 9 m/s?"
+        return True
     if not step.again or step.missing or not all(each.has("common") for each in step.left):
         return False
     addressed = clause.verb and own and own[0].kind == "name" and not clause.has("place")
@@ -91,8 +95,9 @@ def _suits(step: Step, tools: Sequence[Tool], before: Sequence[Step]) -> bool:
         return bool(near) and clause.question and not (foreign or clause.has("how_come"))
     if any(each.kind in ("code", "email", "url", "path") for each in step.own):
         return True
-    if not step.hits and any(nouns(each.senses) & tool.foreign for each in step.left if each.plain):
-        return False  # it asks about another tool's thing
+    strange, guessed = [e for e in step.left if e.plain and not e.has("common")], any(e.guessed for e in row.values())
+    if not step.hits and any(guessed or nouns(each.senses) & tool.foreign for each in strange):
+        return False  # it asks about something else
     if tool.parameters[1:] and any(each.plain and not each.has("common") for each in step.left) and not step.hits:
         return all(each.cue >= CUED for each in row.values()) and not foreign[1:]
     placed = all(row[each.name].cue for each in tool.parameters if each.kind == "place" and each.name in row)

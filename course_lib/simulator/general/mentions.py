@@ -145,6 +145,9 @@ def _named(tokens: Sequence[Token], start: int, end: int) -> str:
     text = spelled(tokens[start:end]).removesuffix("'s").removesuffix("’s")
     if (before := beside(tokens, start)[0]).has("name", "label") or before.text == ":" or tokens[start].opens:
         return text
+    person = text.istitle() and any("person" in index("kinds").get(each, ()) for each in before.senses)
+    if person and has_form(before.text, "nominative"):  # a name is in the case of the title before it
+        return text
     return dictionary_form(text, "1" if before.kind == "number" or before.has("portion") else before.text)
 
 

@@ -38,7 +38,7 @@ def _read_answers(step: Step, tools: Sequence[Tool]) -> bool:
         doubtful = clause.has("advice", "how_come", "if", "hedge", "able") or clause.tokens[0].has("yes_no", "doer")
         return not doubtful and bool(step.used or (step.hits and not clause.has("doer", "do", "target")))
     if clause.has("able", "outcome"):
-        return bool(step.used and own)
+        return bool(step.used and (own or step.again))
     wonders = action and clause.has("advice", "if") and not clause.has("happened", "how_come")
     if action and not (own or any(weight(e, tool) >= NAME for e in step.hits) or any(e.is_id for e in tool.parameters)):
         return False  # "How to pay a friend?" asks for no balance

@@ -178,6 +178,7 @@ def _score(step: Step) -> float:
         + 0.3 * sum(any(key[0] == "~" for key in each.keys & (tool.verbs | tool.subject)) for each in step.hits)
         + sum(0.5 * bool(clause.verb and clause.verb.keys & each - {GET}) for each in (tool.verbs, tool.subject))
         + sum(1.3 if each.cue >= CUED else 0.4 if each.guessed else 0.8 for each in values)
+        + NAME * (step.again and step.has("flag") and clause.verb in step.used)
         + 0.2 * any(each.required and each.name in step.rows[0] for each in tool.parameters)
         + 0.5 * min(len(step.links) - len(step.sources), 1 + 9 * step.again)
         + 1.2 * bool(step.again and step.rows[0] and not step.left)

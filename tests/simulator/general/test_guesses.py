@@ -77,6 +77,10 @@ TICKETS = [tool_like("close_ticket(ticket_id: str)", "Close a ticket.")]
 WORDS = [tool_like("define(word: str)", "Define a word.", "brief"), tool_like("translate(text: str, language: str)")]
 GAMES = [tool_like("game_price(game: str)", "The price of a game in dollars.", 8), COSTS[0]]
 QUERIES = [tool_like("run_sql(query: str)", "Run a query.")]
+LAMPS = [
+    tool_like("switch_light(room: str, on: bool)", "Включить или выключить свет в комнате."),
+    tool_like("start_heater(room: str)", "Включить обогреватель в комнате."),
+]
 RAIN = [
     tool_like("forecast(town: str)", "Get the rain forecast.", "Dry, 5% chance of rain"),
     tool_like("cancel_match()", "Cancel the match."),
@@ -110,6 +114,9 @@ SURE = [
     (QUERIES, "Run SELECT name FROM pets WHERE age = 2", "run_sql(SELECT name FROM pets WHERE age = 2)"),
     ([tool_like("delete_deck(name: str)", "Delete a deck.")], "Delete the French one", "delete_deck(French)"),
     ([tool_like("refund_order(order_id: int)")], "Refund order 8, the lamp arrived broken", "refund_order(8)"),
+    (GRADES[:1], "Какие оценки получил ученик Сорока?", "get_grades(Сорока)"),
+    (LAMPS, "Выключи свет в кухне и включи в спальне", "switch_light(кухня, False) switch_light(спальня, True)"),
+    (RIDE, "How long is a ride of 30 km at 20 km/h? | What if I go 25 km/h?", "ride_time(30, 25)"),
     (LIBRARY, "How do I renew a book?", ""),
     (LIBRARY, "Find the book Life of Martin L. King", "find_book(Life of Martin L. King)"),
     (SALES, "Продажи в Твери в мае? | А в июне?", "get_sales(Тверь, июнь)"),
