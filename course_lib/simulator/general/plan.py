@@ -67,9 +67,10 @@ class Plan:
     def _read(self, clauses: list[Clause]) -> None:
         told = [each for each in clauses if not each.test and not self._stands_alone(each)]
         requests = [each for each in clauses if each.verb or each.question or each not in told]
-        failed = []
+        statements, failed = [each for each in told if not self._asks_for_a_tool(each)], []
         for whole in requests:
-            for clause in parts(replace(whole, background=self._facts(whole, told)), self.tools):
+            facts = told if whole in told or whole.test else statements  # no request sways one that stands alone
+            for clause in parts(replace(whole, background=self._facts(whole, facts)), self.tools):
                 failed += [(clause, why, len(self.steps)) for why in self._try(clause)]
         if clauses and not self.steps and all(self._is_small_talk(each[0]) for each in failed):
             together = Clause(_joined(clauses)[:-1], question=bool(failed))  # the statements may ask together
@@ -103,14 +104,15 @@ class Plan:
         remark |= clause.tokens[0].has("name")  # "I am tracing my family"
         return any(weight(each, step.tool) >= NAME for each in step.hits) and bool(clause.verb or not remark)
 
+    def _asks_for_a_tool(self, clause: Clause) -> bool:
+        step = (clause.question or clause.verb) and not clause.has("wish", "doer") and choose(clause, self.tools)
+        return bool(step and is_told(step))
+
     def _facts(self, request: Clause, told: list[Clause]) -> tuple[Token, ...]:
         """An order to change something holds no facts for another. A ban may: "Don't close 4, just read it"."""
         orders = [each for each in told if each.verb and not each.has("wish", "doer")]
         orders = [each for each in orders if each.points or (each.orders_change and request.orders_change)]
         facts = [each for each in told if each is not request and each not in orders]
-        if request not in told and not request.test:  # it stands alone, so another request must not sway it
-            asking = {e: choose(e, self.tools) for e in facts if (e.question or e.verb) and not e.has("wish", "doer")}
-            facts = [each for each in facts if not ((step := asking.get(each)) and is_told(step))]
         if any(each.literal for each in request.tokens) or (request.orders_change and not request.has("it")):
             return _joined(facts)
         left_out = {each.verb for each in self.bans}

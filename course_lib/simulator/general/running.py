@@ -12,8 +12,8 @@ from .calls import Calls, Waiting, shown
 from .conditions import holds
 from .delegation import brief, leans_on_the_last
 from .formulas import work_out
-from .guesses import referent
 from .plan import Plan
+from .referents import referent
 from .steps import Link, Step, Unsure
 from .tokens import has, keys_in, tokenize
 from .tools import Parameter
