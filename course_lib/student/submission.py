@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import IO
@@ -108,6 +109,7 @@ def statements(code: str) -> list[ast.stmt] | None:
             return None
 
 
+@lru_cache(maxsize=256)  # most cells are the same for a whole class
 def as_python(cell: str) -> str:
     if magic := re.match(r"\s*%%(\w+).*\n?", cell):
         return as_python(cell[magic.end() :]) if magic[1] in _WRAPPERS else ""

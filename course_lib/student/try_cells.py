@@ -4,7 +4,7 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from ..checks.folders import COURSE
 from .files import code_cells
@@ -36,6 +36,7 @@ def _given(lesson: str) -> list[str]:
     return [cell for cell in cells if cell.startswith("%%try_it")]
 
 
+@lru_cache(maxsize=256)  # most cells are the same for a whole class
 def _names(cell: str) -> tuple[set[str], set[str]]:
     """The globals that a cell defines, and those that it uses."""
     try:
