@@ -11,7 +11,7 @@ from .blocks import of_type, text_in
 from .wire import Json
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # never changed, but a frozen one takes several times as long to make
 class Call:
     name: str
     input: Json
