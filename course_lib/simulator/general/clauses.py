@@ -80,11 +80,8 @@ def read_clauses(text: str, own_verbs: Senses = frozenset(), own_nouns: Containe
 
 
 def is_command(token: Token, own_verbs: Senses) -> bool:
-    if (
-        token.kind != "word"
-        or token.has(*_ASKS, "article", "sign")
-        or not (verbs(token.senses) or token.keys & own_verbs)
-    ):
+    acts = verbs(token.senses) or token.keys & own_verbs
+    if token.kind != "word" or token.has(*_ASKS, "article", "sign") or not acts:
         return False
     return (token.text.isascii() and plain(token.text) in dictionary()) or not has_form(token.text, "not_a_command")
 
@@ -98,12 +95,8 @@ def _with_dictation(tokens: list[Token], own_verbs: Senses) -> list[Token]:
         i += 1
         recent = found[-7:-1]
         told = token.has("that") and any(each.senses & {"writes.send", "writes.add"} for each in recent)
-        told = (
-            told
-            and not recent[-1].has("target", "topic", "place")
-            and not has(recent, "addressee")
-            and len(tokens) > i + 1
-        )
+        told = told and not (recent[-1].has("target", "topic", "place") or has(recent, "addressee"))
+        told = told and len(tokens) > i + 1
         told = told and not tokens[i].has("target", "place", "object", "plea", "polite") and not tokens[i].literal
         colon = token.text == ":" and bool(recent) and not recent[-1].has("steps", "polite")
         if colon and i < len(tokens) and is_command(tokens[i], own_verbs):  # "Homework: translate this"
@@ -171,17 +164,12 @@ def _starts_part(part: list[Token], rest: list[Token], own_verbs: Senses) -> boo
         return bool(in_test and part[3:] and starts and not part[-1].has("article", "filler", "negation"))
     if not (ahead := _opening(rest)):
         return False
-    if (
-        ahead[0].has("only") and ahead[1:] and is_command(ahead[1], own_verbs) and has(rest, "if")
-    ):  # "and only do it if"
-        return True
+    if ahead[0].has("only") and ahead[1:] and is_command(ahead[1], own_verbs) and has(rest, "if"):
+        return True  # "and only do it if"
     phrase = takewhile(lambda each: each.kind != "mark" and not each.has(*_JOINS, "if", "unless"), ahead[:5])
     denies = here.text == "," if in_test else has(phrase, "negation")
-    if (
-        denies
-        or (here.has("but") and not part[-1].has("same"))
-        or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS)
-    ):
+    turns = here.has("but") and not part[-1].has("same")
+    if denies or turns or ahead[0].has("negation", "except", "spare", "if", "unless", *_ASKS):
         return True
     repeated = any(plain(each.text) == plain(ahead[0].text) for each in _opening(part)[1:])  # "order 1 and order 2"
     governs = any(each.content or each.has("article", "it", "them", "all", "addressee") for each in ahead[1:2])

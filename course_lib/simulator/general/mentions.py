@@ -96,11 +96,8 @@ def _kind(tokens: Sequence[Token], i: int, tool: Tool) -> str:
     unit = before.kind == "number" and measure(token.senses, units=True)
     if not token.plain or unit or (token.keys & tool.vocabulary and not thing):
         return "weak" * token.has("position")  # "the back door"
-    if (
-        (token.has("common") and not thing)
-        or (token.keys - verbs(token.keys, "reads")) & tool.foreign
-        or _is_predicate(tokens, i, tool)
-    ):
+    foreign = (token.keys - verbs(token.keys, "reads")) & tool.foreign
+    if (token.has("common") and not thing) or foreign or _is_predicate(tokens, i, tool):
         return "weak"
     proper = capitalised(token) and capitalised(after) and not (" " in token.text or is_known(token.senses))
     return "name" if proper else "words"

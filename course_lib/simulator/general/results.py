@@ -48,7 +48,7 @@ def went_wrong(call: Call) -> bool:
     if isinstance(data, dict):
         return call.failed or bool(data.get("error"))
     opening = tokenize(call.result[:80].partition("\n")[0])
-    if re.search("status|_log", call.name) and re.match(r"[a-z]|[A-Z]+ \w", call.result):  # "failed at step 2"
+    if re.search("status|_log", call.name) and re.match(r"fail|[A-Z]+ \w", call.result):  # "failed at step 2"
         opening = opening[1:]
     missing = any(each.has("failure") and " " in each.text for each in opening)
     return call.failed or missing or any(each.has("failure") or each.text.endswith("Error") for each in opening[:1])

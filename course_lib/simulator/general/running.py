@@ -96,11 +96,8 @@ class Run:
 
     def _linked(self, parameter: Parameter, step: Step) -> list[Any]:
         link, clause = step.links[parameter.name], step.clause
-        either = (
-            clause.has("it", "them")
-            and link.step.tool is not step.tool
-            and link.step not in (*step.sources, step.check)
-        )
+        apart = link.step.tool is not step.tool and link.step not in (*step.sources, step.check)
+        either = apart and clause.has("it", "them")
         if either or not link.argument or link.step.calls is None:
             self.calls.wait()
         if either and not clause.has("result"):
